@@ -1,0 +1,1 @@
+"""Slow, literal transcriptions of the algorithms: test oracles and speed baselines."""

@@ -1,0 +1,1 @@
+"""Experiments and estimators for multi-view subspace learning."""

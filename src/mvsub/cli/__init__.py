@@ -1,0 +1,1 @@
+"""The `mvsub-run` and `mvsub` commands."""

@@ -1,0 +1,1 @@
+"""Data containers, file readers and the catalogue of data sets."""

@@ -1,0 +1,157 @@
+"""The two forms that a data set takes. Samples are rows."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from mvsub.data.errors import DataError
+
+UNLABELLED = -1
+
+Matrix: TypeAlias = NDArray[Any] | sparse.csr_array
+Codes: TypeAlias = NDArray[np.integer[Any]]
+Presence: TypeAlias = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class PairedData:
+    """Samples that each have a row in every view.
+
+    Attributes:
+        views: One float64 (n, d_v) matrix per view, dense or CSR. A missing row is NaN in a dense
+            view and empty in a sparse one.
+        present: (n, n_views); whether each sample has each view.
+        labels: Indices into `class_names`, UNLABELLED where unknown; None if there are none.
+        ids: What the source calls each sample, or its row number from 1.
+        notes: How the source was understood, and caveats to state with results.
+    """
+
+    views: list[Matrix]
+    view_names: tuple[str, ...]
+    present: Presence
+    labels: Codes | None
+    class_names: tuple[str, ...]
+    ids: tuple[str, ...]
+    notes: tuple[str, ...] = field(default=())
+
+    @property
+    def n_samples(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def checksum(self) -> str:
+        """A digest of everything that can affect a result."""
+        names = (self.view_names, self.class_names, self.ids)
+        return _digest([*self.views, self.present, self.labels], names)
+
+    def take(self, rows: Codes) -> Self:
+        """These samples, in this order."""
+        return replace(
+            self,
+            views=[X[rows] for X in self.views],
+            present=self.present[rows],
+            labels=None if self.labels is None else self.labels[rows],
+            ids=tuple(self.ids[row] for row in rows),
+        )
+
+    def select_views(self, names: Sequence[str]) -> Self:
+        """These views, in this order. Letter case is ignored unless it tells two views apart."""
+        chosen = find_names(names, self.view_names, "view")
+        return replace(
+            self,
+            views=[self.views[index] for index in chosen],
+            view_names=tuple(self.view_names[index] for index in chosen),
+            present=self.present[:, chosen],
+        )
+
+    def hide(self, present: Presence) -> Self:
+        """The same data with the values erased wherever `present` is false."""
+        present = present & self.present
+        views = [_erase_rows(X, ~kept) for X, kept in zip(self.views, present.T, strict=True)]
+        return replace(self, views=views, present=present)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class UnpairedData:
+    """Samples in one feature space, each seen from a single view such as a pose.
+
+    Attributes:
+        X: (n, d), dense. Images stay uint8 here; convert before arithmetic.
+        labels: Indices into `class_names`, UNLABELLED where unknown; None if there are none.
+        views: Indices into `view_names`.
+        ids: What the source calls each sample, or its row number from 1.
+        value_range: The darkest and brightest possible pixel; None unless X holds images.
+        notes: How the source was understood, and caveats to state with results.
+    """
+
+    X: NDArray[Any]
+    labels: Codes | None
+    class_names: tuple[str, ...]
+    views: Codes
+    view_names: tuple[str, ...]
+    ids: tuple[str, ...]
+    value_range: tuple[float, float] | None = None
+    notes: tuple[str, ...] = field(default=())
+
+    @property
+    def n_samples(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def checksum(self) -> str:
+        """A digest of everything that can affect a result."""
+        names = (self.view_names, self.class_names, self.value_range)
+        return _digest([self.X, self.labels, self.views], names)
+
+
+Dataset: TypeAlias = PairedData | UnpairedData
+
+
+def row_numbers(n_samples: int) -> tuple[str, ...]:
+    """Ids for samples that have none."""
+    return tuple(str(row + 1) for row in range(n_samples))
+
+
+def find_names(wanted: Sequence[str], known: Sequence[str], kind: str) -> list[int]:
+    """The index in `known` of each wanted name."""
+    by_name = {name.casefold(): index for index, name in enumerate(known)}
+    by_name |= {name: index for index, name in enumerate(known)}
+    found = []
+    for name in map(str, wanted):
+        index = by_name.get(name, by_name.get(name.casefold()))
+        if index is None:
+            raise DataError(f"There is no {kind} '{name}'. Choose from: {', '.join(known)}.")
+        if index in found:
+            raise DataError(f"The {kind} '{name}' is named twice. Name it once.")
+        found.append(index)
+    if not found:
+        raise DataError(f"No {kind} is selected. Choose from: {', '.join(known)}.")
+    return found
+
+
+def _erase_rows(X: Matrix, erased: Presence) -> Matrix:
+    if not erased.any():
+        return X
+    if isinstance(X, np.ndarray):
+        return np.where(erased[:, None], np.nan, X)
+    X = X.copy()
+    X.data[np.repeat(erased, np.diff(X.indptr))] = 0
+    X.eliminate_zeros()
+    return X
+
+
+def _digest(matrices: Iterable[Matrix | None], names: object) -> str:
+    digest = hashlib.sha256(repr(names).encode())
+    for X in matrices:
+        if X is None:
+            continue
+        for array in [X] if isinstance(X, np.ndarray) else [X.data, X.indices, X.indptr]:
+            digest.update(f"{X.shape}{array.dtype}".encode())
+            digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()

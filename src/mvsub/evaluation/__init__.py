@@ -1,0 +1,1 @@
+"""The protocol: splits, masks, noise, preprocessing, scores and the three tasks."""

@@ -1,0 +1,101 @@
+"""What all methods share, whatever their task."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils.validation import check_is_fitted
+
+from mvsub.methods.memory import available_bytes
+from mvsub.methods.parameters import check_parameters
+from mvsub.methods.views import Views, check_views, check_widths
+from mvsub.numerics.iteration import Trace
+
+
+class Method(BaseEstimator):
+    """A scikit-learn estimator that belongs to one task.
+
+    An iterative method also has `history_`, `n_iter_` and `stop_reason_` once it is fitted.
+    """
+
+    task: ClassVar[str]
+    scalable_alternative: ClassVar[str]
+
+    def check_params(self) -> None:
+        """Raise a ValueError if a parameter has the wrong type or is out of range."""
+        check_parameters(type(self), self.get_params(deep=False))
+
+    def memory_needed(self, n_samples: int, widths: Sequence[int]) -> float:
+        """The peak bytes of a fit on views of these widths; 0 if it is of the data's own order."""
+        return 0
+
+    def check_memory(self, n_samples: int, widths: Sequence[int]) -> None:
+        """Raise a MemoryError if a fit of this size would not fit in the free memory."""
+        needed, available = self.memory_needed(n_samples, widths), available_bytes()
+        if needed > available:
+            raise MemoryError(
+                f"{type(self).__name__} needs about {needed / 1e9:,.1f} GB for {n_samples:,} "
+                f"samples, and {available / 1e9:,.1f} GB is free. Use "
+                f"{self.scalable_alternative}, whose memory grows linearly, or fewer samples."
+            )
+
+    def _keep_trace(self, trace: Trace) -> None:
+        self.history_ = trace.history
+        self.n_iter_ = trace.n_iter
+        self.stop_reason_ = trace.stop_reason
+        if trace.stop_reason != "non_finite":
+            return
+        problem = f"{type(self).__name__} met non-finite values in iteration {trace.n_iter + 1}"
+        cure = "Scale the data, for example to unit length, or lower the method's weights."
+        if trace.n_iter == 0:
+            raise FloatingPointError(f"{problem}. {cure}")
+        warnings.warn(f"{problem} and stopped there. {cure}", ConvergenceWarning, stacklevel=2)
+
+
+class PairedMethod(Method):
+    """A method for paired views: a list of (n_samples, n_features) matrices, dense or sparse."""
+
+    single_view: ClassVar[bool] = False
+    handles_missing_views: ClassVar[bool] = False
+
+    def _training_views(self, Xs: Any, present: Any) -> Views:
+        self.check_params()
+        views = self._accepted_views(Xs, present)
+        if self.single_view and len(views.matrices) > 1:
+            raise ValueError(
+                f"{type(self).__name__} works on one view, but got {len(views.matrices)}. "
+                "Fit it on each view in turn."
+            )
+        for index, present in enumerate(views.present.T):
+            if not present.any():
+                raise ValueError(f"View {index} is missing for every sample. Leave it out.")
+        self.check_memory(views.n_samples, views.widths)
+        self.view_widths_ = views.widths
+        return views
+
+    def _new_views(self, Xs: Any, present: Any) -> Views:
+        check_is_fitted(self)
+        views = self._accepted_views(Xs, present)
+        check_widths(views, self.view_widths_)
+        return views
+
+    def _accepted_views(self, Xs: Any, present: Any) -> Views:
+        views = check_views(Xs, present)
+        if not self.handles_missing_views and not views.present.all():
+            raise ValueError(
+                f"{type(self).__name__} needs complete views, but "
+                f"{(~views.present).any(axis=1).sum()} samples have a missing view (a row of NaN). "
+                f"Fill them first with mvsub.ViewImputer, or use {self.scalable_alternative}, "
+                "which takes missing views."
+            )
+        return views
+
+    def _check_neighbours(self, n_samples: int, n_neighbors: int) -> None:
+        """An adaptive graph needs the sample itself, its neighbours and one more."""
+        if n_samples < n_neighbors + 2:
+            raise ValueError(
+                f"{type(self).__name__} with n_neighbors={n_neighbors} needs at least "
+                f"{n_neighbors + 2} samples, but got {n_samples}. Lower n_neighbors."
+            )

@@ -1,0 +1,44 @@
+"""Parameter types. An estimator's annotations state its ranges, and are checked before a fit."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, TypeAlias, TypeVar, dataclass_transform, get_type_hints
+
+import numpy as np
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
+
+Count: TypeAlias = Annotated[int, Field(ge=1)]
+CountOrZero: TypeAlias = Annotated[int, Field(ge=0)]
+Positive: TypeAlias = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+NonNegative: TypeAlias = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+AboveOne: TypeAlias = Annotated[float, Field(gt=1, allow_inf_nan=False)]
+Fraction: TypeAlias = Annotated[float, Field(ge=0, le=1)]
+Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**32)] | np.random.RandomState | None
+
+_Class = TypeVar("_Class")
+
+
+@dataclass_transform(eq_default=False, kw_only_default=True)
+def estimator(cls: type[_Class]) -> type[_Class]:
+    """Give a class the `__init__` that scikit-learn expects, from its annotated fields."""
+    return dataclass(eq=False, repr=False, kw_only=True)(cls)
+
+
+def check_parameters(cls: type, values: dict[str, Any]) -> None:
+    """Raise a ValueError for the first value that does not fit its annotation in `cls`."""
+    for name, adapter in _adapters(cls).items():
+        if name not in values:
+            continue
+        value = values[name]
+        try:
+            adapter.validate_python(value.item() if isinstance(value, np.generic) else value)
+        except ValidationError as error:
+            rule = error.errors()[0]["msg"].removeprefix("Input ")
+            raise ValueError(f"{cls.__name__}: {name} {rule}, but is {value!r}.") from None
+
+
+@cache
+def _adapters(cls: Any) -> dict[str, TypeAdapter[Any]]:
+    config = ConfigDict(strict=True, arbitrary_types_allowed=True)
+    hints = get_type_hints(cls.__init__, include_extras=True)
+    return {name: TypeAdapter(hint, config=config) for name, hint in hints.items()}

@@ -1,0 +1,1 @@
+"""Methods that learn a projection from labelled samples of unpaired views."""

@@ -1,0 +1,76 @@
+"""The base class of recognition methods."""
+
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import ClassifierMixin, TransformerMixin
+from sklearn.metrics import pairwise_distances_argmin
+from sklearn.preprocessing import normalize
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from mvsub.methods.base import Method
+from mvsub.numerics.arrays import Array, Indices
+
+
+class Recognizer(ClassifierMixin, TransformerMixin, Method):
+    """Learns features from labelled samples that share one feature space but differ in view.
+
+    A subclass implements `_fit`, which sets `components_` of shape (n_components, n_features).
+    If its features are not linear, it implements `_project` too. `predict` returns the class of
+    the training sample nearest by cosine.
+    """
+
+    task: ClassVar[str] = "recognition"
+    scalable_alternative: ClassVar[str] = "auto_recognize (AutoRecognizer)"
+    # The runner scores `predict` instead of applying the table's k-NN to `transform`.
+    has_own_classifier: ClassVar[bool] = False
+    # With metadata routing on, a Pipeline passes `views` here without being asked.
+    __metadata_request__fit: ClassVar[dict[str, bool]] = {"views": True}
+
+    components_: Array
+
+    def fit(self, X: Any, y: Any, views: Any = None) -> Self:
+        """Learn from X (n_samples, n_features), classes y and each sample's view (default: one)."""
+        self.check_params()
+        X, y = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
+        check_classification_targets(y)
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError(
+                f"{type(self).__name__} needs two or more classes, but y has one class."
+            )
+        views = np.zeros(len(X)) if views is None else np.asarray(views)
+        if views.shape != (len(X),):
+            raise ValueError(
+                f"views must name one view for each of the {len(X)} samples, "
+                f"but has shape {views.shape}."
+            )
+        if (X[0] == X).all():
+            raise ValueError("All samples in X are equal, so there is nothing to learn.")
+        self.check_memory(len(X), [X.shape[1]])
+        self._fit(X, labels, np.unique(views, return_inverse=True)[1])
+        if not self.has_own_classifier:
+            self.gallery_ = normalize(self._project(X))
+            self.gallery_labels_ = labels
+        return self
+
+    def transform(self, X: Any) -> Array:
+        """The learned features of X, one row per sample."""
+        return self._project(self._new_samples(X))
+
+    def predict(self, X: Any) -> Any:
+        """The class of each row of X."""
+        nearest = pairwise_distances_argmin(normalize(self.transform(X)), self.gallery_)
+        return self.classes_[self.gallery_labels_[nearest]]
+
+    def _fit(self, X: Array, labels: Indices, views: Indices) -> None:
+        """Learn from checked input, with labels and views numbered from 0. X must not change."""
+        raise NotImplementedError
+
+    def _project(self, X: Array) -> Array:
+        return X @ self.components_.T
+
+    def _new_samples(self, X: Any) -> Array:
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=np.float64, reset=False)

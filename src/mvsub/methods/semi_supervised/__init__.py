@@ -1,0 +1,1 @@
+"""Methods that label paired views from a few labelled samples."""

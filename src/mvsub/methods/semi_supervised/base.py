@@ -1,0 +1,73 @@
+"""The base class of semi-supervised methods."""
+
+import warnings
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.base import ClassifierMixin
+
+from mvsub.methods.base import PairedMethod
+from mvsub.methods.views import Views
+from mvsub.numerics.arrays import Array, Indices
+
+UNLABELLED = -1
+
+
+class SemiSupervisedClassifier(ClassifierMixin, PairedMethod):
+    """Labels the samples of paired views from the few that carry a label.
+
+    A subclass implements `_fit`, and `predict` if it can label new samples.
+
+    Attributes:
+        transduction_: The class of every sample given to `fit`.
+        label_scores_: (n_samples, n_classes); a sample's class is its highest score.
+        n_unreached_: How many samples no label reached. They get the commonest labelled class.
+    """
+
+    task: ClassVar[str] = "semi_supervised"
+    scalable_alternative: ClassVar[str] = "auto_classify (AutoClassifier)"
+
+    def fit(self, Xs: Any, y: Any, present: Any = None) -> Self:
+        """Learn from a list of (n_samples, n_features) views. In y, -1 means unlabelled."""
+        views = self._training_views(Xs, present)
+        labels = self._encode_labels(y, views.n_samples)
+        self.label_scores_ = self._fit(views, labels)
+        known = labels != UNLABELLED
+        found = np.where(known, labels, self.label_scores_.argmax(axis=1))
+        unreached = ~known & ~self.label_scores_.any(axis=1)
+        found[unreached] = np.bincount(labels[known]).argmax()
+        self.transduction_ = self.classes_[found]
+        self.n_unreached_ = int(unreached.sum())
+        if self.n_unreached_:
+            warnings.warn(
+                f"No label reaches {self.n_unreached_} samples in the graph, so they get the "
+                "commonest class. Raise n_neighbors or label more samples.",
+                stacklevel=2,
+            )
+        return self
+
+    def _fit(self, views: Views, labels: Indices) -> Array:
+        """Return (n_samples, n_classes) scores. Labels are numbered from 0, or UNLABELLED."""
+        raise NotImplementedError
+
+    def _encode_labels(self, y: Any, n_samples: int) -> Indices:
+        # As objects, so that a -1 among strings stays a number.
+        y = np.asarray(y, dtype=object)
+        if y.shape != (n_samples,):
+            raise ValueError(
+                f"y must hold one label for each of the {n_samples} samples, "
+                f"but has shape {y.shape}. Mark an unlabelled sample with -1."
+            )
+        known = y != UNLABELLED
+        given = np.array(y[known].tolist())
+        if given.dtype.kind == "f" and (given != given.round()).any():
+            raise ValueError("y contains NaN or fractions. Give classes, and -1 for unlabelled.")
+        self.classes_, codes = np.unique(given, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError(
+                f"{type(self).__name__} needs labelled samples of two or more classes, "
+                f"but y has {len(self.classes_)} class. Label more samples."
+            )
+        labels = np.full(n_samples, UNLABELLED)
+        labels[known] = codes
+        return labels

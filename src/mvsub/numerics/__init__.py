@@ -1,0 +1,1 @@
+"""Operators that the methods share: arrays in, arrays out."""

@@ -1,0 +1,50 @@
+"""Proximal operators: each returns the X that minimises t·penalty(X) + ½‖X − A‖²."""
+
+import numpy as np
+from scipy import linalg
+
+from mvsub.numerics.arrays import Array
+
+# A Gram matrix squares the condition number. Down to this ratio of threshold to ‖A‖_F,
+# thresholding through it stays accurate to about 1e-9·‖A‖_F.
+_GRAM_LIMIT = 1e-7
+
+
+def soft_threshold(A: Array, t: float) -> Array:
+    """For the sum of absolute entries: sign(a)·max(|a| − t, 0)."""
+    return A - np.clip(A, -t, t)
+
+
+def shrink_columns(A: Array, t: float) -> Array:
+    """For the sum of column norms: each column a becomes max(1 − t/‖a‖, 0)·a."""
+    norms = np.sqrt(np.einsum("ij,ij->j", A, A))
+    return A * (np.maximum(norms - t, 0) / np.where(norms > 0, norms, 1))
+
+
+def singular_value_threshold(A: Array, t: float) -> Array:
+    """For the nuclear norm: U·max(Σ − t, 0)·Vᵀ, where A = UΣVᵀ.
+
+    No decomposition is needed while ‖A‖_F ≤ t, and otherwise only the eigenpairs of the smaller
+    Gram matrix above t².
+    """
+    size = np.linalg.norm(A)
+    if not np.isfinite(size):
+        raise FloatingPointError("cannot threshold the singular values of a non-finite matrix")
+    if size <= t:
+        return np.zeros_like(A)
+    if A.shape[0] > A.shape[1]:
+        return singular_value_threshold(A.T, t).T
+    if t < _GRAM_LIMIT * size:
+        U, sigma, Vt = linalg.svd(A, full_matrices=False, check_finite=False)
+        return (U * np.maximum(sigma - t, 0)) @ Vt
+    squares, U = np.linalg.eigh(A @ A.T)
+    kept = squares > t * t
+    U = U[:, kept]
+    return np.linalg.multi_dot([U * (1 - t / np.sqrt(squares[kept])), U.T, A])
+
+
+def project_rows_to_simplex(A: Array) -> Array:
+    """For the constraint that each row is non-negative and sums to 1."""
+    descending = -np.sort(-A, axis=1)
+    shifts = (np.cumsum(descending, axis=1) - 1) / np.arange(1, A.shape[1] + 1)
+    return np.maximum(A - shifts.max(axis=1, keepdims=True), 0)

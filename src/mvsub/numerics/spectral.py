@@ -1,0 +1,51 @@
+"""Spectral embedding and clustering of a similarity graph."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import eigsh
+from sklearn.cluster import KMeans
+from sklearn.preprocessing import normalize
+
+from mvsub.numerics.arrays import Array, Indices, Matrix, dense
+from mvsub.numerics.graphs import normalise_by_degree
+from mvsub.numerics.subspaces import leading_eigenpairs
+
+_LARGEST_DENSE_BLOCK = 600
+
+
+def leading_graph_eigenpairs(S: Matrix, count: int) -> tuple[Array, Array]:
+    """The `count` largest eigenvalues of a symmetric graph matrix, descending, and their vectors.
+
+    Each connected component is solved alone, because Lanczos iteration can miss the copies of an
+    eigenvalue that components share. Pass −L for the smallest eigenvalues of a Laplacian.
+    """
+    if not sparse.issparse(S):
+        return leading_eigenpairs(S, count)
+    n_components, component = connected_components(S != 0, directed=False)
+    found = []
+    for index in range(n_components):
+        members = np.flatnonzero(component == index)
+        values, vectors = _block_eigenpairs(S[members][:, members], count)
+        found += [(value, members, vector) for value, vector in zip(values, vectors.T, strict=True)]
+    # Among eigenvalues that differ by rounding alone, larger components come first.
+    found.sort(key=lambda pair: (-round(pair[0], 12), -len(pair[1])))
+    embedding = np.zeros((S.shape[0], min(count, len(found))))
+    for column, (_, members, vector) in enumerate(found[:count]):
+        embedding[members, column] = vector
+    return np.array([value for value, _, _ in found[:count]]), embedding
+
+
+def _block_eigenpairs(S: Matrix, count: int) -> tuple[Array, Array]:
+    size = S.shape[0]
+    if size <= max(_LARGEST_DENSE_BLOCK, 5 * count):
+        return leading_eigenpairs(dense(S), count)
+    start = np.random.default_rng(0).random(size)
+    return eigsh(S, k=count, which="LA", v0=start, ncv=max(4 * count, 40), tol=1e-12)
+
+
+def spectral_clustering(W: Matrix, n_clusters: int, rng: np.random.RandomState) -> Indices:
+    """k-means on the unit-length rows of the normalised Laplacian's lowest eigenvectors."""
+    _, embedding = leading_graph_eigenpairs(normalise_by_degree(W), n_clusters)
+    kmeans = KMeans(n_clusters, n_init=20, max_iter=1000, random_state=rng)
+    return kmeans.fit_predict(normalize(embedding))

@@ -1,0 +1,53 @@
+"""Orthonormal bases."""
+
+import numpy as np
+from scipy import linalg
+
+from mvsub.numerics.arrays import Array, Matrix, dense
+
+
+def column_signs(U: Array) -> Array:
+    """The ±1 per column that makes its entry of largest magnitude positive."""
+    peaks = U[np.abs(U).argmax(axis=0), np.arange(U.shape[1])]
+    return np.where(peaks < 0, -1.0, 1.0)
+
+
+def polar(A: Array) -> Array:
+    """UVᵀ from A = UΣVᵀ: the nearest matrix with orthonormal columns, or rows if A is wide."""
+    U, _, Vt = np.linalg.svd(A, full_matrices=False)
+    return U @ Vt
+
+
+def left_singular_basis(A: Array) -> Array:
+    """U from A = UΣVᵀ, by decreasing σ and with repeatable signs."""
+    U = np.linalg.svd(A, full_matrices=False)[0]
+    return U * column_signs(U)
+
+
+def leading_eigenpairs(S: Array, count: int) -> tuple[Array, Array]:
+    """The `count` largest eigenvalues of the symmetric S, descending, and their vectors."""
+    size = len(S)
+    count = min(count, size)
+    # Solving for a subset pays only when it is small.
+    if 8 * count < size:
+        values, vectors = linalg.eigh(S, subset_by_index=(size - count, size - 1))
+    else:
+        values, vectors = np.linalg.eigh(S)
+    values, vectors = values[::-1][:count], vectors[:, ::-1][:, :count]
+    return values, vectors * column_signs(vectors)
+
+
+def truncated_svd(X: Matrix, max_rank: int | None = None) -> tuple[Array, Array, Array]:
+    """U, σ and V of X ≈ U·diag(σ)·Vᵀ, through the smaller Gram matrix.
+
+    Components with σ² < 1e-10·σ₁² are dropped. The columns of V have repeatable signs.
+    """
+    tall = X.shape[0] >= X.shape[1]
+    A = X if tall else X.T
+    squares, short = leading_eigenpairs(dense(A.T @ A), max_rank or min(X.shape))
+    kept = squares > max(1e-10 * squares[0], 0)
+    sigma, short = np.sqrt(squares[kept]), short[:, kept]
+    long = A @ (short / sigma)
+    U, V = (long, short) if tall else (short, long)
+    signs = column_signs(V)
+    return U * signs, sigma, V * signs

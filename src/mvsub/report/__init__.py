@@ -1,0 +1,1 @@
+"""Tables, tests of significance, figures and the HTML page, from records alone."""

@@ -1,0 +1,88 @@
+"""The record of one repeat: the file format that every table and figure is derived from."""
+
+import hashlib
+import json
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+FORMAT_VERSION = 1
+
+Role = Literal["paper", "variant", "control", "ours", "user"]
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, ser_json_inf_nan="constants")
+
+
+class Failure(_Frozen):
+    message: str
+    traceback: str
+
+
+class Candidate(_Frozen):
+    """One grid point of a tuned repeat."""
+
+    params: dict[str, Any]
+    # Higher is better; None if the candidate could not be fitted.
+    criterion: float | None
+    # Present with `tune.oracle=true`. They are computed after the choice, and never feed it.
+    test_scores: dict[str, float] = {}
+
+
+class Tuning(_Frozen):
+    criterion: str
+    chosen: dict[str, Any]
+    candidates: list[Candidate]
+    seconds: float
+
+
+class Record(_Frozen):
+    """What was run, on what, and what came of it. `docs/records.md` describes each field."""
+
+    version: Literal[1] = 1
+
+    config: dict[str, Any]
+    repeat: int
+    data_checksum: str
+    code_checksum: str
+
+    task: Literal["recognition", "semi_supervised", "clustering"]
+    # How tables write the chosen options, by group: {"method": "IMSL", "dataset": "CMU-PIE"}.
+    titles: dict[str, str]
+    # The dotted keys of `config` that were set to something other than their default.
+    changed: list[str] = []
+    role: Role
+    views: list[str]
+    single_view: bool = False
+    repeats: int
+    notes: list[str] = []
+    command: str
+    versions: dict[str, str]
+    finished: datetime
+
+    failure: Failure | None = None
+    scores: dict[str, float] = {}
+    history: dict[str, list[float]] = {}
+    stop_reason: str | None = None
+    warnings: list[str] = []
+    missing_rates: dict[str, float] = {}
+    n_train: int = 0
+    n_test: int = 0
+    fit_seconds: float = 0
+    preprocess_seconds: float = 0
+    tuning: Tuning | None = None
+    affinity: list[list[float]] | None = None
+    assignments: dict[str, int] | None = None
+
+    @property
+    def cell(self) -> str:
+        """Equal for the repeats of one experiment, which alone may be averaged."""
+        return cell_id(self.config, self.data_checksum, self.code_checksum)
+
+
+def cell_id(config: dict[str, Any], data_checksum: str, code_checksum: str) -> str:
+    """The identity of an experiment: its config, its data and the code that runs it."""
+    text = json.dumps([config, data_checksum, code_checksum], sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:20]

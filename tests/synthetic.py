@@ -1,0 +1,32 @@
+"""Small seeded data sets for the tests."""
+
+import numpy as np
+
+
+def unpaired(n_classes=4, n_views=2, per_cell=6, n_features=20, noise=0.3, seed=0):
+    """X with unit rows, classes and views, shuffled."""
+    rng = np.random.default_rng(seed)
+    cells = rng.permutation(np.repeat(np.arange(n_classes * n_views), per_cell))
+    labels, views = np.divmod(cells, n_views)
+    X = rng.normal(size=(n_classes, n_features))[labels]
+    X += 0.5 * rng.normal(size=(n_views, n_features))[views]
+    X += noise * rng.normal(size=X.shape)
+    return X / np.linalg.norm(X, axis=1, keepdims=True), labels, views
+
+
+def paired(n_classes=3, per_class=20, widths=(12, 8, 5), noise=0.5, seed=0):
+    """A list of views and their classes, shuffled."""
+    rng = np.random.default_rng(seed)
+    labels = rng.permutation(np.repeat(np.arange(n_classes), per_class))
+    return [
+        rng.normal(size=(n_classes, width))[labels] + noise * rng.normal(size=(len(labels), width))
+        for width in widths
+    ], labels
+
+
+def few_labels(labels, per_class=3):
+    """The first labels of each class, and -1 for the rest."""
+    partial = np.full_like(labels, -1)
+    for label in np.unique(labels):
+        partial[np.flatnonzero(labels == label)[:per_class]] = label
+    return partial
