@@ -1,0 +1,44 @@
+"""Linear solves with structure."""
+
+import numpy as np
+from scipy import linalg
+
+from mvsub.numerics.arrays import Array
+
+
+def inverse_positive(S: Array) -> Array:
+    """S⁻¹ for a well-conditioned positive definite S, such as a Gram matrix plus the identity.
+
+    With many right-hand sides, one product with it is faster than two triangular solves.
+    """
+    factor_inverse, _ = linalg.lapack.dtrtri(np.linalg.cholesky(S), lower=True)
+    return factor_inverse.T @ factor_inverse
+
+
+def shifted_gram(B: Array, shift: float = 1.0) -> Array:
+    """BBᵀ + shift·I."""
+    gram = B @ B.T
+    gram[np.diag_indices_from(gram)] += shift
+    return gram
+
+
+def woodbury_solve(B: Array, R: Array, shift: float = 1.0) -> Array:
+    """(BᵀB + shift·I)⁻¹R, through the smaller Gram matrix of B.
+
+    For a wide B, (BᵀB + sI)⁻¹ = (I − Bᵀ(BBᵀ + sI)⁻¹B)/s.
+    """
+    if B.shape[0] >= B.shape[1]:
+        return inverse_positive(shifted_gram(B.T, shift)) @ R
+    return (R - np.linalg.multi_dot([B.T, inverse_positive(shifted_gram(B, shift)), B @ R])) / shift
+
+
+def proximal_least_squares(B: Array, T: Array, Z0: Array, shift: float = 1.0) -> Array:
+    """(BᵀB + shift·I)⁻¹(BᵀT + shift·Z₀): the Z that minimises ‖BZ − T‖² + shift·‖Z − Z₀‖².
+
+    This is the usual Z step of a self-representation. As Z₀ + Bᵀ(BBᵀ + shift·I)⁻¹(T − BZ₀), it
+    takes two large products where forming the right-hand side and solving takes three.
+    """
+    misfit = T - B @ Z0
+    if B.shape[0] >= B.shape[1]:
+        return Z0 + np.linalg.multi_dot([inverse_positive(shifted_gram(B.T, shift)), B.T, misfit])
+    return Z0 + np.linalg.multi_dot([B.T, inverse_positive(shifted_gram(B, shift)), misfit])
