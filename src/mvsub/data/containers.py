@@ -29,6 +29,7 @@ class PairedData:
         present: (n, n_views); whether each sample has each view.
         labels: Indices into `class_names`, UNLABELLED where unknown; None if there are none.
         ids: What the source calls each sample, or its row number from 1.
+        feature_names: The column names of each view; None unless the source names its columns.
         notes: How the source was understood, and caveats to state with results.
     """
 
@@ -38,6 +39,7 @@ class PairedData:
     labels: Codes | None
     class_names: tuple[str, ...]
     ids: tuple[str, ...]
+    feature_names: tuple[tuple[str, ...], ...] | None = None
     notes: tuple[str, ...] = field(default=())
 
     @property
@@ -63,11 +65,13 @@ class PairedData:
     def select_views(self, names: Sequence[str]) -> Self:
         """These views, in this order. Letter case is ignored unless it tells two views apart."""
         chosen = find_names(names, self.view_names, "view")
+        columns = self.feature_names
         return replace(
             self,
             views=[self.views[index] for index in chosen],
             view_names=tuple(self.view_names[index] for index in chosen),
             present=self.present[:, chosen],
+            feature_names=None if columns is None else tuple(columns[index] for index in chosen),
         )
 
     def hide(self, present: Presence) -> Self:
@@ -87,6 +91,7 @@ class UnpairedData:
         views: Indices into `view_names`.
         ids: What the source calls each sample, or its row number from 1.
         value_range: The darkest and brightest possible pixel; None unless X holds images.
+        feature_names: The names of X's columns; None unless the source names them.
         notes: How the source was understood, and caveats to state with results.
     """
 
@@ -97,6 +102,7 @@ class UnpairedData:
     view_names: tuple[str, ...]
     ids: tuple[str, ...]
     value_range: tuple[float, float] | None = None
+    feature_names: tuple[str, ...] | None = None
     notes: tuple[str, ...] = field(default=())
 
     @property
