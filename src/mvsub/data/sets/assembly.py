@@ -1,0 +1,57 @@
+"""What the loaders share: turning a benchmark's arrays into containers."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import io, sparse
+
+from mvsub.data.containers import Codes, Matrix, PairedData, row_numbers
+
+
+def read_named(path: Path, *names: str) -> list[Any]:
+    """These variables of a .mat file."""
+    variables = io.loadmat(path, simplify_cells=True)
+    return [variables[name] for name in names]
+
+
+def encode_labels(labels: NDArray[Any]) -> tuple[Codes, tuple[str, ...]]:
+    """Whole-number labels as codes from 0, and the name of each code."""
+    classes, codes = np.unique(np.ravel(labels), return_inverse=True)
+    return codes, tuple(str(int(label)) for label in classes)
+
+
+def complete_views(
+    views: Mapping[str, Any],
+    labels: NDArray[Any],
+    selected: Sequence[str] | None,
+    notes: tuple[str, ...] = (),
+) -> PairedData:
+    """Named views in either orientation, none missing, cut down to the `selected` ones."""
+    codes, class_names = encode_labels(labels)
+    data = PairedData(
+        views=[_as_rows(X, len(codes)) for X in views.values()],
+        view_names=tuple(views),
+        present=np.ones((len(codes), len(views)), dtype=bool),
+        labels=codes,
+        class_names=class_names,
+        ids=row_numbers(len(codes)),
+        notes=notes,
+    )
+    if selected is None:
+        return data
+    return data.select_views([selected] if isinstance(selected, str) else selected)
+
+
+def matlab_images(pixels: NDArray[Any], side: int) -> NDArray[Any]:
+    """(n, side, side) upright images from rows that list their pixels column by column."""
+    return pixels.reshape(-1, side, side).transpose(0, 2, 1)
+
+
+def _as_rows(X: Any, n_samples: int) -> Matrix:
+    X = X if X.shape[0] == n_samples else X.T
+    if sparse.issparse(X):
+        return sparse.csr_array(X, dtype=np.float64)
+    return np.ascontiguousarray(X, dtype=np.float64)

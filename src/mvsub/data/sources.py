@@ -1,0 +1,72 @@
+"""Where a data set comes from, and finding a copy of it on disk."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from mvsub.data.archives import file_digest, holds_members
+from mvsub.data.errors import DataError
+from mvsub.data.locations import Folder, fallback_data_dir, resolve_data_dir
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """A data set's origin, and the files that may hold it in `<data folder>/<name>/`.
+
+    Attributes:
+        filename: The name that the file at `url` takes on disk.
+        sha256: That file's hash, if it is known and stable.
+        alternatives: Other files that hold the set, best first. They come before `filename`.
+        images: Matches the paths of the set's images, if it may be an unpacked folder.
+    """
+
+    name: str
+    title: str
+    credit: str
+    terms: str
+    url: str
+    filename: str
+    sha256: str | None = None
+    alternatives: tuple[str, ...] = ()
+    images: re.Pattern[str] | None = None
+
+    def folders(self, data_dir: Folder) -> tuple[Path, Path]:
+        """The set's folder, and the one that stands in when that is read-only."""
+        return resolve_data_dir(data_dir) / self.name, fallback_data_dir() / self.name
+
+    def find(self, data_dir: Folder) -> Path | None:
+        """The file or folder that holds the set, if there is one."""
+        for folder in self.folders(data_dir):
+            try:
+                for name in (*self.alternatives, self.filename):
+                    if (folder / name).is_file():
+                        return folder / name
+                if self.images and holds_members(folder, self.images):
+                    return folder
+            except OSError as error:
+                raise DataError(f"{folder} cannot be read ({error.strerror}).") from error
+        return None
+
+    def check_hash(self, path: Path) -> None:
+        """Refuse a file that has the download's name but not its bytes."""
+        if self.sha256 and path.name == self.filename and file_digest(path) != self.sha256:
+            raise DataError(
+                f"{path} is damaged, or is another version of {self.title}: its SHA-256 is not "
+                f"{self.sha256}. Remove it and run `mvsub data download {self.name}`, or open a "
+                "file of your own with dataset=file."
+            )
+
+    def obtain(self, data_dir: Folder, check: Callable[[Path], object] | None = None) -> Path:
+        """The set's file or folder, downloaded if absent and then kept only if `check` passes."""
+        if path := self.find(data_dir):
+            self.check_hash(path)
+            return path
+        from mvsub.data.download import download  # pooch is slow to import
+
+        return download(self, data_dir, check)
+
+
+def github_file(repository: str, commit: str, path: str) -> str:
+    """The address of a file as it was at one commit."""
+    return f"https://raw.githubusercontent.com/{repository}/{commit}/{path}"
