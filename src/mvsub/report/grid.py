@@ -1,0 +1,115 @@
+"""Placing cells in rows and columns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TypeAlias
+
+from mvsub.report.cells import Cell, poses_problem
+from mvsub.report.naming import Label, Naming, key_title, metric_title, role_rank
+from mvsub.report.table import Entry, Table
+
+Position: TypeAlias = tuple[int, int]
+
+MAX_METHODS_ACROSS = 20
+
+
+@dataclass(frozen=True)
+class Slot:
+    cell: Cell
+    metric: str
+
+
+@dataclass(frozen=True)
+class Axis:
+    keys: list[str]
+    labels: list[Label]
+    # Neighbours in different sections have a rule between them.
+    sections: list[object]
+
+    def rules(self, kept: Sequence[int]) -> set[int]:
+        pairs = enumerate(pairwise(self.sections[index] for index in kept), start=1)
+        return {index for index, (before, after) in pairs if before != after}
+
+
+@dataclass(frozen=True)
+class Grid:
+    """At most one score of one cell at each position."""
+
+    naming: Naming
+    metrics: Sequence[str]
+    rows: Axis
+    columns: Axis
+    slots: dict[Position, Slot]
+
+    def table(
+        self, title: str, caption: str, entries: Mapping[Position, Entry], notes: list[str]
+    ) -> Table:
+        """A table of the rows and columns that hold any of `entries`."""
+        rows = sorted({i for i, _ in entries})
+        columns = sorted({j for _, j in entries})
+        return Table(
+            title=title,
+            caption=caption,
+            headings=[key_title(key) for key in self.rows.keys],
+            rows=[self.rows.labels[i] for i in rows],
+            columns=[self.columns.labels[j] for j in columns],
+            entries=[[entries.get((i, j), Entry()) for j in columns] for i in rows],
+            row_rules=self.rows.rules(rows),
+            column_rules=self.columns.rules(columns),
+            notes=notes,
+        )
+
+
+def arrange(
+    cells: Sequence[Cell], rows: Sequence[str], columns: Sequence[str], metrics: Sequence[str]
+) -> Grid:
+    """Lay the cells out by these keys, and by any more that it takes to keep them apart."""
+    rows, columns = list(rows), list(columns)
+    naming = Naming(cells, rows + columns)
+    problems = columns if any(map(poses_problem, columns)) and "method" in rows else rows
+    after = max((i + 1 for i, key in enumerate(problems) if poses_problem(key)), default=0)
+    problems[after:after] = naming.extra
+    if naming.hides_method:
+        columns.append("method")
+    if "metric" not in rows + columns and (len(metrics) > 1 or not columns):
+        (rows if "method" in columns else columns).append("metric")
+    rows = rows or ["dataset"]
+
+    slots = [Slot(cell, metric) for cell in cells for metric in metrics]
+    row_axis, row_of = _axis(naming, rows, slots, metrics, is_rows=True)
+    column_axis, column_of = _axis(naming, columns, slots, metrics, is_rows=False)
+    positions = zip(row_of, column_of, strict=True)
+    return Grid(naming, metrics, row_axis, column_axis, dict(zip(positions, slots, strict=True)))
+
+
+def default_axes(cells: Sequence[Cell], metrics: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Rows and columns as papers have them: methods across, unless the scores are."""
+    naming = Naming(cells, ["method"])
+    too_wide = len(set(naming.methods.values())) > MAX_METHODS_ACROSS
+    if len(metrics) > 1 or not naming.extra or too_wide:
+        return [*naming.extra, "method"], ["metric"]
+    return naming.extra, ["method"]
+
+
+def _axis(
+    naming: Naming, keys: list[str], slots: list[Slot], metrics: Sequence[str], is_rows: bool
+) -> tuple[Axis, list[int]]:
+    """The axis, and each slot's index on it."""
+    labels = [
+        tuple(metric_title(s.metric) if k == "metric" else naming.text(s.cell, k) for k in keys)
+        for s in slots
+    ]
+    metric_ranks = {metric_title(metric): rank for rank, metric in enumerate(metrics)}
+    ranks = [metric_ranks if key == "metric" else naming.ranks(key) for key in keys]
+    examples = dict(zip(labels, slots, strict=True))
+    ordered = sorted(examples, key=lambda label: list(map(dict.get, ranks, label)))
+    sections: list[object] = [
+        (
+            label[0] if is_rows and len(keys) > 1 else None,
+            role_rank(examples[label].cell) if "method" in keys else None,
+        )
+        for label in ordered
+    ]
+    index = {label: position for position, label in enumerate(ordered)}
+    return Axis(keys, ordered, sections), [index[label] for label in labels]

@@ -1,0 +1,113 @@
+"""Tables in the terminal."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table as RichTable
+from rich.text import Text
+
+from mvsub.report.cells import gather, group_by, metrics_of
+from mvsub.report.grid import arrange, default_axes
+from mvsub.report.measured import measured_table
+from mvsub.report.naming import TASK_TITLES
+from mvsub.report.oracles import with_best_grid_points, with_best_views
+from mvsub.report.table import Entry, Table
+from mvsub.runs.record import Record
+
+# Stands in for bold where the output has no styles.
+BEST_MARK = "*"
+GAP = 2
+RULE = "│"
+
+
+def print_summary(records: Iterable[Record], console: Console) -> None:
+    """Print one table of mean±std for each task."""
+    for task, cells in group_by(gather(records), lambda cell: cell.first.task).items():
+        cells = with_best_views(with_best_grid_points(cells), "auto")
+        metrics = metrics_of(cells) or ["accuracy"]
+        grid = arrange(cells, *default_axes(cells, metrics), metrics)
+        # Six scores fit in 80 columns with one decimal.
+        digits = 2 if len(metrics) == 1 else 1
+        print_table(measured_table(grid, TASK_TITLES[task], digits), console)
+
+
+def print_table(table: Table, console: Console) -> None:
+    """Print a table, in several blocks of columns if it is wider than the console."""
+    plain = console.color_system is None
+    columns = [_column([row[j] for row in table.entries], plain) for j in range(len(table.columns))]
+    widths = [
+        max(column[0].cell_len, *(min(cell_len(word), 16) for word in " ".join(label).split()), 1)
+        for column, label in zip(columns, table.columns, strict=True)
+    ]
+    label_widths = _label_widths(table, console.width - max(widths) - GAP)
+    room = console.width - sum(label_widths) - GAP * (len(label_widths) - 1)
+
+    console.print()
+    console.print(Text(table.title, style="bold"))
+    console.print(Text(table.caption))
+    needs = [width + GAP + (GAP + 1) * (j in table.column_rules) for j, width in enumerate(widths)]
+    for block in _blocks(needs, room):
+        console.print()
+        console.print(_block(table, block, columns, widths, label_widths), crop=False)
+    starred = plain and any(entry.bold for row in table.entries for entry in row)
+    notes = [f"{BEST_MARK} Best mean."] * starred + table.notes
+    if notes:
+        console.print()
+        console.print(Text("\n".join(notes)))
+
+
+def _column(entries: Sequence[Entry], plain: bool) -> list[Text]:
+    """Texts of one width, with the numbers aligned and the marks hanging after them."""
+    marks = [BEST_MARK * (plain and entry.bold) + entry.marks for entry in entries]
+    leads = [cell_len(entry.text.partition("±")[0]) for entry in entries]
+    lead = max(leads)
+    texts = [
+        Text.assemble(" " * (lead - own), (entry.text, "bold" if entry.bold else ""), mark)
+        for entry, own, mark in zip(entries, leads, marks, strict=True)
+    ]
+    width = max(text.cell_len for text in texts)
+    for text in texts:
+        text.align("left", width)
+    return texts
+
+
+def _label_widths(table: Table, room: int) -> list[int]:
+    """Row labels keep their width if they can; otherwise the widest wrap."""
+    widths = [max(map(cell_len, parts)) for parts in zip(table.headings, *table.rows, strict=True)]
+    while sum(widths) + GAP * (len(widths) - 1) > room and max(widths) > 6:
+        widths[widths.index(max(widths))] -= 1
+    return widths
+
+
+def _blocks(widths: Sequence[int], room: int) -> list[range]:
+    """The fewest runs of columns that fit, of about equal length."""
+    for count in range(min(math.ceil(sum(widths) / max(room, 1)), len(widths)), len(widths) + 1):
+        ends = [math.ceil(len(widths) * part / count) for part in range(count + 1)]
+        blocks = list(map(range, ends, ends[1:]))
+        if all(sum(widths[j] for j in block) <= room for block in blocks):
+            break
+    return blocks
+
+
+def _block(
+    table: Table, block: range, columns: list[list[Text]], widths: list[int], labels: list[int]
+) -> RichTable:
+    shown = RichTable(box=box.HORIZONTALS, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
+    for heading, width in zip(table.headings, labels, strict=True):
+        shown.add_column(Text(heading), width=width, overflow="fold")
+    ruled = table.column_rules - {block[0]}
+    for j in block:
+        if j in ruled:
+            shown.add_column(RULE, width=1)
+        shown.add_column(Text("\n".join(table.columns[j])), width=widths[j], overflow="fold")
+    # With a width of its own, Rich overflows a very narrow console and leaves numbers whole.
+    shown.width = sum(column.width or 0 for column in shown.columns) + GAP * (
+        len(shown.columns) - 1
+    )
+    for i, label in enumerate(table.sparse_rows()):
+        texts = [text for j in block for text in [Text(RULE)] * (j in ruled) + [columns[j][i]]]
+        shown.add_row(*map(Text, label), *texts, end_section=i + 1 in table.row_rules)
+    return shown
