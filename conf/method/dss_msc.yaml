@@ -1,0 +1,17 @@
+# Dual shared-specific multi-view subspace clustering (Zhou et al., 2020).
+_target_: mvsub.methods.clustering.dss_msc.DSSMSC
+title: DSS-MSC
+role: paper
+n_clusters: null       # null: the number of classes
+lam: 0.1               # λ, weight of the errors
+beta: 0.001            # β, weight of the specific coefficients' sparsity
+n_shared: 30           # D, shared latent features
+n_specific: 80         # D_v, each view's own latent features
+parts: both            # both | shared | specific (the ablation)
+max_iter: 100          # most iterations
+tol: 1.0e-6            # the authors' stop, on the residuals
+affinity_tol: 1.0e-4   # earlier stop, on the affinity's relative change; 0 is off
+dtype: float32         # float64 with affinity_tol=0 is the authors' program
+grid:
+  lam: [0.01, 0.1, 1.0]
+  beta: [0.0001, 0.001, 0.01]

@@ -1,0 +1,93 @@
+"""The variables of DSS-MSC's solver. Samples are columns, and multipliers are kept as Y/μ."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mvsub.numerics.arrays import Array
+from mvsub.numerics.latent_solves import Complement, solves_directly
+from mvsub.numerics.warm_threshold import WarmThreshold
+
+FIRST_MU = 1e-4
+# The relative accuracy asked of the iterative inner solves, by bytes per number.
+LATENT_ACCURACY = {4: 1e-4, 8: 1e-10}
+_THRESHOLD_ACCURACY = {4: 1e-5, 8: 1e-10}
+
+
+@dataclass
+class ViewState:
+    """What belongs to one view. Z and U3 are n×n; the others but X have the rows of B."""
+
+    X: Array
+    B: Array  # [H; H_v]
+    PX: Array
+    E1: Array
+    E2: Array
+    U1: Array
+    U2: Array
+    Z: Array  # Z_v
+    U3: Array
+    complement: Complement  # T_v = I − Z − Z_v
+    BT: Array  # B·T_v, which the Z steps give for free
+
+
+@dataclass
+class State:
+    """The views' variables and the shared ones."""
+
+    views: list[ViewState]
+    n_shared: int  # D, the rows of H on top of each B
+    Z: Array
+    Uz: Array
+    magnitudes: Array  # Σ_v |Z + Z_v|
+    scratch: Array
+    threshold: WarmThreshold
+    accuracy: float
+    mu: float = FIRST_MU
+
+    @property
+    def n_specific(self) -> int:
+        return len(self.views[0].B) - self.n_shared
+
+    @property
+    def H(self) -> Array:
+        return self.views[0].B[: self.n_shared]
+
+    def affinity(self) -> Array:
+        """W = (1/V)·Σ_v (|Z + Z_v| + |Z + Z_v|ᵀ)."""
+        return np.add(self.magnitudes, self.magnitudes.T, dtype=np.float64) / len(self.views)
+
+
+def random_start(
+    n_samples: int, n_views: int, n_shared: int, n_specific: int, rng: np.random.RandomState
+) -> tuple[Array, list[Array]]:
+    """H and each H_v, uniform on [0, 1)."""
+    H = rng.random_sample((n_shared, n_samples))
+    return H, [rng.random_sample((n_specific, n_samples)) for _ in range(n_views)]
+
+
+def initial_state(Xs: Sequence[Array], H: Array, Hs: Sequence[Array], dtype: str) -> State:
+    """Everything but H and the H_v starts at zero."""
+    n, itemsize = H.shape[1], np.dtype(dtype).itemsize
+
+    def view_state(X: Array, Hv: Array) -> ViewState:
+        B = np.vstack([H, Hv], dtype=dtype)
+        PX, E1, E2, U1, U2 = (np.zeros_like(B) for _ in range(5))
+        Z, U3 = (np.zeros((n, n), dtype) for _ in range(2))
+        T = Complement(np.eye(n, dtype=dtype))
+        return ViewState(X.astype(dtype), B, PX, E1, E2, U1, U2, Z, U3, T, B.copy())
+
+    views = [view_state(X, Hv) for X, Hv in zip(Xs, Hs, strict=True)]
+    Z, Uz, magnitudes, scratch = (np.zeros((n, n), dtype) for _ in range(4))
+    threshold = WarmThreshold(_THRESHOLD_ACCURACY[itemsize])
+    return State(views, len(H), Z, Uz, magnitudes, scratch, threshold, LATENT_ACCURACY[itemsize])
+
+
+def peak_bytes(n: int, widths: Sequence[int], n_latent: int, dtype: str) -> float:
+    """The state, the temporaries of a step, and a full decomposition in double precision."""
+    itemsize = np.dtype(dtype).itemsize
+    per_view = 4 if solves_directly(n, LATENT_ACCURACY[itemsize]) else 3
+    squares = itemsize * (per_view * len(widths) + 5) + 8 * 5
+    data = sum((8 + itemsize) * min(width, n) for width in widths)
+    return squares * n**2 + (data + 16 * itemsize * n_latent * len(widths)) * n

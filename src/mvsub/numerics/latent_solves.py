@@ -1,0 +1,83 @@
+"""The H step of a self-representation H ≈ HZ, where the residual is H·T with T = I − Z."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import linalg
+
+from mvsub.numerics.arrays import Array
+
+# Each digit takes conjugate gradients a step or two. Below so many samples a digit, one
+# factorisation is cheaper.
+_SAMPLES_PER_DIGIT = 220
+
+
+@dataclass
+class Complement:
+    """T = I − Z. TTᵀ is formed on first use, and shared by the solves that follow."""
+
+    T: Array
+
+    @cached_property
+    def gram(self) -> Array:
+        return self.T @ self.T.T
+
+
+@dataclass(frozen=True)
+class Term:
+    """‖H·T − F‖², and the product H·T at the start of a solve."""
+
+    complement: Complement
+    F: Array
+    HT: Array
+
+
+def solves_directly(n: int, accuracy: float) -> bool:
+    """Whether `solve_latent` factorises an n×n system at this accuracy."""
+    return bool(n <= -np.log10(accuracy) * _SAMPLES_PER_DIGIT)
+
+
+def solve_latent(
+    A: Array, terms: Sequence[Term], shift: float, start: Array, accuracy: float
+) -> Array:
+    """H = (A + Σ F·Tᵀ)·(shift·I + Σ TTᵀ)⁻¹, to the relative `accuracy` or better."""
+    if not solves_directly(A.shape[1], accuracy):
+        return _conjugate_gradients(A, terms, shift, start, accuracy)
+    S = terms[0].complement.gram.copy()
+    for term in terms[1:]:
+        S += term.complement.gram
+    S[np.diag_indices_from(S)] += shift
+    N = A + sum(term.F @ term.complement.T.T for term in terms)
+    # The transposes give LAPACK its column order without a copy.
+    factor = linalg.cho_factor(S.T, lower=True, overwrite_a=True, check_finite=False)
+    return linalg.cho_solve(factor, N.T, overwrite_b=True, check_finite=False).T
+
+
+def _conjugate_gradients(
+    A: Array, terms: Sequence[Term], shift: float, start: Array, accuracy: float
+) -> Array:
+    """The system's eigenvalues lie within a small factor, so a few steps from `start` suffice.
+
+    A step costs two products with each T, which is all the cost. SciPy's `cg` would spend two
+    more: one on the known H·T, and one on a last residual, where the step's length tells enough.
+    """
+    Ts = [term.complement.T for term in terms]
+    H = start.copy()
+    residual = A - shift * H + sum((t.F - t.HT) @ T.T for t, T in zip(terms, Ts, strict=True))
+    direction, size = residual.copy(), np.vdot(residual, residual)
+    for _ in range(H.shape[1]):
+        images = [direction @ T for T in Ts]
+        length = np.vdot(direction, direction)
+        curvature = shift * length + sum(np.vdot(image, image) for image in images)
+        if curvature == 0:
+            break
+        step = size / curvature
+        H += step * direction
+        if step * np.sqrt(length) <= accuracy * np.linalg.norm(H):
+            break
+        residual -= step * sum((X @ T.T for X, T in zip(images, Ts, strict=True)), shift * direction)
+        previous, size = size, np.vdot(residual, residual)
+        direction = residual + (size / previous) * direction
+    return H
