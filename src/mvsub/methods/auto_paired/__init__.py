@@ -1,0 +1,1 @@
+"""The steps that `auto_classify` and `auto_cluster` share."""

@@ -1,0 +1,54 @@
+"""All views in one space: reduced, completed, weighted and joined."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+
+from mvsub.methods.auto_paired.reduction import DenseScaling, Reduction, TextScaling
+from mvsub.methods.views import Views
+from mvsub.numerics.arrays import Array, Mask
+
+# Each view's scores have a total variance of 1.
+_RIDGE = 0.03
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """The map from views to the joint principal axes.
+
+    `covariance` is that of the views' scores side by side, or None to leave a missing view at
+    its mean. The view weights are part of `axes`.
+    """
+
+    scalings: list[TextScaling | DenseScaling]
+    reductions: list[Reduction]
+    covariance: Array | None
+    axes: Array
+
+    def apply(self, views: Views) -> Array:
+        scores = []
+        for X, rows, scaling, reduction in zip(
+            views.matrices, views.present.T, self.scalings, self.reductions, strict=True
+        ):
+            scores.append(reduction.apply(scaling.apply(X)) * rows[:, None])
+        return join(scores, views.present, self.covariance) @ self.axes
+
+
+def join(scores: list[Array], present: Mask, covariance: Array | None) -> Array:
+    """The scores side by side, the missing ones m regressed on the observed ones o.
+
+    t_m = t_o·(C_oo + ρI)⁻¹·C_om, with one solve for each pattern of missing views.
+    """
+    T = np.hstack(scores)
+    if covariance is None or present.all():
+        return T
+    widths = [block.shape[1] for block in scores]
+    patterns, pattern_of = np.unique(present, axis=0, return_inverse=True)
+    for index, pattern in enumerate(patterns):
+        seen, rows = np.repeat(pattern, widths), pattern_of.ravel() == index
+        if seen.any() and not seen.all():
+            gram = covariance[np.ix_(seen, seen)] + _RIDGE * np.eye(seen.sum())
+            slopes = linalg.solve(gram, covariance[np.ix_(seen, ~seen)], assume_a="pos")
+            T[np.ix_(rows, ~seen)] = T[np.ix_(rows, seen)] @ slopes
+    return T

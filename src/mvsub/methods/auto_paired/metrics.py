@@ -1,0 +1,33 @@
+"""Linear maps of the centred joint space, in which neighbours are then sought."""
+
+import numpy as np
+
+from mvsub.numerics.arrays import Array, Indices, one_hot
+from mvsub.numerics.subspaces import truncated_svd
+
+_DAMPING = 0.25
+_SHRINKAGE = 0.01
+
+
+def whitening(Z: Array, n_classes: int) -> Array:
+    """Divide each principal axis by √(its variance + λ), with λ a share of one class's variance.
+
+    Inner products then are Z(ZᵀZ + nλI)⁻¹Zᵀ up to a factor: the coefficients with which ridge
+    regression writes each sample as a sum of all samples.
+    """
+    variances = Z.var(axis=0)
+    return np.diag(1 / np.sqrt(variances + _DAMPING * variances.sum() / n_classes))
+
+
+def discriminant(Z: Array, labels: Indices) -> Array:
+    """Shrinkage LDA: whiten the scatter within classes, and keep the span of their means."""
+    _, codes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    means = one_hot(codes, len(sizes)).T @ Z / sizes[:, None]
+    residuals = Z - means[codes]
+    variances, axes = np.linalg.eigh(residuals.T @ residuals / len(Z))
+    # The second term matters only if every class is a single point.
+    shrinkage = _SHRINKAGE * variances.sum() + 1e-9 * Z.var(axis=0).sum()
+    sphering = axes / np.sqrt(variances + shrinkage)
+    if len(sizes) == 1:
+        return sphering
+    return sphering @ truncated_svd(means @ sphering, len(sizes) - 1)[2]

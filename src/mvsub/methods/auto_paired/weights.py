@@ -1,0 +1,71 @@
+"""View weights: a view counts as far as its neighbours are also alike in the other views."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mvsub.methods.auto_paired.graph import evenly_spread, onto_sphere
+from mvsub.numerics.arrays import Array, Indices, Mask, Matrix, dense
+from mvsub.numerics.graphs import nearest_neighbours
+
+_PROBES = 1000
+_NEIGHBOURS = 10
+_STANDARD_ERRORS = 3
+# Agreement within a view settles what the other views cannot: which of two is the noise.
+_OWN_SHARE = 0.1
+# A sample may have no other view than a poor one.
+_LEAST_WEIGHT = 0.01
+
+
+def agreement(neighbours: Indices, X: Matrix) -> float:
+    """The correlation in X between samples and their neighbours, less three standard errors.
+
+    It is 0 if the neighbours were found in data that are independent of X.
+    """
+    gram = dense(X @ X.T)
+    means = gram.mean(axis=0)
+    gram = gram - means - means[:, None] + means.mean()
+    variance = gram.diagonal().mean()
+    if variance <= 0:
+        return 0.0
+    products = np.take_along_axis(gram, neighbours, axis=1).mean(axis=1) / variance
+    return max(products.mean() - _STANDARD_ERRORS * products.std() / np.sqrt(len(gram)), 0.0)
+
+
+def own_agreement(X: Matrix, scores: Array) -> float:
+    """How far neighbours by a view's even features are alike in its odd ones."""
+    if min(scores.shape[1], X.shape[1] - 1) < 1:
+        return 0.0
+    probes = X[evenly_spread(scores, _PROBES)]
+    return agreement(_neighbours(probes[:, ::2]), probes[:, 1::2])
+
+
+def view_weights(scores: Sequence[Array], present: Mask, own: Sequence[float]) -> Array:
+    """Each view's mean agreement with the others, plus a little of its own; the largest is 1."""
+    merits = _OWN_SHARE * np.array(own)
+    for view, T in enumerate(scores):
+        if T.shape[1]:
+            merits[view] += _agreement_with_others(view, scores, present)
+    if not merits.any():
+        return np.ones(len(scores))
+    return np.maximum(merits / merits.max(), _LEAST_WEIGHT)
+
+
+def _agreement_with_others(view: int, scores: Sequence[Array], present: Mask) -> float:
+    found = []
+    searched: dict[bytes, tuple[Indices, Indices]] = {}
+    for other, target in enumerate(scores):
+        rows = np.flatnonzero(present[:, view] & present[:, other])
+        if other == view or len(rows) <= _NEIGHBOURS:
+            continue
+        # Complete views share their rows, and so one search.
+        if (key := rows.tobytes()) not in searched:
+            probes = rows[evenly_spread(scores[view][rows], _PROBES)]
+            searched[key] = probes, _neighbours(onto_sphere(scores[view][probes]))
+        probes, neighbours = searched[key]
+        found.append(agreement(neighbours, target[probes]))
+    return float(np.mean(found)) if found else 0.0
+
+
+def _neighbours(X: Matrix) -> Indices:
+    return nearest_neighbours(X, int(np.clip(X.shape[0] // 10, 1, _NEIGHBOURS)))[1]
