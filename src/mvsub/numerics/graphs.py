@@ -2,16 +2,72 @@
 
 import numpy as np
 from scipy import sparse
-from sklearn.neighbors import NearestNeighbors
+from sklearn.utils import gen_batches
+from sklearn.utils.extmath import row_norms
 
-from mvsub.numerics.arrays import EPS, Array, Indices, Matrix, Sparse
+from mvsub.numerics.arrays import EPS, Array, Indices, Matrix, Sparse, dense
+
+# Differences below this share of the numbers that they come from are rounding error.
+_ROUNDING = 1e-13
+# Entries of a temporary array that stays in the processor's cache.
+_BLOCK = 2**18
 
 
-def nearest_neighbours(X: Matrix, k: int) -> tuple[Array, Indices]:
-    """Squared distances to each sample's k nearest others, ascending, and their indices."""
-    search = NearestNeighbors(n_neighbors=k, algorithm="brute").fit(X)
-    distances, neighbours = search.kneighbors()
-    return distances**2, neighbours
+def nearest_neighbours(X: Matrix, k: int, queries: Matrix | None = None) -> tuple[Array, Indices]:
+    """Squared distances to each sample's k nearest others, ascending, and their indices.
+
+    With `queries`, to each query's k nearest samples of X. The search is exact, goes through the
+    distances in blocks of rows, and puts duplicates at distance 0.
+    """
+    n = X.shape[0]
+    if k > (candidates := n - (queries is None)):
+        raise ValueError(f"Cannot find {k} neighbours among {candidates} samples. Ask for fewer.")
+    if isinstance(X, np.ndarray):
+        # ‖x‖² + ‖y‖² − 2xᵀy cancels badly far from the origin.
+        mean = X.mean(axis=0)
+        X, queries = X - mean, None if queries is None else dense(queries) - mean
+    Q = X if queries is None else queries
+    halves = row_norms(X, squared=True) / 2
+    found = []
+    for rows in gen_batches(Q.shape[0], max(_BLOCK // n, 128)):
+        closeness = dense(Q[rows] @ X.T)
+        closeness -= halves
+        if queries is None:
+            np.fill_diagonal(closeness[:, rows], -np.inf)
+        found.append(_largest_per_row(closeness, k))
+    closeness, neighbours = (np.vstack(parts) for parts in zip(*found, strict=True))
+    squares = row_norms(Q, squared=True)[:, None]
+    distances = squares - 2 * closeness
+    return np.where(distances > _ROUNDING * squares, distances, 0), neighbours
+
+
+def _largest_per_row(A: Array, k: int) -> tuple[Array, Indices]:
+    """The k largest entries of each row, descending, and their columns; the first of equals.
+
+    The k-th largest of the maxima of groups of columns is a tight lower bound on the k-th largest
+    entry. Sorting only what reaches it is several times faster than partitioning whole rows.
+    """
+    height, width = A.shape
+    n_groups = min(8 * k, width)
+    maxima = A[:, : width - width % n_groups].reshape(height, -1, n_groups).max(axis=1)
+    bound = np.partition(maxima, -k, axis=1)[:, -k, None]
+    rows, columns = np.divmod(np.flatnonzero(bound <= A), width)
+    starts = np.searchsorted(rows, np.arange(height))
+    places = np.arange(len(rows)) - starts[rows]
+    shortlist = np.full((height, places.max() + 1), -np.inf)
+    shortlist[rows, places] = A[rows, columns]
+    order = np.argsort(-shortlist, axis=1, kind="stable")[:, :k]
+    return np.take_along_axis(shortlist, order, axis=1), columns[starts[:, None] + order]
+
+
+def edge_distances(X: Array, neighbours: Indices) -> Array:
+    """The squared distance from each sample i to each of the samples `neighbours[i]`."""
+    distances = np.empty(neighbours.shape)
+    for rows in gen_batches(len(X), max(_BLOCK // (4 * neighbours.shape[1] * X.shape[1]), 1)):
+        differences = X[neighbours[rows]]
+        differences -= X[rows, None]
+        distances[rows] = np.vecdot(differences, differences)
+    return distances
 
 
 def neighbour_graph(weights: Array, neighbours: Indices, n_columns: int | None = None) -> Sparse:
@@ -28,6 +84,7 @@ def adaptive_weights(costs: Array) -> tuple[Array, Array]:
     Σ_j δ_j·s_j + (g/2)‖s‖² over the simplex. Equal costs share the weight equally.
     """
     margins = costs[:, -1:] - costs[:, :-1]
+    margins[margins <= _ROUNDING * np.abs(costs[:, -1:])] = 0
     gaps = margins.sum(axis=1, keepdims=True)
     uniform = np.full_like(margins, 1 / margins.shape[1])
     return np.divide(margins, gaps, out=uniform, where=gaps > 0), gaps.ravel()
@@ -53,3 +110,8 @@ def normalise_by_degree(W: Matrix) -> Matrix:
     """Δ^(−½)·W·Δ^(−½) with Δ = diag(W1). The identity minus it is the normalised Laplacian."""
     scale = sparse.diags_array(1 / np.sqrt(W.sum(axis=1) + EPS), format="csr")
     return scale @ W @ scale
+
+
+def laplacian_trace(L: Sparse, F: Array) -> float:
+    """tr(FᵀLF), which for the Laplacian of W is ½·Σ_ij W_ij‖f_i − f_j‖². Never negative."""
+    return max(float(np.vdot(F, L @ F)), 0)

@@ -3,14 +3,15 @@
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import cg, splu
+from scipy.sparse.linalg import LinearOperator, cg, splu
 
 from mvsub.numerics.arrays import Array, Indices, Mask, Sparse, one_hot
 
 # An edge this much weaker than the strongest is rounding error, such as a tie leaves behind.
 _NEGLIGIBLE = 1e-12
-# The factors of a neighbour graph fill in, so larger systems are solved iteratively.
-_LARGEST_FACTORISED = 5000
+# The factors of a graph fill in, so a system with more entries than this is solved iteratively.
+_MOST_ENTRIES_FACTORISED = 30_000
+_MOST_CG_STEPS = 1000
 
 
 def harmonic(L: Sparse, labels: Indices, n_classes: int) -> Array:
@@ -35,11 +36,29 @@ def _reached(L: Sparse, labelled: Mask) -> Mask:
 
 
 def _solve_definite(A: Sparse, B: Array) -> Array:
-    if len(B) > _LARGEST_FACTORISED:
-        jacobi = sparse.diags_array(1 / A.diagonal())
-        return np.column_stack([cg(A, b, rtol=1e-10, M=jacobi)[0] for b in B.T])
-    # A definite matrix needs no pivoting, so its symmetric ordering survives.
+    if A.nnz > _MOST_ENTRIES_FACTORISED:
+        solution, converged = _conjugate_gradients(A, B)
+        if converged:
+            return solution
+    # Long, thin graphs defeat conjugate gradients, but hardly fill in. A definite matrix needs no
+    # pivoting, so its symmetric ordering survives.
     factors = splu(
-        A.tocsc(), permc_spec="MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True}
+        A.tocsc(),
+        permc_spec="MMD_AT_PLUS_A",
+        diag_pivot_thresh=0,
+        relax=1,
+        panel_size=4,
+        options={"SymmetricMode": True},
     )
     return factors.solve(B)
+
+
+def _conjugate_gradients(A: Sparse, B: Array) -> tuple[Array, bool]:
+    """All columns as one block-diagonal system, scaled to a unit diagonal."""
+    scale = sparse.diags_array(1 / np.sqrt(A.diagonal()), format="csr")
+    scaled = scale @ A @ scale
+    blocks = LinearOperator(
+        (B.size, B.size), lambda x: (scaled @ x.reshape(B.shape)).ravel(), dtype=B.dtype
+    )
+    solution, status = cg(blocks, (scale @ B).ravel(), rtol=1e-12, maxiter=_MOST_CG_STEPS)
+    return scale @ solution.reshape(B.shape), status == 0

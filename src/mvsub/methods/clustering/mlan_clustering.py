@@ -1,0 +1,87 @@
+"""MLAN for clustering."""
+
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+from sklearn.exceptions import ConvergenceWarning
+
+from mvsub.methods import mlan_core
+from mvsub.methods.clustering.base import Clusterer
+from mvsub.methods.parameters import Count, Positive, Seed, estimator
+from mvsub.methods.views import Views
+from mvsub.numerics.arrays import Indices
+from mvsub.numerics.iteration import Trace, iterate
+from mvsub.numerics.spectral import spectral_clustering
+
+
+def solve(state: mlan_core.State, lam: float, max_iter: int) -> Trace:
+    """Update w and S, then double or halve λ, until the graph has as many components as F columns.
+
+    The Laplacian has one zero eigenvalue per component, so counting components replaces the
+    authors' test on eigenvalues, and eigenvectors are needed only while there are too few.
+    """
+    n_clusters = state.F.shape[1]
+
+    def step() -> dict[str, float]:
+        nonlocal lam
+        mlan_core.update_weights(state)
+        mlan_core.update_graph(state, lam)
+        graph = state.graph
+        found = connected_components(graph, directed=False, return_labels=False)
+        measured = {"components": found, "lam": lam}
+        if found < n_clusters:
+            lam *= 2
+            state.F = mlan_core.lowest_eigenpairs(graph, n_clusters)[1]
+        elif found > n_clusters:
+            lam /= 2
+        return measured
+
+    return iterate(step, max_iter, lambda history: history["components"][-1] == n_clusters)
+
+
+@estimator
+class MLANClustering(Clusterer):
+    """Learns one graph from all views whose connected components are the clusters.
+
+    Minimises Σ_v √(Σ_ij ‖x_i^v − x_j^v‖²·S_ij) + α‖S‖² + 2λ·tr(FᵀLF) with FᵀF = I, after
+    standardising each sample within each view. Nie, Cai and Li, "Multi-View Clustering and
+    Semi-Supervised Classification with Adaptive Neighbours", AAAI 2017.
+
+    Args:
+        n_clusters: The number of clusters.
+        n_neighbors: Neighbours of each sample, chosen once at the start. It also sets α.
+        lam: The first λ. It is doubled or halved until the graph has n_clusters components.
+        max_iter: The most iterations.
+        random_state: Seeds the spectral clustering that takes over if that never happens.
+
+    Attributes:
+        view_weights_: The weight of each view's distances in the graph, scaled to sum to 1.
+        affinity_: The sparse, symmetric (n, n) similarities.
+    """
+
+    n_clusters: Count = 8
+    n_neighbors: Count = 9
+    lam: Positive = 10.0
+    max_iter: Count = 30
+    random_state: Seed = None
+
+    def memory_needed(self, n_samples: int, widths: Sequence[int]) -> float:
+        return mlan_core.memory_needed(n_samples, widths)
+
+    def _fit(self, views: Views, rng: np.random.RandomState) -> Indices:
+        self._check_neighbours(views.n_samples, self.n_neighbors)
+        state = mlan_core.start(views.matrices, self.n_neighbors, self.n_clusters)
+        self._keep_trace(solve(state, self.lam, self.max_iter))
+        self.view_weights_, self.affinity_ = state.view_shares, state.graph
+        found, components = connected_components(self.affinity_, directed=False)
+        if found == self.n_clusters:
+            return components
+        warnings.warn(
+            f"MLAN's graph has {found} connected components instead of {self.n_clusters}, so "
+            "spectral clustering divides it. Try another n_neighbors, or a higher max_iter.",
+            ConvergenceWarning,
+            stacklevel=3,
+        )
+        return spectral_clustering(self.affinity_, self.n_clusters, rng)

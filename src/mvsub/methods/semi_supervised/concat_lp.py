@@ -1,0 +1,32 @@
+"""The control for semi-supervised methods: label propagation on all features side by side."""
+
+from mvsub.methods.parameters import Count, Seed, estimator
+from mvsub.methods.semi_supervised.base import SemiSupervisedClassifier
+from mvsub.methods.views import Views
+from mvsub.numerics.arrays import Array, Indices
+from mvsub.numerics.graphs import adaptive_graph, laplacian, symmetrise
+from mvsub.numerics.harmonic import harmonic
+from mvsub.numerics.scaling import concatenate_z_scores
+
+
+@estimator
+class ConcatLP(SemiSupervisedClassifier):
+    """Harmonic functions on the adaptive-neighbour graph of the concatenated, z-scored views.
+
+    It learns nothing about the views, so it shows what a multi-view method has to beat.
+
+    Args:
+        n_neighbors: Neighbours of each sample in the graph.
+        random_state: Unused: the method is deterministic.
+
+    Attributes:
+        graph_: The sparse (n, n) similarities. Each row sums to 1.
+    """
+
+    n_neighbors: Count = 9
+    random_state: Seed = None
+
+    def _fit(self, views: Views, labels: Indices) -> Array:
+        self._check_neighbours(views.n_samples, self.n_neighbors)
+        self.graph_ = adaptive_graph(concatenate_z_scores(views.matrices), self.n_neighbors)
+        return harmonic(laplacian(symmetrise(self.graph_)), labels, len(self.classes_))

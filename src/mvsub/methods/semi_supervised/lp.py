@@ -1,0 +1,36 @@
+"""Label propagation on one view."""
+
+from typing import ClassVar
+
+from mvsub.methods.parameters import Count, Seed, estimator
+from mvsub.methods.semi_supervised.base import SemiSupervisedClassifier
+from mvsub.methods.views import Views
+from mvsub.numerics.arrays import Array, Indices
+from mvsub.numerics.graphs import adaptive_graph, laplacian, symmetrise
+from mvsub.numerics.harmonic import harmonic
+
+
+@estimator
+class LP(SemiSupervisedClassifier):
+    """Harmonic functions on the adaptive-neighbour graph of one view, taken as it is.
+
+    Minimises tr(FᵀLF) with the labelled rows of F fixed. Zhu, Ghahramani and Lafferty,
+    "Semi-Supervised Learning Using Gaussian Fields and Harmonic Functions", ICML 2003.
+
+    Args:
+        n_neighbors: Neighbours of each sample in the graph.
+        random_state: Unused: the method is deterministic.
+
+    Attributes:
+        graph_: The sparse (n, n) similarities. Each row sums to 1.
+    """
+
+    single_view: ClassVar[bool] = True
+
+    n_neighbors: Count = 9
+    random_state: Seed = None
+
+    def _fit(self, views: Views, labels: Indices) -> Array:
+        self._check_neighbours(views.n_samples, self.n_neighbors)
+        self.graph_ = adaptive_graph(views.matrices[0], self.n_neighbors)
+        return harmonic(laplacian(symmetrise(self.graph_)), labels, len(self.classes_))

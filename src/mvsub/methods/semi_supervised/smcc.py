@@ -1,0 +1,126 @@
+"""SMCC: semi-supervised multi-view classification via consistency constraint."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mvsub.methods.parameters import AboveOne, Count, CountOrZero, NonNegative, Seed, estimator
+from mvsub.methods.semi_supervised import smcc_solver
+from mvsub.methods.semi_supervised.base import SemiSupervisedClassifier
+from mvsub.methods.views import Views
+from mvsub.numerics.arrays import Array, Indices, Matrix, dense
+from mvsub.numerics.graphs import adaptive_weights, nearest_neighbours, neighbour_graph
+from mvsub.numerics.scaling import FeatureScaling, feature_scaling
+from mvsub.numerics.principal import principal_coordinates
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """What a view goes through before its projection: z-scores, unit length, centring, a scale."""
+
+    scaling: FeatureScaling
+    mean: Array
+    scale: float
+
+    def apply(self, X: Matrix) -> Array:
+        return (_unit_scores(X, self.scaling) - self.mean) * self.scale
+
+
+def prepare(X: Matrix, n_axes: int) -> tuple[Preparation, Array, Array]:
+    """The view's preparation, its coordinates on its leading principal axes, and those axes.
+
+    The coordinates have a mean squared norm of 1. Axes without variance are left out, since
+    the projection would prefer them: all samples coincide there.
+    """
+    scaling = feature_scaling(X)
+    unit = _unit_scores(X, scaling)
+    mean = unit.mean(axis=0)
+    coordinates, axes = principal_coordinates(unit, n_axes)
+    size = np.linalg.norm(coordinates) / np.sqrt(len(unit))
+    scale = float(1 / size) if size > 0 else 1.0
+    return Preparation(scaling, mean, scale), coordinates * scale, axes
+
+
+def _unit_scores(X: Matrix, scaling: FeatureScaling) -> Array:
+    scores = dense(scaling.apply(dense(X)))
+    norms = np.sqrt(np.vecdot(scores, scores))
+    # A sample at the mean has no direction but that of its rounding errors.
+    scores /= np.where(norms > 1e-9, norms, np.inf)[:, None]
+    return scores
+
+
+@estimator
+class SMCC(SemiSupervisedClassifier):
+    """Label propagation on one graph, learned together with a projection and a weight per view.
+
+    Each orthogonal projection keeps the graph's neighbours close and, by HSIC, agrees with the
+    other views. This is a reconstruction of Liu, Meng and Wu, Journal of Frontiers of Computer
+    Science and Technology 16(1), 2022, from its prose: docs/methods/smcc.md derives the updates.
+
+    Args:
+        n_components: p, the columns of each projection; fewer for a view of lower rank.
+        extra_axes: A projection is sought among the view's first p + extra_axes principal axes.
+        n_neighbors: Neighbours of each sample in the graph.
+        beta: β, the weight of consistency between views.
+        lam: λ, the weight of label smoothness.
+        r: The exponent of the view weights. The larger it is, the more equal they are.
+        max_iter: The most iterations.
+        tol: Stop once the objective changes by no more than this share.
+        random_state: Unused: the method is deterministic.
+
+    Attributes:
+        projections_: Per view, the (n_features, p) matrix P_v, with orthonormal columns. It
+            applies to `preparations_[v].apply(X)`. A constant view has one column of zeros.
+        view_weights_: w, which sums to 1.
+        graph_: S, the sparse (n, n) similarities. Each row sums to 1.
+        embedding_: What `transform` gives for the samples of `fit`.
+        history_: The `objective` and the views' `agreement` after each iteration.
+    """
+
+    n_components: Count = 30
+    extra_axes: CountOrZero = 10
+    n_neighbors: Count = 9
+    beta: NonNegative = 10.0
+    lam: NonNegative = 0.1
+    r: AboveOne = 5.0
+    max_iter: Count = 30
+    tol: NonNegative = 1e-4
+    random_state: Seed = None
+
+    def memory_needed(self, n_samples: int, widths: Sequence[int]) -> float:
+        # Views are made dense one at a time, and decomposed through their smaller Gram matrix.
+        return 8 * max(3 * n_samples * d + 3 * min(n_samples, d) ** 2 for d in widths)
+
+    def _fit(self, views: Views, labels: Indices) -> Array:
+        self._check_neighbours(views.n_samples, self.n_neighbors)
+        prepared = [prepare(X, self.n_components + self.extra_axes) for X in views.matrices]
+        preparations, Xs, bases = zip(*prepared, strict=True)
+        settings = smcc_solver.Settings(
+            p=self.n_components, k=self.n_neighbors, beta=self.beta, lam=self.lam, r=self.r
+        )
+        problem, state = smcc_solver.start(Xs, labels, settings)
+        self._keep_trace(smcc_solver.solve(problem, state, self.max_iter, self.tol))
+        self.preparations_ = list(preparations)
+        self.projections_ = [axes @ P for axes, P in zip(bases, state.P, strict=True)]
+        self.view_weights_, self.graph_ = state.w, state.S
+        self.view_factors_ = smcc_solver.view_factors(problem, state.w)
+        self.embedding_ = smcc_solver.embedding(Xs, state.P, self.view_factors_)
+        return state.F
+
+    def transform(self, Xs: Any, present: Any = None) -> Array:
+        """The projected views side by side, weighted as they are in the graph's distances."""
+        pairs = zip(self._new_views(Xs, present).matrices, self.preparations_, strict=True)
+        prepared = [preparation.apply(X) for X, preparation in pairs]
+        return smcc_solver.embedding(prepared, self.projections_, self.view_factors_)
+
+    def predict(self, Xs: Any, present: Any = None) -> np.ndarray:
+        """Give each new sample a row of the graph, and the best class of its neighbours' scores."""
+        queries = self.transform(Xs, present)
+        costs, neighbours = nearest_neighbours(self.embedding_, self.n_neighbors + 1, queries)
+        rows = neighbour_graph(adaptive_weights(costs)[0], neighbours[:, :-1], len(self.embedding_))
+        scores = rows @ self.label_scores_
+        # Where no label reached any neighbour, follow the class that the nearest one was given.
+        nearest = self.transduction_[neighbours[:, 0]]
+        return np.where(scores.any(axis=1), self.classes_[scores.argmax(axis=1)], nearest)
