@@ -1,5 +1,7 @@
 """Linear solves with structure."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import linalg
 
@@ -22,14 +24,29 @@ def shifted_gram(B: Array, shift: float = 1.0) -> Array:
     return gram
 
 
-def woodbury_solve(B: Array, R: Array, shift: float = 1.0) -> Array:
-    """(BᵀB + shift·I)⁻¹R, through the smaller Gram matrix of B.
+def woodbury_solver(B: Array, shift: float = 1.0) -> Callable[[Array], Array]:
+    """The map R ↦ (BᵀB + shift·I)⁻¹R, which factorises the smaller Gram matrix of B once.
 
     For a wide B, (BᵀB + sI)⁻¹ = (I − Bᵀ(BBᵀ + sI)⁻¹B)/s.
     """
-    if B.shape[0] >= B.shape[1]:
-        return inverse_positive(shifted_gram(B.T, shift)) @ R
-    return (R - np.linalg.multi_dot([B.T, inverse_positive(shifted_gram(B, shift)), B @ R])) / shift
+    tall = B.shape[0] >= B.shape[1]
+    inverse = inverse_positive(shifted_gram(B.T if tall else B, shift))
+    if tall:
+        return lambda R: inverse @ R
+    return lambda R: (R - np.linalg.multi_dot([B.T, inverse, B @ R])) / shift
+
+
+def woodbury_solve(B: Array, R: Array, shift: float = 1.0) -> Array:
+    """(BᵀB + shift·I)⁻¹R, through the smaller Gram matrix of B."""
+    return woodbury_solver(B, shift)(R)
+
+
+def solve_low_rank_update(F: Array, S: Array, R: Array, shift: float) -> Array:
+    """(FSFᵀ + shift·I)⁻¹R for a positive semidefinite S, which need not be invertible."""
+    if F.shape[1] >= F.shape[0]:
+        return np.linalg.solve(F @ S @ F.T + shift * np.eye(len(F)), R)
+    FS = F @ S
+    return (R - FS @ np.linalg.solve(F.T @ FS + shift * np.eye(len(S)), F.T @ R)) / shift
 
 
 def proximal_least_squares(B: Array, T: Array, Z0: Array, shift: float = 1.0) -> Array:

@@ -3,7 +3,11 @@
 import numpy as np
 from scipy import linalg
 
-from mvsub.numerics.arrays import Array, Matrix, dense
+from mvsub.numerics.arrays import Array, Matrix, dense, max_abs
+
+# A Gram matrix squares the condition number. Above this ratio of its extreme eigenvalues, the
+# singular vectors that it gives are orthonormal to about 1e-12.
+_WELL_CONDITIONED = 1e-4
 
 
 def column_signs(U: Array) -> Array:
@@ -20,8 +24,16 @@ def polar(A: Array) -> Array:
 
 def left_singular_basis(A: Array) -> Array:
     """U from A = UΣVᵀ, by decreasing σ and with repeatable signs."""
-    U = np.linalg.svd(A, full_matrices=False)[0]
+    U = _left_singular_vectors(A)
     return U * column_signs(U)
+
+
+def _left_singular_vectors(A: Array) -> Array:
+    if A.shape[0] >= 2 * A.shape[1] and 1e-100 < max_abs(A) < 1e100:
+        squares, V = np.linalg.eigh(A.T @ A)
+        if squares[0] > _WELL_CONDITIONED * squares[-1]:
+            return A @ np.ascontiguousarray((V / np.sqrt(squares))[:, ::-1])
+    return np.linalg.svd(A, full_matrices=False)[0]
 
 
 def leading_eigenpairs(S: Array, count: int) -> tuple[Array, Array]:
@@ -37,6 +49,13 @@ def leading_eigenpairs(S: Array, count: int) -> tuple[Array, Array]:
     return values, vectors * column_signs(vectors)
 
 
+def gram_eigenpairs(A: Matrix, max_rank: int | None = None) -> tuple[Array, Array]:
+    """σ² and V of A ≈ U·diag(σ)·Vᵀ, from AᵀA and without components with σ² < 1e-10·σ₁²."""
+    squares, V = leading_eigenpairs(dense(A.T @ A), max_rank or min(A.shape))
+    kept = squares > max(1e-10 * squares[0], 0)
+    return squares[kept], V[:, kept]
+
+
 def truncated_svd(X: Matrix, max_rank: int | None = None) -> tuple[Array, Array, Array]:
     """U, σ and V of X ≈ U·diag(σ)·Vᵀ, through the smaller Gram matrix.
 
@@ -44,9 +63,8 @@ def truncated_svd(X: Matrix, max_rank: int | None = None) -> tuple[Array, Array,
     """
     tall = X.shape[0] >= X.shape[1]
     A = X if tall else X.T
-    squares, short = leading_eigenpairs(dense(A.T @ A), max_rank or min(X.shape))
-    kept = squares > max(1e-10 * squares[0], 0)
-    sigma, short = np.sqrt(squares[kept]), short[:, kept]
+    squares, short = gram_eigenpairs(A, max_rank)
+    sigma = np.sqrt(squares)
     long = A @ (short / sigma)
     U, V = (long, short) if tall else (short, long)
     signs = column_signs(V)

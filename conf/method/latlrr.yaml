@@ -1,0 +1,11 @@
+# The salient features of latent low-rank representation (Liu and Yan, 2011).
+_target_: mvsub.methods.recognition.latlrr.LatLRR
+title: LatLRR
+role: paper
+lam: 0.4        # λ, weight of the sparse error
+mu: 1.0e-6      # first penalty μ
+rho: 1.5        # growth of μ per iteration
+max_iter: 1000
+tol: 1.0e-6     # on the largest residual entry
+grid:
+  lam: [0.04, 0.4, 4.0]

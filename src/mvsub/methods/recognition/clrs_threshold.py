@@ -1,0 +1,53 @@
+"""Singular value thresholding as the CLRS program codes it.
+
+Of the singular values above t, the first becomes σ₁ − t and all others become −t. This svt′
+multiplies a matrix on the right by a function of its Gram matrix, so rows that are never looked
+at need only be known by theirs.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mvsub.numerics.arrays import Array
+
+
+@dataclass(frozen=True)
+class HiddenRows:
+    """Rows known by their Gram matrix alone, which is level·I + plusᵀ·plus − minusᵀ·minus."""
+
+    level: float
+    plus: Array
+    minus: Array
+
+
+def coded_threshold(
+    A: Array, t: float, hidden: HiddenRows | None = None
+) -> tuple[Array, HiddenRows]:
+    """svt′([A; hidden], t): the rows that correspond to A, and the others."""
+    none = A[:0]
+    hidden = hidden or HiddenRows(0, none, none)
+    squares, V = _eigenpairs(A, hidden, t)
+    kept = squares > t * t
+    if not kept.any():
+        return np.zeros_like(A), HiddenRows(0, none, none)
+    sigma = np.sqrt(squares[kept])
+    weights = np.append(np.full(len(sigma) - 1, -t), sigma[-1] - t)
+    J = np.linalg.multi_dot([A, V[:, kept] * (weights / sigma), V[:, kept].T])
+    first = V[:, -1:].T
+    return J, HiddenRows(t * t, weights[-1] * first, np.vstack([t * first, t * V[:, ~kept].T, J]))
+
+
+def _eigenpairs(A: Array, hidden: HiddenRows, t: float) -> tuple[Array, Array]:
+    """Eigenpairs of the Gram matrix of [A; hidden], ascending.
+
+    If all the rows span a small subspace, only the pairs inside it are returned. The others have
+    the eigenvalue `level`, which is above t², and do not act on A.
+    """
+    plus, minus = np.vstack([A, hidden.plus]), hidden.minus
+    basis = None
+    if hidden.level > t * t and len(plus) + len(minus) < 0.7 * A.shape[1]:
+        basis, T = np.linalg.qr(np.vstack([plus, minus]).T)
+        plus, minus = np.vsplit(T.T, [len(plus)])
+    squares, V = np.linalg.eigh(plus.T @ plus - minus.T @ minus)
+    return squares + hidden.level, V if basis is None else basis @ V
