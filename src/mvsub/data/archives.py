@@ -20,8 +20,10 @@ from mvsub.data.errors import DataError
 Numbers: TypeAlias = tuple[int, ...]
 _Member: TypeAlias = tuple[str, Callable[[], Any]]
 
+ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz")
 MAX_MEMBER_BYTES = 16 * 2**20
-_READ_ERRORS = (OSError, EOFError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
+# zipfile raises RuntimeError for a member that is encrypted or compressed in an unknown way.
+READ_ERRORS = (OSError, EOFError, RuntimeError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
 
 
 def read_members(path: Path, pattern: re.Pattern[str]) -> dict[Numbers, bytes]:
@@ -36,7 +38,7 @@ def read_members(path: Path, pattern: re.Pattern[str]) -> dict[Numbers, bytes]:
                 content = _read_image_file(member, name, path)
             if found.setdefault(numbers, content) != content:
                 raise DataError(f"{path} holds two different versions of {name}. Keep one.")
-    except _READ_ERRORS as error:
+    except READ_ERRORS as error:
         raise DataError(f"{path} cannot be read ({error}). Get a fresh copy.") from error
     return dict(sorted(found.items()))
 
@@ -95,7 +97,7 @@ def _members(path: Path) -> Iterator[_Member]:
 
 
 def _folder_members(folder: Path) -> Iterator[_Member]:
-    # A second pass covers a top folder that is a link, which `rglob` does not enter.
+    # Large sets are often linked into place, and `rglob` does not follow links.
     for top in [folder, *(link for link in folder.glob("*/") if link.is_symlink())]:
         for file in top.rglob("*.*"):
             yield file.as_posix(), partial(file.open, "rb")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from mvsub.data.archives import file_digest, holds_members
+from mvsub.data.archives import ARCHIVE_SUFFIXES, file_digest, holds_members
 from mvsub.data.errors import DataError
 from mvsub.data.locations import Folder, fallback_data_dir, resolve_data_dir
 
@@ -18,7 +18,8 @@ class Source:
         filename: The name that the file at `url` takes on disk.
         sha256: That file's hash, if it is known and stable.
         alternatives: Other files that hold the set, best first. They come before `filename`.
-        images: Matches the paths of the set's images, if it may be an unpacked folder.
+        images: Matches the paths of the set's images, if it may also be an unpacked folder or an
+            archive of any name.
     """
 
     name: str
@@ -39,11 +40,8 @@ class Source:
         """The file or folder that holds the set, if there is one."""
         for folder in self.folders(data_dir):
             try:
-                for name in (*self.alternatives, self.filename):
-                    if (folder / name).is_file():
-                        return folder / name
-                if self.images and holds_members(folder, self.images):
-                    return folder
+                if path := self._find_in(folder):
+                    return path
             except OSError as error:
                 raise DataError(f"{folder} cannot be read ({error.strerror}).") from error
         return None
@@ -66,7 +64,27 @@ class Source:
 
         return download(self, data_dir, check)
 
+    def manual_steps(self, data_dir: Folder) -> str:
+        """Which file goes where, for someone who fetches it by hand."""
+        return f"Fetch {self.url} and save it as {self.folders(data_dir)[0] / self.filename}"
+
+    def _find_in(self, folder: Path) -> Path | None:
+        for name in (*self.alternatives, self.filename):
+            if (folder / name).is_file():
+                return folder / name
+        if self.images is None:
+            return None
+        if holds_members(folder, self.images):
+            return folder
+        visible = sorted(folder.glob("[!.]*"))
+        return next((path for path in visible if path.name.endswith(ARCHIVE_SUFFIXES)), None)
+
 
 def github_file(repository: str, commit: str, path: str) -> str:
     """The address of a file as it was at one commit."""
     return f"https://raw.githubusercontent.com/{repository}/{commit}/{path}"
+
+
+def github_commit(repository: str, commit: str) -> str:
+    """The address of a zip file of one whole commit."""
+    return f"https://github.com/{repository}/archive/{commit}.zip"

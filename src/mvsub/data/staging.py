@@ -5,14 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-DRAFT_PREFIX = ".part-"
-
 
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """A private path with the same name, which becomes `path` if the block ends without error."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=DRAFT_PREFIX, dir=path.parent) as folder:
+    with TemporaryDirectory(prefix=".part-", dir=path.parent) as folder:
         draft = Path(folder) / path.name
         yield draft
         draft.replace(path)

@@ -6,14 +6,22 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import io, sparse
+from scipy import sparse
 
 from mvsub.data.containers import Codes, Matrix, PairedData, row_numbers
+from mvsub.data.errors import DataError
 
 
 def read_named(path: Path, *names: str) -> list[Any]:
     """These variables of a .mat file."""
-    variables = io.loadmat(path, simplify_cells=True)
+    from mvsub.data.files.matlab import read_variables  # a cached load need not import HDF5
+
+    variables = read_variables(path)
+    if any(name not in variables for name in names):
+        raise DataError(
+            f"{path} should hold the variables {' and '.join(names)}, but holds "
+            f"{', '.join(variables) or 'none'}. Open a file of another layout with dataset=file."
+        )
     return [variables[name] for name in names]
 
 

@@ -10,6 +10,9 @@ from scipy import ndimage
 from mvsub.data.containers import PairedData, UnpairedData, row_numbers
 from mvsub.data.sets.assembly import complete_views, encode_labels
 
+CREDIT = "Alpaydin and Kaynak; the UCI repository's Optical Recognition of Handwritten Digits"
+TERMS = "Distributed with scikit-learn"
+
 POSE_DEGREES = {"right45": -45, "right15": -15, "left15": 15, "left45": 45}
 _ENLARGEMENT = 2  # 8×8 is too coarse to survive a rotation
 _BRIGHTEST = 16

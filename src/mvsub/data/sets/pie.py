@@ -15,7 +15,7 @@ from mvsub.data.containers import Codes, UnpairedData
 from mvsub.data.errors import DataError
 from mvsub.data.locations import Folder
 from mvsub.data.sets.assembly import encode_labels, matlab_images, read_named
-from mvsub.data.sources import Source
+from mvsub.data.sources import Source, github_commit
 
 POSE_SIZES = {"C05": 3332, "C07": 1629, "C09": 1632, "C27": 3329, "C29": 1632}
 POSE_FILES = tuple(f"PIE{pose[1:]}.mat" for pose in POSE_SIZES)
@@ -27,17 +27,16 @@ JPEG_PATH = re.compile(r"(?:^|/)(?:PIE|cmu_pie)/(\d+)/(\d+)\.jpg$")
 # Of the JPEG files joined in order of (subject, number); an archive's own hash is not stable.
 JPEG_SHA256 = "51d22bccaddfd423bd1e22fadeda4c2aa213e9c11958e0b6f8385f8b203b4d48"
 
-_REPOSITORY = "EE5907-Pattern-Recognition-P2"
-_COMMIT = "06b85b2b480b2d14eca3d26bf60666063be9d764"
-
 PIE = Source(
     name="cmu_pie",
     title="CMU-PIE",
     credit="Sim, Baker and Bsat, Carnegie Mellon University",
     terms="None known to us; treat as for research only",
-    url=f"https://github.com/Zavier-Ong/{_REPOSITORY}/archive/{_COMMIT}.zip",
+    url=github_commit(
+        "Zavier-Ong/EE5907-Pattern-Recognition-P2", "06b85b2b480b2d14eca3d26bf60666063be9d764"
+    ),
     filename="PIE.zip",
-    alternatives=(*POSE_FILES, "PIE.tar.gz", f"{_REPOSITORY}-{_COMMIT}.zip", f"{_COMMIT}.zip"),
+    alternatives=(*POSE_FILES, "PIE.tar.gz"),
     images=JPEG_PATH,
 )
 
@@ -82,16 +81,21 @@ def _from_jpegs(path: Path) -> UnpairedData:
 
 def _decode_jpegs(path: Path) -> Arrays:
     files = read_members(path, JPEG_PATH)
-    if hashlib.sha256(b"".join(files.values())).hexdigest() != JPEG_SHA256:
-        expected = sum(POSE_SIZES.values())
-        fault = (
-            "its images differ from the known ones"
-            if len(files) == expected
-            else f"it holds {len(files):,} images named PIE/<subject>/<n>.jpg, not {expected:,}"
-        )
+    expected = [
+        (subject, index + 1)
+        for subject in range(1, N_SUBJECTS + 1)
+        for index in range(len(poses_in_file_order(subject)))
+    ]
+    cure = "Remove it and run `mvsub data download cmu_pie`."
+    if list(files) != expected:
+        subject, number = min(set(files) ^ set(expected))
         raise DataError(
-            f"{path} is not CMU-PIE: {fault}. Remove it and run `mvsub data download cmu_pie`."
+            f"{path} is not CMU-PIE: it holds {len(files):,} images where the set has "
+            f"{len(expected):,}, and PIE/{subject}/{number}.jpg is "
+            f"{'not one of them' if (subject, number) in files else 'absent'}. {cure}"
         )
+    if hashlib.sha256(b"".join(files.values())).hexdigest() != JPEG_SHA256:
+        raise DataError(f"The images in {path} are damaged or are not CMU-PIE's. {cure}")
     images = [decode_grey(content, SIDE, f"{key} in {path}") for key, content in files.items()]
     return {"images": np.array(images), "files": np.array(list(files))}
 

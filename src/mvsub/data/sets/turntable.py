@@ -1,15 +1,13 @@
 """COIL-100 and ALOI-100: objects on a turntable, photographed every 5 degrees."""
 
 import re
-import zipfile
-import zlib
 from functools import partial
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 
-from mvsub.data.archives import content_digest, decode_grey, read_members
+from mvsub.data.archives import READ_ERRORS, content_digest, decode_grey, read_members
 from mvsub.data.cache import Arrays, cached_arrays
 from mvsub.data.containers import UnpairedData
 from mvsub.data.errors import DataError
@@ -118,7 +116,7 @@ def _read_prepared(path: Path) -> Arrays:
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as stored:
             images, objects, angles = (stored[name] for name in ("images", "object", "angle"))
-    except (OSError, EOFError, KeyError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+    except (*READ_ERRORS, KeyError, ValueError) as error:
         raise DataError(f"{path} cannot be read ({error}). It should hold {form}.") from error
     numbered = all(a.shape == images.shape[:1] and a.dtype.kind in "iuf" for a in (objects, angles))
     if images.shape[1:] != (SIDE, SIDE) or images.dtype != np.uint8 or not numbered:

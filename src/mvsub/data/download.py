@@ -1,0 +1,110 @@
+"""Fetching a data set. A download takes its final name only after it has been verified."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+import pooch
+from rich.console import Console
+from rich.progress import (
+    BarColumn,
+    DownloadColumn,
+    Progress,
+    TimeRemainingColumn,
+    TransferSpeedColumn,
+)
+
+from mvsub.data.errors import DataError
+from mvsub.data.locations import Folder
+from mvsub.data.sources import Source
+from mvsub.data.staging import staged
+
+CHUNK_BYTES = 2**16
+TIMEOUT_SECONDS = 30  # of silence, not for the whole transfer
+
+
+def download(source: Source, data_dir: Folder, check: Callable[[Path], object] | None) -> Path:
+    """Fetch `source`, and keep the file if its hash is right and `check` raises no DataError."""
+    by_hand = source.manual_steps(data_dir)
+    if os.environ.get("MVSUB_OFFLINE", "").lower() not in ("", "0", "false", "no"):
+        raise DataError(f"{source.title} is absent, and MVSUB_OFFLINE forbids downloads. {by_hand}")
+
+    path = _writable_folder(source, data_dir) / source.filename
+    console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    console.print(
+        f"Downloading {source.title}",
+        f"  From:   {source.url}",
+        f"  To:     {path}",
+        f"  Credit: {source.credit}",
+        f"  Terms:  {source.terms}",
+        sep="\n",
+    )
+    try:
+        with staged(path) as draft:
+            _fetch(source.url, draft, console)
+            source.check_hash(draft)
+            if check is not None:
+                check(draft)
+    except DataError as error:
+        raise DataError(
+            f"The download is not a sound copy of {source.title}, and was discarded. Try again, "
+            f"or do it by hand. {by_hand}"
+        ) from error
+    except OSError as error:  # which includes every failure of the network
+        raise DataError(
+            f"{source.title} is absent and could not be downloaded ({error}). {by_hand}"
+        ) from error
+    return path
+
+
+def _writable_folder(source: Source, data_dir: Folder) -> Path:
+    folders = source.folders(data_dir)
+    for folder in folders:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder).close()
+        except OSError:
+            continue
+        return folder
+    raise DataError(
+        f"{source.title} is absent, and neither {folders[0]} nor {folders[1]} can be written to. "
+        "Set MVSUB_DATA_DIR to a folder that can."
+    )
+
+
+def _fetch(url: str, path: Path, console: Console) -> None:
+    columns = (BarColumn(), DownloadColumn(), TransferSpeedColumn(), TimeRemainingColumn())
+    with (
+        Progress(*columns, console=console, redirect_stdout=False) as progress,
+        ExitStack() as responses,
+    ):
+        downloader = pooch.HTTPDownloader(
+            progressbar=_PoochBar(progress),
+            chunk_size=CHUNK_BYTES,
+            timeout=TIMEOUT_SECONDS,
+            # pooch leaves the connection open when a transfer fails.
+            hooks={"response": lambda response, **_: responses.enter_context(response)},
+        )
+        downloader(url, str(path), None)
+
+
+class _PoochBar:
+    """A Rich progress bar behind the tqdm-like interface that pooch drives."""
+
+    def __init__(self, progress: Progress) -> None:
+        self.total = 0  # pooch sets it, and leaves it 0 if the server names no size
+        self._progress = progress
+        self._task = progress.add_task("", total=None)
+
+    def update(self, n_bytes: int) -> None:
+        self._progress.update(self._task, total=self.total or None, advance=n_bytes)
+
+    def reset(self) -> None:
+        # pooch ends by resetting and adding the total, which would empty a bar without one.
+        if self.total:
+            self._progress.update(self._task, completed=0)
+
+    def close(self) -> None:
+        self._progress.refresh()
