@@ -10,9 +10,16 @@ from mvsub.report.marks import significance_marks
 from mvsub.report.naming import Naming, metric_title
 from mvsub.report.oracles import oracle_notes
 from mvsub.report.table import Entry, Table, format_summary
+from mvsub.runs.record import Role
 
 DIVERGED_MARK = "‡"
 MAX_FAILURE_NOTES = 5
+MAX_NAMES = 8
+ROLE_PHRASES: dict[Role, str] = {
+    "variant": "Variants by mvsub",
+    "control": "Controls",
+    "ours": "mvsub's own methods",
+}
 
 
 def measured_table(
@@ -63,7 +70,7 @@ def with_mean_row(table: Table, grid: Grid, values: Mapping[Position, float], st
 def caveats(naming: Naming) -> list[str]:
     """What a reader must know before trusting these cells."""
     cells = naming.cells
-    notes = oracle_notes(cells)
+    notes = role_notes(naming) + oracle_notes(cells)
     if any(cell.diverged for cell in cells):
         notes.append(
             f"{DIVERGED_MARK} In at least one repeat the solver met non-finite values and stopped "
@@ -79,6 +86,31 @@ def doubts(cell: Cell, n_scores: int) -> str:
     """The marks of a cell that diverged or lacks repeats."""
     short = f"({n_scores}/{cell.asked})" if n_scores < cell.asked else ""
     return DIVERGED_MARK * cell.diverged + short
+
+
+def doubt_notes(naming: Naming, cells: Sequence[Cell]) -> list[str]:
+    """For figures, which have no room for marks: the methods whose runs were not all sound."""
+    kinds = {
+        "Failed, and not shown": [cell for cell in cells if not cell.finished],
+        "Fewer repeats than asked for": [c for c in cells if 0 < len(c.finished) < c.asked],
+        "Stopped early on non-finite values": [cell for cell in cells if cell.diverged],
+    }
+    return [
+        f"{kind}: some runs of {_listed([naming.methods[cell] for cell in found])}."
+        for kind, found in kinds.items()
+        if found
+    ]
+
+
+def role_notes(naming: Naming) -> list[str]:
+    """Name the methods that are not from a paper, if others stand beside them."""
+    roles = group_by(naming.cells, lambda cell: cell.first.role)
+    parts = [
+        f"{phrase}: {_listed([cell.title('method') for cell in roles[role]])}."
+        for role, phrase in ROLE_PHRASES.items()
+        if role in roles
+    ]
+    return [" ".join(parts)] if parts and len(roles) > 1 else []
 
 
 def repeats_phrase(cells: Sequence[Cell]) -> str:
@@ -136,3 +168,9 @@ def _failure_notes(naming: Naming) -> list[str]:
     if len(notes) > MAX_FAILURE_NOTES:
         notes[MAX_FAILURE_NOTES:] = [f"And {len(notes) - MAX_FAILURE_NOTES} more kinds of failure."]
     return notes
+
+
+def _listed(names: Sequence[str]) -> str:
+    unique = list(dict.fromkeys(names))
+    more = f" and {len(unique) - MAX_NAMES} more" if len(unique) > MAX_NAMES else ""
+    return ", ".join(unique[:MAX_NAMES]) + more

@@ -14,6 +14,7 @@ from mvsub.report.grid import arrange, default_axes
 from mvsub.report.measured import measured_table
 from mvsub.report.naming import TASK_TITLES
 from mvsub.report.oracles import with_best_grid_points, with_best_views
+from mvsub.report.selection import with_complete_runs
 from mvsub.report.table import Entry, Table
 from mvsub.runs.record import Record
 
@@ -26,7 +27,7 @@ RULE = "│"
 def print_summary(records: Iterable[Record], console: Console) -> None:
     """Print one table of mean±std for each task."""
     for task, cells in group_by(gather(records), lambda cell: cell.first.task).items():
-        cells = with_best_views(with_best_grid_points(cells), "auto")
+        cells = with_best_views(with_best_grid_points(with_complete_runs(cells)), "auto")
         metrics = metrics_of(cells) or ["accuracy"]
         grid = arrange(cells, *default_axes(cells, metrics), metrics)
         # Six scores fit in 80 columns with one decimal.

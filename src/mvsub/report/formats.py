@@ -1,0 +1,53 @@
+"""Tables as Markdown and CSV."""
+
+import re
+from collections.abc import Iterable
+
+from mvsub.report.spreadsheet import to_csv
+from mvsub.report.table import Entry, Table
+
+# An underscore inside a word is plain text already.
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def table_to_markdown(table: Table) -> str:
+    """Markdown has no rules, so an empty column stands between sections of columns."""
+
+    def line(labels: Iterable[str], texts: Iterable[str], gap: str = "") -> str:
+        parts = list(labels)
+        for j, text in enumerate(texts):
+            parts += [gap] * (j in table.column_rules) + [text]
+        return f"| {' | '.join(parts)} |"
+
+    names = [_escape(" / ".join(column)) for column in table.columns]
+    lines = [
+        line(map(_escape, table.headings), names),
+        line(["---"] * len(table.headings), ["--:"] * len(names), "-"),
+    ]
+    lines += [
+        line(map(_escape, label), map(_markdown_entry, entries))
+        for label, entries in zip(table.sparse_rows(), table.entries, strict=True)
+    ]
+    heading = f"**{_escape(table.title)}.** {_escape(table.caption)}"
+    notes = "\n".join(f"- {_escape(note)}" for note in table.notes)
+    return "\n\n".join(filter(None, [heading, "\n".join(lines), notes])) + "\n"
+
+
+def table_to_csv(table: Table) -> str:
+    """The table with its marks, and under it what they mean."""
+    header = [*table.headings, *(" / ".join(column) for column in table.columns)]
+    body = [
+        [*label, *(entry.text + entry.marks for entry in entries)]
+        for label, entries in zip(table.rows, table.entries, strict=True)
+    ]
+    texts = ["", f"{table.title}. {table.caption}", *table.notes]
+    return to_csv([header, *body, *([text] + [""] * (len(header) - 1) for text in texts)])
+
+
+def _markdown_entry(entry: Entry) -> str:
+    text = f"**{entry.text}**" if entry.bold else _escape(entry.text)
+    return f"{text} {entry.marks}".rstrip()
+
+
+def _escape(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))

@@ -1,0 +1,1 @@
+"""Figures from the literature, kept apart from measured ones."""

@@ -1,0 +1,122 @@
+"""Tables of published figures, and of how far the measured ones are from them."""
+
+from dataclasses import dataclass
+
+from mvsub.report.cells import Summary, poses_problem
+from mvsub.report.grid import Grid, Position
+from mvsub.report.measured import doubts, with_mean_row
+from mvsub.report.naming import key_title, metric_title
+from mvsub.report.oracles import oracle_notes
+from mvsub.report.published.sources import Source, sources
+from mvsub.report.selection import least_changed
+from mvsub.report.table import Entry, Table, format_summary
+
+THIRD_PARTY = "third_party"
+
+
+@dataclass(frozen=True)
+class Match:
+    position: Position
+    source: Source
+    published: Summary
+    measured: Summary | None
+    marks: str
+
+    @property
+    def difference(self) -> float | None:
+        return self.measured.mean - self.published.mean if self.measured else None
+
+    def difference_entry(self) -> Entry:
+        return Entry() if self.difference is None else Entry(f"{self.difference:+z.2f}", self.marks)
+
+
+def published_tables(grid: Grid, title: str, wanted: str, average: bool) -> dict[str, Table]:
+    """The tables of the set `wanted`, or of all for `auto`, by the suffix of their file names."""
+    tables = {}
+    for name in dict.fromkeys(source.set for source in sources()):
+        matches = _matches(grid, name) if wanted in (name, "auto") else []
+        if matches and name == THIRD_PARTY:
+            tables[name] = _side_by_side(grid, title, matches)
+        elif matches:
+            tables[name], tables[f"{name}_difference"] = _same_layout(grid, title, matches, average)
+    return tables
+
+
+def _matches(grid: Grid, name: str) -> list[Match]:
+    candidates = set(least_changed(grid.naming.cells))
+    in_set = [source for source in sources() if source.set == name]
+    matches = []
+    for position in sorted(grid.slots):
+        cell, metric = grid.slots[position].cell, grid.slots[position].metric
+        for source in in_set if cell in candidates else []:
+            if published := source.figure(cell, metric):
+                marks = doubts(cell, len(cell.scores(metric)))
+                matches.append(Match(position, source, published, cell.percent(metric), marks))
+    return matches
+
+
+def _same_layout(
+    grid: Grid, title: str, matches: list[Match], average: bool
+) -> tuple[Table, Table]:
+    source = matches[0].source
+    published = grid.table(
+        f"{title}, as published",
+        f"Accuracy in %, from {source.label}. Not measured here.",
+        {match.position: Entry(format_summary(match.published, 2)) for match in matches},
+        [source.citation()],
+    )
+    difference = grid.table(
+        f"{title}, measured minus published",
+        f"Percentage points of accuracy, against {source.label}.",
+        {match.position: match.difference_entry() for match in matches},
+        _mark_notes(grid, matches),
+    )
+    if not average:
+        return published, difference
+    means = {match.position: match.published.mean for match in matches}
+    gaps = {match.position: match.difference for match in matches if match.difference is not None}
+    return with_mean_row(published, grid, means, ".2f"), with_mean_row(
+        difference, grid, gaps, "+z.2f"
+    )
+
+
+def _side_by_side(grid: Grid, title: str, matches: list[Match]) -> Table:
+    """One row per figure, since several sources may have one for the same cell."""
+    keys = [key for key in grid.naming.keys if poses_problem(key)] or ["dataset"]
+    keys += [key for key in grid.naming.keys if not poses_problem(key) and key != "method"]
+    keys.append("method")
+    order = {cell: i for i, group in enumerate(grid.naming.groups(keys)) for cell in group}
+    matches = sorted(matches, key=lambda m: (order[grid.slots[m.position].cell], m.source.label))
+    slots = [grid.slots[match.position] for match in matches]
+    return Table(
+        title=f"{title}, beside third-party figures",
+        caption="Scores in %. The published ones are other authors' runs of these methods.",
+        headings=[*map(key_title, keys), "Source", "Score"],
+        rows=[
+            (*grid.naming.label(slot.cell, keys), match.source.label, metric_title(slot.metric))
+            for slot, match in zip(slots, matches, strict=True)
+        ],
+        columns=[("Measured",), ("Published",), ("Difference",)],
+        entries=[
+            [
+                Entry(format_summary(match.measured, 2), match.marks)
+                if match.measured
+                else Entry(),
+                Entry(_as_printed(match.published)),
+                match.difference_entry(),
+            ]
+            for match in matches
+        ],
+        notes=_mark_notes(grid, matches)
+        + list(dict.fromkeys(m.source.citation() for m in matches)),
+    )
+
+
+def _as_printed(figure: Summary) -> str:
+    return f"{figure.mean}" if figure.std is None else f"{figure.mean}±{figure.std}"
+
+
+def _mark_notes(grid: Grid, matches: list[Match]) -> list[str]:
+    notes = oracle_notes([grid.slots[match.position].cell for match in matches])
+    marked = any(match.marks and match.measured for match in matches)
+    return notes + ["Marks are those of the measured table."] * marked

@@ -1,0 +1,72 @@
+"""Choosing the cells that a table or figure shows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from mvsub.report.cells import Cell, as_text, group_by, group_of, poses_problem
+from mvsub.report.oracles import with_best_grid_points, with_best_views
+from mvsub.report.specs import Output
+
+
+class NothingToShowError(ValueError):
+    """The records hold nothing for an output. The message says what they lack."""
+
+
+def select(output: Output, cells: Sequence[Cell]) -> list[Cell]:
+    problems = {key: wanted for key, wanted in output.where.items() if group_of(key) != "impute"}
+    cells = with_complete_runs([cell for cell in cells if matches(cell, problems)])
+    cells = [cell for cell in cells if matches(cell, output.where)]
+    if output.defaults:
+        free = {*output.axes, *output.where}
+        cells = [cell for cell in cells if free.issuperset(method_changes(cell))]
+    if not cells:
+        raise NothingToShowError("no run matches it")
+    if output.oracle:
+        cells = with_best_grid_points(cells)
+    return with_best_views(cells, output.single_view)
+
+
+def matches(cell: Cell, where: Mapping[str, Sequence[Any]]) -> bool:
+    """Whether each key has one of its wanted values, or titles."""
+    return all(
+        {as_text(cell.value(key)), cell.title(key)} & set(map(as_text, wanted))
+        for key, wanted in where.items()
+    )
+
+
+def method_changes(cell: Cell) -> list[str]:
+    """The changed settings that make a cell a variation of its method."""
+    neutral = ("method", "view", "threads")
+    return [key for key in cell.changed if not poses_problem(key) and key not in neutral]
+
+
+def least_changed(cells: Sequence[Cell]) -> list[Cell]:
+    """For each method on each problem, the cells nearest to its defaults."""
+    steps = ("method", "view", "tune", "impute")
+    kept: set[Cell] = set()
+    for rivals in group_by(cells, lambda c: (c.problem, c.oracles, *map(c.value, steps))).values():
+        fewest = min(len(method_changes(cell)) for cell in rivals)
+        kept.update(cell for cell in rivals if len(method_changes(cell)) == fewest)
+    return [cell for cell in cells if cell in kept]
+
+
+def with_complete_runs(cells: Sequence[Cell]) -> list[Cell]:
+    """Let a run with nothing missing start the series of each way to fill in for its method.
+
+    Its record names no imputation, since none ran, and any would have given the same result.
+    """
+    fillings: dict[str, dict[str, dict[str, Any]]] = {}
+    for cell in cells:
+        if cell.value("mask.rate"):
+            filling = {
+                key: item for key, item in cell.settings.items() if group_of(key) == "impute"
+            }
+            fillings.setdefault(cell.value("method"), {})[repr(filling)] = filling
+    shown = []
+    for cell in cells:
+        if cell.value("mask.rate") == 0 and (ways := fillings.get(cell.value("method"))):
+            shown += [replace(cell, settings=cell.settings | way) for way in ways.values()]
+        else:
+            shown.append(cell)
+    return shown

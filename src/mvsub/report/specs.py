@@ -1,0 +1,158 @@
+"""What a preset may ask for. `docs/reports.md` describes each field."""
+
+from typing import Annotated, Any, Literal, TypeAlias
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from mvsub.report.cells import PROBLEM_GROUPS, group_of
+from mvsub.report.naming import METRIC_TITLES
+from mvsub.report.oracles import SingleView
+
+_METHOD_GROUPS = ("method", "preprocess", "impute", "classifier", "tune")
+_OTHER_KEYS = ("view", "views", "shuffle_labels", "threads", "role", "code")
+
+
+def _known_key(key: str) -> str:
+    known = (*PROBLEM_GROUPS, *_METHOD_GROUPS, *_OTHER_KEYS)
+    if group_of(key) not in known:
+        raise ValueError(f"'{key}' is no key. Keys start with one of {', '.join(known)}")
+    return key
+
+
+def _known_metric(metric: str) -> str:
+    if metric not in METRIC_TITLES:
+        raise ValueError(f"'{metric}' is no score. Choose from {', '.join(METRIC_TITLES)}")
+    return metric
+
+
+def _file_name(name: str) -> str:
+    if not name or name.startswith(".") or set(name) & set('/\\:*?"<>|'):
+        raise ValueError(f"'{name}' is not a plain file name")
+    return name
+
+
+_listed = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+Key: TypeAlias = Annotated[str, AfterValidator(_known_key)]
+Keys: TypeAlias = Annotated[list[Key], _listed]
+TableKey: TypeAlias = Annotated[
+    str, AfterValidator(lambda k: k if k == "metric" else _known_key(k))
+]
+Metric: TypeAlias = Annotated[str, AfterValidator(_known_metric)]
+
+
+class _Output(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: Annotated[str, AfterValidator(_file_name)]
+    title: str = ""
+    where: dict[Key, Annotated[list[Any], _listed]] = {}
+    defaults: bool = False
+    single_view: SingleView = "auto"
+    oracle: bool = False
+
+    @property
+    def axes(self) -> list[str]:
+        """The keys that the output lays out."""
+        return []
+
+    @model_validator(mode="after")
+    def _use_each_key_once(self) -> "_Output":
+        for key in self.axes:
+            if self.axes.count(key) > 1:
+                raise ValueError(f"'{key}' is on two axes")
+        return self
+
+
+class TableOutput(_Output):
+    kind: Literal["table"] = "table"
+    rows: Annotated[list[TableKey], _listed] = []
+    columns: Annotated[list[TableKey], _listed] = []
+    metrics: Annotated[list[Metric], _listed] = []
+    against: str | None = None
+    published: Literal["auto", "imsl_table1", "imsl_table2", "third_party"] | None = None
+    digits: int = Field(2, ge=0, le=6)
+    average: bool = False
+
+    @property
+    def axes(self) -> list[str]:
+        return self.rows + self.columns
+
+
+class RanksOutput(_Output):
+    kind: Literal["ranks"] = "ranks"
+    metric: Metric = "accuracy"
+
+
+class PanelsOutput(_Output):
+    panels: Keys = []
+    max_panels: int | None = Field(None, ge=1)
+
+    @property
+    def axes(self) -> list[str]:
+        return self.panels
+
+
+class BarsOutput(PanelsOutput):
+    kind: Literal["bars"] = "bars"
+    x: Keys = Field(["split"], min_length=1)
+    series: Keys = []
+    metric: Metric = "accuracy"
+
+    @property
+    def axes(self) -> list[str]:
+        return self.x + self.series + self.panels
+
+
+class CurveOutput(PanelsOutput):
+    kind: Literal["curve"] = "curve"
+    x: Key
+    lines: Keys = []
+    log: bool | None = None
+    metric: Metric = "accuracy"
+
+    @property
+    def axes(self) -> list[str]:
+        return [self.x, *self.lines, *self.panels]
+
+
+class HeatmapOutput(PanelsOutput):
+    kind: Literal["heatmap"] = "heatmap"
+    x: Key
+    y: Key
+    metric: Metric = "accuracy"
+
+    @property
+    def axes(self) -> list[str]:
+        return [self.x, self.y, *self.panels]
+
+
+class HistoryOutput(PanelsOutput):
+    kind: Literal["history"] = "history"
+    measure: str = "objective"
+    lines: Keys = []
+    log: bool | None = None
+
+    @property
+    def axes(self) -> list[str]:
+        return self.lines + self.panels
+
+
+class AffinityOutput(PanelsOutput):
+    kind: Literal["affinity"] = "affinity"
+
+
+class TimeOutput(PanelsOutput):
+    kind: Literal["time"] = "time"
+    metric: Metric = "accuracy"
+
+
+FigureOutput: TypeAlias = (
+    BarsOutput
+    | CurveOutput
+    | HeatmapOutput
+    | HistoryOutput
+    | AffinityOutput
+    | TimeOutput
+    | RanksOutput
+)
+Output: TypeAlias = TableOutput | FigureOutput
