@@ -5,12 +5,14 @@ from scipy import sparse
 from sklearn.utils import gen_batches
 from sklearn.utils.extmath import row_norms
 
-from mvsub.numerics.arrays import EPS, Array, Indices, Matrix, Sparse, dense
+from mvsub.numerics.arrays import EPS, Array, Indices, Matrix, Sparse, dense, max_abs
 
 # Differences below this share of the numbers that they come from are rounding error.
 _ROUNDING = 1e-13
 # Entries of a temporary array that stays in the processor's cache.
 _BLOCK = 2**18
+# A shortlist holds this many spare samples, and pays from this many samples per entry.
+_SPARE, _SCREEN_ABOVE = 1, 100
 
 
 def nearest_neighbours(X: Matrix, k: int, queries: Matrix | None = None) -> tuple[Array, Indices]:
@@ -24,21 +26,50 @@ def nearest_neighbours(X: Matrix, k: int, queries: Matrix | None = None) -> tupl
         raise ValueError(f"Cannot find {k} neighbours among {candidates} samples. Ask for fewer.")
     if isinstance(X, np.ndarray):
         # ‖x‖² + ‖y‖² − 2xᵀy cancels badly far from the origin.
-        mean = X.mean(axis=0)
+        mean = X.mean(axis=0, dtype=np.float64)
         X, queries = X - mean, None if queries is None else dense(queries) - mean
-    Q = X if queries is None else queries
+        if queries is None and n > _SCREEN_ABOVE * (k + _SPARE):
+            return _screened_search(X, k)
+    return _search(X, k, X, np.arange(n)) if queries is None else _search(X, k, queries)
+
+
+def _search(X: Matrix, k: int, Q: Matrix, own: Indices | None = None) -> tuple[Array, Indices]:
+    """The search itself, in the precision of X. Query i may not choose the sample `own[i]`."""
     halves = row_norms(X, squared=True) / 2
     found = []
-    for rows in gen_batches(Q.shape[0], max(_BLOCK // n, 128)):
+    for rows in gen_batches(Q.shape[0], max(_BLOCK // X.shape[0], 128)):
         closeness = dense(Q[rows] @ X.T)
         closeness -= halves
-        if queries is None:
-            np.fill_diagonal(closeness[:, rows], -np.inf)
+        if own is not None:
+            closeness[np.arange(len(closeness)), own[rows]] = -np.inf
         found.append(_largest_per_row(closeness, k))
     closeness, neighbours = (np.vstack(parts) for parts in zip(*found, strict=True))
     squares = row_norms(Q, squared=True)[:, None]
     distances = squares - 2 * closeness
     return np.where(distances > _ROUNDING * squares, distances, 0), neighbours
+
+
+def _screened_search(X: Array, k: int) -> tuple[Array, Indices]:
+    """Shortlist in single precision, which is twice as fast, and measure the shortlist exactly.
+
+    A row is searched again in full unless a bound on the rounding error proves that no sample off
+    its shortlist is nearer than its k-th.
+    """
+    size = max_abs(X) or 1.0
+    single = (X / size).astype(np.float32)
+    rough, shortlist = _search(single, k + _SPARE, single, np.arange(len(X)))
+    exact = edge_distances(X, shortlist)
+    order = np.argsort(exact, axis=1, kind="stable")[:, :k]
+    distances, neighbours = (np.take_along_axis(A, order, axis=1) for A in (exact, shortlist))
+
+    kth = distances[:, -1] / size**2
+    precision = np.finfo(np.float32)
+    # A nearer sample y has ‖x‖ + ‖y‖ ≤ 2‖x‖ + √kth.
+    reach = 2 * row_norms(X) / size + np.sqrt(kth)
+    error = (X.shape[1] + 4) * (precision.eps * reach**2 + precision.tiny)
+    if (unsure := np.flatnonzero(rough[:, -1] - error <= kth)).size:
+        distances[unsure], neighbours[unsure] = _search(X, k, X[unsure], unsure)
+    return distances, neighbours
 
 
 def _largest_per_row(A: Array, k: int) -> tuple[Array, Indices]:
@@ -48,7 +79,7 @@ def _largest_per_row(A: Array, k: int) -> tuple[Array, Indices]:
     entry. Sorting only what reaches it is several times faster than partitioning whole rows.
     """
     height, width = A.shape
-    n_groups = min(8 * k, width)
+    n_groups = min(max(8 * k, width // 8), width)
     maxima = A[:, : width - width % n_groups].reshape(height, -1, n_groups).max(axis=1)
     bound = np.partition(maxima, -k, axis=1)[:, -k, None]
     rows, columns = np.divmod(np.flatnonzero(bound <= A), width)

@@ -12,8 +12,8 @@ from mvsub.methods.semi_supervised.base import SemiSupervisedClassifier
 from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Matrix, dense
 from mvsub.numerics.graphs import adaptive_weights, nearest_neighbours, neighbour_graph
-from mvsub.numerics.scaling import FeatureScaling, feature_scaling
 from mvsub.numerics.principal import principal_coordinates
+from mvsub.numerics.scaling import FeatureScaling, feature_scaling
 
 
 @dataclass(frozen=True)

@@ -58,13 +58,14 @@ class Problem:
 
 @dataclass
 class State:
-    """The unknowns, with the α that goes with S and the Laplacian L of S."""
+    """The unknowns, and what goes with S: α, its Laplacian L, and each (2/n)·X_vᵀLX_v."""
 
     P: list[Array]
     w: Array
     S: Sparse
     alpha: Array
     L: Sparse
+    locality: list[Array]
     F: Array
 
 
@@ -72,14 +73,24 @@ def start(Xs: Sequence[Array], labels: Indices, settings: Settings) -> tuple[Pro
     """The first p axes, equal weights, the graph of those axes and F = 0; a makes every ℓ_v 1."""
     n, V = len(labels), len(Xs)
     P = [np.eye(X.shape[1])[:, : settings.p] for X in Xs]
-    Zs = [X[:, : settings.p] for X in Xs]
-    S = adaptive_graph(np.hstack(Zs), settings.k)
-    L = laplacian(symmetrise(S))
+    S = adaptive_graph(np.hstack([X[:, : settings.p] for X in Xs]), settings.k)
+    L, locality = graph_terms(Xs, S)
     covariance = [[X.T @ other / (n - 1) for other in Xs] for X in Xs]
-    a = np.array([2 / n * laplacian_trace(L, Z) + LOSS_FLOOR for Z in Zs])
+    a = _traces(locality, P) + LOSS_FLOOR
     b = np.array([max(float(np.linalg.norm(covariance[v][v])), EPS) for v in range(V)])
-    state = State(P, np.full(V, 1 / V), S, np.zeros(n), L, F=np.zeros((n, labels.max() + 1)))
+    w, alpha, F = np.full(V, 1 / V), np.zeros(n), np.zeros((n, labels.max() + 1))
+    state = State(P, w, S, alpha, L, locality, F)
     return Problem(Xs, covariance, labels, a, b, settings), state
+
+
+def graph_terms(Xs: Sequence[Array], S: Sparse) -> tuple[Sparse, list[Array]]:
+    """L, and for each view the small matrix (2/n)·X_vᵀLX_v through which it sees the graph."""
+    L = laplacian(symmetrise(S))
+    return L, [2 / len(X) * (X.T @ (L @ X)) for X in Xs]
+
+
+def _traces(matrices: Sequence[Array], Ps: Sequence[Array]) -> Array:
+    return np.array([np.vdot(P, M @ P) for M, P in zip(matrices, Ps, strict=True)])
 
 
 def view_factors(problem: Problem, w: Array) -> Array:
@@ -89,8 +100,7 @@ def view_factors(problem: Problem, w: Array) -> Array:
 
 def locality_losses(problem: Problem, state: State) -> Array:
     """ℓ_v = ((2/n)·tr(Z_vᵀLZ_v) + δ)/a_v."""
-    traces = [laplacian_trace(state.L, X @ P) for X, P in zip(problem.X, state.P, strict=True)]
-    return (2 / len(problem.labels) * np.array(traces) + LOSS_FLOOR) / problem.a
+    return (_traces(state.locality, state.P) + LOSS_FLOOR) / problem.a
 
 
 def embedding(Xs: Sequence[Array], Ps: Sequence[Array], factors: Array) -> Array:
@@ -103,8 +113,8 @@ def update_P(problem: Problem, state: State, v: int) -> Array:
 
     G_u = X_vᵀZ_u/((n − 1)·√(b_v·b_u)), so HSIC needs no n×n kernel.
     """
-    X, b, V = problem.X[v], problem.b, len(problem.X)
-    M = 2 * view_factors(problem, state.w)[v] / len(X) * (X.T @ (state.L @ X))
+    b, V = problem.b, len(problem.X)
+    M = view_factors(problem, state.w)[v] * state.locality[v]
     for u in range(V):
         if u != v:
             G = problem.covariance[v][u] @ state.P[u] / np.sqrt(b[v] * b[u])
@@ -162,7 +172,7 @@ def solve(problem: Problem, state: State, max_iter: int, tol: float) -> Trace:
             state.P[v] = update_P(problem, state, v)
         state.w = update_w(problem, state)
         state.S, state.alpha = update_S(problem, state)
-        state.L = laplacian(symmetrise(state.S))
+        state.L, state.locality = graph_terms(problem.X, state.S)
         state.F = update_F(problem, state)
         return {"objective": objective(problem, state), "agreement": agreement(problem, state)}
 
