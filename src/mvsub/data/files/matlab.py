@@ -4,6 +4,7 @@ import io
 import struct
 import warnings
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,9 @@ _HEADER_BYTES, _TAG_BYTES = 128, 8
 _MATRIX, _COMPRESSED = 14, 15  # the two tags that can open a variable in a v5 file
 
 
-def read_variables(path: Path, max_gb: float = MAX_GB) -> dict[str, Any]:
+def read_variables(
+    path: Path, max_gb: float = MAX_GB, note: Callable[[str], None] | None = None
+) -> dict[str, Any]:
     """Each variable by name: cells are lists, structs are dicts, and axes of length 1 are gone."""
     try:
         names = _survey(path, max_gb)
@@ -33,6 +36,8 @@ def read_variables(path: Path, max_gb: float = MAX_GB) -> dict[str, Any]:
             f"{path} cannot be read as a .mat file ({error}). It may be damaged or cut short: "
             "fetch it again, or save it from MATLAB or Octave with save -v7."
         ) from error
+    if names and note:
+        note(f"{path.name} ends in bytes that are no variable; the variables before them are read.")
     return {name: value for name, value in variables.items() if not name.startswith(("__", "#"))}
 
 

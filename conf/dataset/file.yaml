@@ -1,0 +1,27 @@
+# Your own data: a .mat or .npz file, a table, or a folder of tables or images.
+# null is worked out from the file; `mvsub inspect PATH` shows how.
+_target_: mvsub.data.files.loading.load
+path: ???
+views: null            # the variables or tables that are views, such as [X1,X2]
+labels: null           # the variable, column or file with the labels; false for none
+label_name: null       # the variable or column within a separate file of labels
+unlabelled: null       # the label that means unknown, such as -1
+ignore: null           # variables, columns, files or folders to leave out
+id_column: null        # the column or vector of sample ids; false matches rows by order
+view_column: null      # the column or vector of each sample's view (recognition)
+orientation: null      # samples are: rows | columns
+presence: null         # the variable that says which views are present; false for none
+zero_rows: keep        # an all-zero row is data (keep) or a missing view (missing)
+bad_cells: refuse      # stray NaN or infinite cells: refuse | mean | zero | missing | drop
+lookalikes: refuse     # names such as Cat and cat: refuse | merge | keep
+allow_kernels: false   # use the rows of kernels as features, if there is nothing else
+encoding: utf-8-sig    # of text files, such as gbk, cp1252 or utf-16
+delimiter: null        # comma | semicolon | tab | space | bar
+decimal: null          # point | comma
+header: null           # whether tables have a row of column names
+skip_rows: 0           # rows to skip at the top of each view's table
+empty_rows: null       # in tables without ids: skip | missing
+levels: null           # the folders above an image; by default [view,class]
+image_size: null       # resize images to [width,height]
+colour: false          # keep three channels instead of converting to grey
+max_gb: 8.0            # refuse data that would take more memory

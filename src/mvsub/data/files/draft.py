@@ -1,0 +1,42 @@
+"""What a reader found, before the checks that every format shares."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from mvsub.data.containers import Codes, Matrix, Presence, row_numbers
+
+
+@dataclass(eq=False)
+class Draft:
+    """Matrices with one row per sample, which may still hold NaN anywhere.
+
+    Attributes:
+        labels: Each sample's class, "" where unknown.
+        present: (n, n_views), if the source says outright which views are present.
+        sample_views: Each sample's view. It makes the data unpaired, with a single matrix.
+    """
+
+    matrices: list[Matrix]
+    names: list[str]
+    ids: list[str] | None = None
+    labels: list[str] | None = None
+    present: Presence | None = None
+    sample_views: list[str] | None = None
+    feature_names: list[tuple[str, ...]] | None = None
+    value_range: tuple[float, float] | None = None
+
+    def take(self, rows: Codes) -> Self:
+        """These samples. They keep their row numbers in the source, if they have no ids."""
+
+        def chosen(texts: Sequence[str] | None) -> list[str] | None:
+            return None if texts is None else [texts[row] for row in rows]
+
+        return replace(
+            self,
+            matrices=[X[rows] for X in self.matrices],
+            ids=chosen(self.ids or row_numbers(self.matrices[0].shape[0])),
+            labels=chosen(self.labels),
+            present=None if self.present is None else self.present[rows],
+            sample_views=chosen(self.sample_views),
+        )

@@ -1,0 +1,115 @@
+"""Missing views, and the stray NaN or infinite cells that must not pass for them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from mvsub.data.containers import Matrix, Presence
+from mvsub.data.errors import DataError
+from mvsub.data.files.draft import Draft
+from mvsub.data.files.names import listing
+from mvsub.data.files.request import Request
+
+
+def settle_gaps(draft: Draft, ids: Sequence[str], request: Request) -> tuple[Presence, Presence]:
+    """Which views are present (n, V) and which samples stay (n,). Filled cells change `draft`."""
+    present = np.column_stack([_present_rows(draft, v, request) for v in range(len(draft.names))])
+    kept = np.ones(len(ids), dtype=bool)
+    for view, X in enumerate(draft.matrices):
+        stray = (_count_per_row(X, ~np.isfinite(_stored(X))) > 0) & present[:, view]
+        if not stray.any():
+            continue
+        found = _describe_strays(draft, view, stray, ids)
+        if request.bad_cells == "refuse":
+            raise DataError(
+                f"{found}. Only a row that is empty or NaN throughout is a missing view. Correct "
+                "the cells, or set dataset.bad_cells to mean or zero (fill them), missing (the "
+                "sample lacks that view) or drop (leave the sample out)."
+            )
+        request.note(f"{found}; treated by bad_cells={request.bad_cells}.")
+        if request.bad_cells == "missing":
+            present[stray, view] = False
+        elif request.bad_cells == "drop":
+            kept &= ~stray
+        else:
+            _fill(X, present[:, view], use_mean=request.bad_cells == "mean")
+    return present, kept & _samples_with_a_view(present, ids, request)
+
+
+def _present_rows(draft: Draft, view: int, request: Request) -> Presence:
+    X, name = draft.matrices[view], draft.names[view]
+    is_nan = _count_per_row(X, np.isnan(_stored(X))) == X.shape[1]
+    is_zero = _count_per_row(X, _stored(X) != 0) == 0
+    present = ~is_nan
+    if draft.present is not None:
+        declared = draft.present[:, view]
+        looks_inverted = is_zero.any() and not declared.all() and (declared == is_zero).all()
+        if (declared & is_nan).any() or looks_inverted:
+            raise DataError(
+                f"Rows of {name} that are marked present are NaN or zero, so the marks may mean "
+                "missing. Set dataset.presence=false to go by the NaN rows, and "
+                "dataset.zero_rows=missing to count rows of zeros too."
+            )
+        present = declared.copy()
+    n_zero = int((is_zero & present).sum())
+    if request.zero_rows == "missing":
+        return present & ~is_zero
+    if n_zero and len(draft.names) > 1:
+        request.note(
+            f"{name} is all zero for {n_zero} of {len(present)} samples, which is read as data. "
+            "If it marks a missing view, set dataset.zero_rows=missing."
+        )
+    return present
+
+
+def _samples_with_a_view(present: Presence, ids: Sequence[str], request: Request) -> Presence:
+    has_view = present.any(axis=1)
+    if not has_view.all():
+        lacking = listing(ids[row] for row in np.flatnonzero(~has_view))
+        if request.bad_cells not in ("drop", "missing"):
+            raise DataError(
+                f"These samples have no values in any view: {lacking}. Remove them, or set "
+                "dataset.bad_cells=drop."
+            )
+        request.note(f"Samples with no view are left out: {lacking}.")
+    return has_view
+
+
+def _describe_strays(draft: Draft, view: int, stray: Presence, ids: Sequence[str]) -> str:
+    X, row = draft.matrices[view], int(stray.argmax())
+    values = X[row] if isinstance(X, np.ndarray) else X[[row]].toarray()[0]
+    column = int(np.isfinite(values).argmin())
+    name = draft.feature_names[view][column] if draft.feature_names else column + 1
+    return (
+        f"{draft.names[view]} has empty, NaN or infinite cells in {stray.sum()} of {len(ids)} "
+        f"samples, first in sample {ids[row]}, column {name}"
+    )
+
+
+def _fill(X: Matrix, present: Presence, *, use_mean: bool) -> None:
+    values = _stored(X)
+    bad = ~np.isfinite(values)
+    values[bad] = 0
+    if not use_mean:
+        return
+    n_good = present.sum() - present @ _like(X, bad).astype(float)
+    means = (present @ X) / np.maximum(n_good, 1)
+    columns = np.nonzero(bad)[1] if isinstance(X, np.ndarray) else X.indices[bad]
+    values[bad] = means[columns]
+
+
+def _stored(X: Matrix) -> NDArray[np.float64]:
+    return X if isinstance(X, np.ndarray) else X.data
+
+
+def _like(X: Matrix, flags: Presence) -> Matrix:
+    """A flag for each stored value, laid out as X is."""
+    if isinstance(X, np.ndarray):
+        return flags
+    return sparse.csr_array((flags, X.indices, X.indptr), shape=X.shape)
+
+
+def _count_per_row(X: Matrix, flags: Presence) -> NDArray[np.int64]:
+    return _like(X, flags).sum(axis=1)

@@ -1,0 +1,119 @@
+"""Where a table starts: the header, below any title and above the data."""
+
+from collections.abc import Collection, Sequence
+
+from mvsub.data.errors import DataError
+from mvsub.data.files.names import plain
+from mvsub.data.files.numbers import has_no_value, is_text, looks_like_number
+
+_TOP_ROWS = 40  # how far down a header is looked for
+_TITLE_ROWS = 6  # the same, where no numbers show where the data starts
+_SAMPLE_CELLS = 40
+
+
+def find_start(
+    rows: Sequence[list[str]], key_names: Collection[str], header: bool | None, file_name: str
+) -> tuple[int | None, int]:
+    """The index of the header, if there is one, and of the first row of data.
+
+    The rows are of one width, and none is empty.
+    """
+    numeric = [is_numeric_column(column) for column in zip(*_lower_rows(rows), strict=True)]
+    top = range(min(len(rows), _TOP_ROWS))
+    wide = [i for i in top if _spans_table(rows[i])] or [0]
+    if header is False:
+        return None, wide[0]
+    wide = _below_numeric_titles(rows, wide, numeric)
+    first_data = next((i for i in wide if _holds_data(rows[i], numeric)), wide[0])
+    above = [i for i in wide if i < first_data and _has_text_over_numbers(rows[i], numeric)]
+    keyed = [i for i in wide if i <= first_data] if any(numeric) else wide[:_TITLE_ROWS]
+    keyed = [i for i in keyed if _names_a_key(rows, i, key_names)]
+    if keyed or above:
+        found = max(reversed(keyed or above), key=lambda i: len(set(rows[i]) - {""}))
+        has_units = found + 1 < first_data and _holds_units(rows[found + 1], numeric)
+        return found, found + 1 + has_units
+    if header or _is_numbered_header(rows[first_data:], numeric, file_name):
+        return first_data, first_data + 1
+    return None, next(i for i in range(first_data + 1) if not _is_title(rows[i], numeric))
+
+
+def is_numeric_column(cells: Sequence[str]) -> bool:
+    """Whether at least half of the values look like numbers; true if there are none."""
+    values = [cell for cell in cells[:: 1 + len(cells) // _SAMPLE_CELLS] if not has_no_value(cell)]
+    values = values or [cell for cell in cells if not has_no_value(cell)]
+    return 2 * sum(map(looks_like_number, values)) >= len(values)
+
+
+def _lower_rows(rows: Sequence[list[str]]) -> Sequence[list[str]]:
+    """A sample of the rows that are surely data."""
+    lower = rows[min(len(rows) // 2, _TOP_ROWS) :]
+    return lower[:: 1 + len(lower) // _SAMPLE_CELLS]
+
+
+def _spans_table(cells: list[str]) -> bool:
+    """A title fills the first cell or two; a header may leave the first one empty."""
+    return len(cells) == 1 or 2 * sum(map(bool, cells[1:])) >= len(cells) - 1
+
+
+def _below_numeric_titles(
+    rows: Sequence[list[str]], wide: list[int], numeric: list[bool]
+) -> list[int]:
+    """Pass over lines such as `Year,2024`, if a fuller row of names follows them."""
+    for position, index in enumerate(wide[:_TITLE_ROWS]):
+        if any(numeric) and all(map(is_text, _in_numeric_columns(rows[index], numeric))):
+            is_fuller = all(rows[i].count("") > rows[index].count("") for i in wide[:position])
+            return wide[position:] if is_fuller else wide
+    return wide
+
+
+def _in_numeric_columns(cells: list[str], numeric: list[bool]) -> list[str]:
+    return [cell for cell, is_numeric in zip(cells, numeric, strict=True) if is_numeric]
+
+
+def _holds_data(cells: list[str], numeric: list[bool]) -> bool:
+    values = _in_numeric_columns(cells, numeric)
+    return sum(map(looks_like_number, values)) >= max(1, sum(map(is_text, values)))
+
+
+def _has_text_over_numbers(cells: list[str], numeric: list[bool]) -> bool:
+    return any(map(is_text, _in_numeric_columns(cells, numeric)))
+
+
+def _is_title(cells: list[str], numeric: list[bool]) -> bool:
+    if _spans_table(cells) or not is_text(cells[0]):
+        return False
+    # In a text column, a single word above empty cells is the id of a sample that lacks this view.
+    return numeric[0] or " " in cells[0]
+
+
+def _names_a_key(rows: Sequence[list[str]], index: int, key_names: Collection[str]) -> bool:
+    """Whether a cell says `id`, `label` or the like. One that recurs is a class of that name."""
+    return any(
+        plain(cell) in key_names and sum(row[column] == cell for row in rows) == 1
+        for column, cell in enumerate(rows[index])
+        if is_text(cell)
+    )
+
+
+def _holds_units(cells: list[str], numeric: list[bool]) -> bool:
+    values = _in_numeric_columns(cells, numeric)
+    only_over_numbers = sum(map(bool, values)) == sum(map(bool, cells))
+    has_numbers = any(map(looks_like_number, values))
+    return only_over_numbers and not has_numbers and sum(map(is_text, values)) > 1
+
+
+def _is_numbered_header(rows: Sequence[list[str]], numeric: list[bool], file_name: str) -> bool:
+    """Whether the first row is 0, 1, 2…, which is how pandas names columns by default."""
+    first, body = rows[0], rows[1 : _TOP_ROWS + 1]
+    has_index = not first[0] or not numeric[0]
+    names = first[has_index:]
+    if not body or not names or names != [str(column) for column in range(len(names))]:
+        return False
+    if not first[0] or not all(cell.isdigit() for row in body for cell in row[has_index:] if cell):
+        return True
+    if len(names) > 2:
+        raise DataError(
+            f"{file_name} starts with 0, 1, 2…, which may be column names or a sample. Set "
+            "dataset.header=true or dataset.header=false."
+        )
+    return False

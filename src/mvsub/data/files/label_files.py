@@ -1,0 +1,144 @@
+"""Labels kept in a file of their own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from mvsub.data.containers import row_numbers
+from mvsub.data.errors import DataError
+from mvsub.data.files.array_labels import from_one_hot, is_label_variable, read_labels
+from mvsub.data.files.classes import without_points
+from mvsub.data.files.columns import find_id_column, find_label_column, require_column
+from mvsub.data.files.matching import check_ids, unify_ids
+from mvsub.data.files.names import listing, plain
+from mvsub.data.files.numbers import is_text
+from mvsub.data.files.request import Request
+from mvsub.data.files.table import Table, read_table
+from mvsub.data.files.variables import ARRAY_SUFFIXES, inventory, open_variables, pick
+
+
+@dataclass(frozen=True, eq=False)
+class LabelFile:
+    """Labels, "" where unknown, with their ids and their table if the file has these."""
+
+    path: Path
+    labels: list[str]
+    request: Request
+    ids: list[str] | None = None
+    table: Table | None = None
+    may_have_header: bool = False  # as the views' tables have one
+
+    @property
+    def counts(self) -> set[int]:
+        """The numbers of samples that the file could label, by the order of its rows."""
+        return {len(self.labels), self.table.n_slots if self.table else len(self.labels)}
+
+    def labels_for(self, ids: Sequence[str] | None, n_samples: int) -> list[str]:
+        """A label for each sample: by id if both sides have ids, else by order."""
+        if ids is None and self.ids and set(self.ids) <= set(row_numbers(n_samples)):
+            ids = row_numbers(n_samples)
+        by_id = ids is not None and self.ids is not None
+        self.request.note(
+            f"Labels are read from {self.path.name}, by {'id' if by_id else 'order'}."
+        )
+        return self._by_id(ids, self.ids) if ids and self.ids else self._by_order(n_samples)
+
+    def _by_id(self, wanted: Sequence[str], own: Sequence[str]) -> list[str]:
+        assert self.table is not None
+        check_ids(own, self.table)
+        if self.table.has_header and is_text(name := self.table.columns[0]) and name in wanted:
+            raise DataError(
+                f"The first line of {self.path.name} reads as a header, but '{name}' is a sample. "
+                "Add the header id,label."
+            )
+        wanted, own = unify_ids([wanted, own], self.request)
+        label_of = dict(zip(own, self.labels, strict=True))
+        extra = label_of.keys() - set(wanted)
+        if len(extra) == len(own):
+            raise DataError(
+                f"No id in {self.path.name} ({listing(own, 3)}) is among the data's "
+                f"({listing(wanted, 3)}). Choose the id column with dataset.id_column=…, or match "
+                "rows by their order with dataset.id_column=false."
+            )
+        if extra:
+            self.request.note(f"Ids that only {self.path.name} has: {listing(sorted(extra))}.")
+        return [label_of.get(name, "") for name in wanted]
+
+    def _by_order(self, n_samples: int) -> list[str]:
+        labels, table = self.labels, self.table
+        if len(labels) == n_samples:
+            return labels
+        if table and table.slots[-1] < n_samples <= table.n_slots:  # empty lines are unlabelled
+            label_at = dict(zip(table.slots.tolist(), labels, strict=True))
+            return [label_at.get(slot, "") for slot in range(n_samples)]
+        if table and not table.has_header and len(labels) == n_samples + 1:
+            is_own_name = labels[0] not in labels[1:] and not labels[0].isdigit()
+            if is_own_name or (labels[0] == "0" and self.may_have_header):
+                self.request.note(f"'{labels[0]}' is read as the header of {self.path.name}.")
+                return labels[1:]
+        raise DataError(
+            f"{self.path.name} has {len(labels)} labels, but there are {n_samples} samples. Give "
+            "each sample a line, empty if unlabelled, or add an id column. If its first line is a "
+            "header, call the column 'label'."
+        )
+
+
+def read_label_file(path: Path, request: Request, id_name: str | None = None) -> LabelFile:
+    if path.suffix.lower() in ARRAY_SUFFIXES:
+        return LabelFile(path, _from_variables(path, request), request)
+    table = read_label_table(path, request)
+    free = [j for j, name in enumerate(table.columns) if not request.ignores(name)]
+    if len(table) == 1 and len(free) > 2 and not table.has_header:  # a row vector
+        return LabelFile(path, without_points(table.cells[0].tolist()), request)
+    if request.label_name:
+        require_column([table], request.label_name, "label_name")
+        label = table.find(request.label_name)
+    else:
+        label = find_label_column(table, free)
+    others = [j for j in free if j != label]
+    identifier = None
+    if len(free) > 1 or plain(table.columns[0]) == "id":
+        identifier = find_id_column(table, others, id_name or request.id_column or None, request)
+    if identifier is None and len(free) == 2 and not _is_binary(table, free):
+        identifier = others[0]
+    others = [j for j in others if j != identifier]
+    labels = _from_columns(table, others if label is None else [label])
+    use_ids = identifier is not None and request.id_column is not False
+    ids = without_points(table.column(identifier or 0)) if use_ids else None
+    return LabelFile(path, labels, request, ids, table)
+
+
+def read_label_table(path: Path, request: Request) -> Table:
+    """The table, without the settings that describe how the views' tables are laid out."""
+    layout = {"header": None, "skip_rows": 0, "orientation": None, "decimal": None}
+    return read_table(path, request.model_copy(update=layout))
+
+
+def _from_variables(path: Path, request: Request) -> list[str]:
+    variables = open_variables(path, request)
+    if request.label_name:
+        return read_labels([pick(variables, request.label_name)], None)
+    usual = variables if len(variables) == 1 else list(filter(is_label_variable, variables))
+    if len(usual) != 1:
+        raise DataError(
+            f"It is unclear where {path.name} keeps the labels. {inventory(variables)} Choose "
+            "with dataset.label_name=…."
+        )
+    return read_labels(usual, None)
+
+
+def _from_columns(table: Table, columns: list[int]) -> list[str]:
+    if len(columns) == 1:
+        return without_points(table.column(columns[0]))
+    if columns and _is_binary(table, columns):
+        marks = table.cells[:, columns].astype(float)
+        return from_one_hot(marks, [table.columns[j] for j in columns], table.path.name)
+    raise DataError(
+        f"It is unclear which column of {table.path.name} holds the labels: "
+        f"{listing(table.columns)}. Choose with dataset.label_name=…."
+    )
+
+
+def _is_binary(table: Table, columns: list[int]) -> bool:
+    cells = list(set(table.cells[:, columns].flat))
+    return set(without_points(cells)) <= {"0", "1"} and not any("," in cell for cell in cells)

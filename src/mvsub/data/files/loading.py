@@ -1,0 +1,162 @@
+"""`load`: a user's file or folder as a data set."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from mvsub.data.containers import PairedData, UnpairedData, find_names
+from mvsub.data.errors import DataError
+from mvsub.data.files.array_files import read_array_file
+from mvsub.data.files.assembly import assemble
+from mvsub.data.files.draft import Draft
+from mvsub.data.files.folders import Contents, survey_folder
+from mvsub.data.files.images import IMAGE_SUFFIXES, read_images
+from mvsub.data.files.label_files import read_label_file
+from mvsub.data.files.limits import MAX_GB
+from mvsub.data.files.request import (
+    BadCells,
+    EmptyRows,
+    Lookalikes,
+    Orientation,
+    Request,
+    ZeroRows,
+    existing_path,
+    expand_home,
+)
+from mvsub.data.files.rows import TABLE_SUFFIXES
+from mvsub.data.files.table_files import read_tables
+from mvsub.data.files.variables import ARRAY_SUFFIXES
+
+_Name = str | int
+
+
+def load(
+    path: str | Path,
+    *,
+    views: _Name | Sequence[_Name] | None = None,
+    labels: _Name | Path | Literal[False] | None = None,
+    label_name: _Name | None = None,
+    unlabelled: _Name | None = None,
+    ignore: _Name | Sequence[_Name] | None = None,
+    id_column: _Name | Literal[False] | None = None,
+    view_column: _Name | Literal[False] | None = None,
+    orientation: Orientation | None = None,
+    presence: str | Literal[False] | None = None,
+    zero_rows: ZeroRows = "keep",
+    bad_cells: BadCells = "refuse",
+    lookalikes: Lookalikes = "refuse",
+    allow_kernels: bool = False,
+    encoding: str = "utf-8-sig",
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    skip_rows: int = 0,
+    empty_rows: EmptyRows | None = None,
+    levels: str | Sequence[str] | None = None,
+    image_size: int | Sequence[int] | None = None,
+    colour: bool = False,
+    max_gb: float = MAX_GB,
+) -> PairedData | UnpairedData:
+    """Read a .mat, .npz, CSV or TSV file, a folder with a table per view, or a folder of images.
+
+    An option left at None is worked out from the file, and the result's `notes` say how.
+
+    Args:
+        views: The variables or tables that are views; for images, the view folders to read.
+        labels: The variable, column or file that holds the labels; False for none.
+        label_name: The variable or column within a separate file of labels.
+        unlabelled: The label that means unknown, such as -1. An empty or NaN one always does.
+        ignore: Variables, columns, files or folders to leave out.
+        id_column: The column or vector of sample ids; False matches rows by their order.
+        view_column: The column or vector of each sample's view, which makes the data unpaired.
+        orientation: Whether samples are "rows" or "columns".
+        presence: The variable that says which views each sample has; False for none.
+        zero_rows: Whether an all-zero row is data ("keep") or a "missing" view.
+        bad_cells: For stray NaN or infinite cells: "refuse", fill with the column's "mean" or
+            with "zero", count the view as "missing", or "drop" the sample.
+        lookalikes: For names such as Cat and cat: "refuse", "merge" or "keep" apart.
+        allow_kernels: Use the rows of kernels as features even if there is nothing else.
+        encoding: Of text files.
+        delimiter: "comma", "semicolon", "tab", "space" or "bar".
+        decimal: "point" or "comma".
+        header: Whether tables have a row of column names.
+        skip_rows: How many rows to skip at the top of each view's table.
+        empty_rows: In tables without ids, whether to "skip" them or read "missing" views.
+        levels: What the folders above an image stand for, by default ["view", "class"].
+        image_size: Resize images to [width, height], or to a square.
+        colour: Keep the three channels of images instead of converting to grey.
+        max_gb: Refuse data that would take more memory than this.
+
+    Raises:
+        DataError: The file is absent, damaged or ambiguous. The message names an option `x` as
+            `dataset.x`, as the command line does.
+    """
+    request = Request.checked(dict(locals()))
+    try:
+        return assemble(_read(request), request)
+    except OSError as error:
+        raise DataError(
+            f"{error.filename or request.path} cannot be read: {error.strerror}. Check its "
+            "permissions, and close any program that has it open."
+        ) from error
+
+
+def _read(request: Request) -> Draft:
+    path, suffix, label_path = request.path, request.path.suffix.lower(), _label_path(request)
+    if path.is_dir():
+        contents = survey_folder(request, label_path)
+    elif suffix in ARRAY_SUFFIXES:
+        label_file = read_label_file(label_path, request) if label_path else None
+        return read_array_file(request, label_file)
+    elif suffix in TABLE_SUFFIXES:
+        contents = Contents([path], [], label_path)
+    elif suffix in IMAGE_SUFFIXES:
+        contents = Contents([], [path], label_path)
+    else:
+        raise DataError(
+            f"{path.name} is not a kind of file that mvsub reads: .mat, .npz, .npy, .csv, .tsv, or "
+            "a folder of tables or images. Save a spreadsheet as CSV UTF-8, and unpack an archive."
+        )
+    if contents.images:
+        return _select_views(_read_images(contents, request), request)
+    draft = read_tables(contents.tables, contents.label_path, request)
+    return draft if path.is_dir() else _select_views(draft, request)
+
+
+def _label_path(request: Request) -> Path | None:
+    """The file that `labels` names, looked for in the working folder and then beside the data."""
+    if not request.labels:
+        return None
+    given = expand_home(request.labels)
+    if given.suffix.lower() not in ARRAY_SUFFIXES + TABLE_SUFFIXES:
+        return None
+    beside = (request.path if request.path.is_dir() else request.path.parent) / given
+    if given.exists() and beside.exists() and not given.samefile(beside):
+        raise DataError(f"Both {given.absolute()} and {beside} exist. Give the labels' full path.")
+    return existing_path(beside if beside.exists() else given)
+
+
+def _read_images(contents: Contents, request: Request) -> Draft:
+    root = request.path if request.path.is_dir() else request.path.parent
+    draft = read_images(contents.images, root, request)
+    if contents.label_path:
+        label_file = read_label_file(contents.label_path, request)
+        draft.labels = label_file.labels_for(draft.ids, len(contents.images))
+    elif request.labels:
+        raise DataError(f"dataset.labels={request.labels} is no file. Images need a file, or none.")
+    elif request.labels is False:
+        draft.labels = None
+    return draft
+
+
+def _select_views(draft: Draft, request: Request) -> Draft:
+    """Only the samples from the requested views of unpaired data."""
+    if not request.views:
+        return draft
+    known = list(dict.fromkeys(draft.sample_views or draft.names))
+    wanted = [known[index] for index in find_names(request.views, known, "view")]
+    if draft.sample_views is None:
+        return draft
+    return draft.take(np.flatnonzero(np.isin(draft.sample_views, wanted)))

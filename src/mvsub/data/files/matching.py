@@ -1,0 +1,120 @@
+"""Which rows of several tables are the same sample: by id, or else by order."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mvsub.data.errors import DataError
+from mvsub.data.files.classes import lookalike_key, settle_lookalikes, without_points
+from mvsub.data.files.names import listing
+from mvsub.data.files.request import Request
+from mvsub.data.files.table import Table
+
+Positions = NDArray[np.intp]  # for each row of a table, the sample that it belongs to
+
+
+def shared_id_name(tables: Sequence[Table], request: Request) -> str | None:
+    """The only column name that all tables share, if its values behave like ids."""
+    if len(tables) < 2:
+        return None
+    if any(table.has_header for table in tables):
+        shared = set.intersection(*({name.casefold() for name in t.columns} for t in tables))
+        name = shared.pop() if len(shared) == 1 else None
+        return name if name and _behave_like_ids(tables, name) else None
+    numbered = all(cell.isdigit() for table in tables for cell in table.column(0))
+    if numbered and min(map(len, tables)) > 4 and _behave_like_ids(tables, tables[0].columns[0]):
+        raise DataError(
+            f"The tables in {request.path.name} have no header, and their first column may be an "
+            "id or a feature. Set dataset.id_column=1 or dataset.id_column=false."
+        )
+    return None
+
+
+def check_ids(ids: Sequence[str], table: Table) -> None:
+    """Ids that match rows must be filled in and distinct."""
+    counts = Counter(ids)
+    for name, line in zip(ids, table.lines, strict=True):
+        if not name or counts[name] > 1:
+            fault = f"the id '{name}' comes {counts[name]} times" if name else "the id is empty"
+            raise DataError(
+                f"{table.path.name}, line {line}: {fault}. Give each row its own id, choose "
+                "another column with dataset.id_column=…, or match rows by their order with "
+                "dataset.id_column=false."
+            )
+
+
+def unify_ids(id_lists: Sequence[Sequence[str]], request: Request) -> list[list[str]]:
+    """Settle ids that files spell differently, as when a spreadsheet turns 007 into 7."""
+    groups: dict[str, list[str]] = {}
+    for name in dict.fromkeys(chain(*id_lists)):
+        groups.setdefault(re.sub(r"^0+(?=\d)", "", lookalike_key(name)), []).append(name)
+    id_sets = [set(ids) for ids in id_lists]
+    # Two spellings within one file are two samples.
+    clashes = [g for g in groups.values() if all(len(ids.intersection(g)) < 2 for ids in id_sets)]
+    spelling = settle_lookalikes(clashes, "ids", request)
+    return [[spelling.get(name, name) for name in ids] for ids in id_lists]
+
+
+def match_by_id(
+    tables: Sequence[Table], id_lists: Sequence[Sequence[str]], request: Request
+) -> tuple[list[str], list[Positions]]:
+    """All ids, in the order of the longest table, and the position of each table's rows."""
+    for table, ids in zip(tables, id_lists, strict=True):
+        check_ids(ids, table)
+    id_lists = unify_ids(id_lists, request)
+    counts = Counter(chain(*sorted(id_lists, key=len, reverse=True)))
+    for table, ids in zip(tables, id_lists, strict=True):
+        if len(ids) > 2 and all(counts[name] == 1 for name in ids):
+            raise DataError(
+                f"No id of {table.path.name} ({listing(ids, 3)}) is in another view. Choose the "
+                "id column with dataset.id_column=…, match rows by their order with "
+                f"dataset.id_column=false, or set dataset.ignore=[{table.path.name}]."
+            )
+    position = {name: index for index, name in enumerate(counts)}
+    request.note("Rows are matched by id; an id that a view lacks is a missing view.")
+    return list(position), [np.array([position[name] for name in ids]) for ids in id_lists]
+
+
+def match_by_order(
+    tables: Sequence[Table], label_counts: set[int], request: Request
+) -> tuple[int, list[Positions]]:
+    """The number of samples and the positions. Empty rows are spacing or else missing views."""
+    readings: dict[str, tuple[int, list[Positions]]] = {}
+    if len(set(map(len, tables))) == 1:
+        readings["skip"] = len(tables[0]), [np.arange(len(table)) for table in tables]
+    slots = [table.slots for table in tables]
+    n_slots = max(int(own[-1]) + 1 for own in slots)
+    if all(t.n_slots >= n_slots for t in tables) and len(np.unique(np.hstack(slots))) == n_slots:
+        readings["missing"] = n_slots, slots
+    if request.empty_rows:
+        readings = {key: readings[key] for key in readings if key == request.empty_rows}
+    by_count = {reading[0]: reading for reading in readings.values()}
+    counts = by_count.keys() & label_counts or by_count.keys()
+    if not counts:
+        sizes = listing(f"{table.path.name} has {len(table)}" for table in tables)
+        raise DataError(
+            f"The tables differ in their number of rows: {sizes}. Add an id column to each (see "
+            "dataset.id_column), write a missing view as a row of NaN, or check dataset.header "
+            "and dataset.orientation."
+        )
+    if len(counts) > 1:
+        raise DataError(
+            "The tables have no ids, and empty rows in different places. Set "
+            "dataset.empty_rows=missing if those are missing views, or dataset.empty_rows=skip."
+        )
+    request.note("Rows are matched by their order, as not every table has an id column.")
+    return by_count[min(counts)]
+
+
+def _behave_like_ids(tables: Sequence[Table], name: str) -> bool:
+    columns = [without_points(table.column(table.find(name) or 0)) for table in tables]
+    if any(len(set(cells)) < len(cells) for cells in columns):
+        return False
+    if any(re.fullmatch(r"-?\d*[.,]\d+", cell) for cell in columns[0]):
+        return False
+    longest = set(max(columns, key=len))
+    return all(2 * len(longest.intersection(cells)) > len(cells) for cells in columns)

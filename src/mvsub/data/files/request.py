@@ -1,0 +1,114 @@
+"""One call of `load`: its checked options, and the notes that the readers make on the way."""
+
+import codecs
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeAlias
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from mvsub.data.errors import DataError
+from mvsub.data.files.limits import check_size
+
+Orientation: TypeAlias = Literal["rows", "columns"]
+Decimal: TypeAlias = Literal["point", "comma"]
+Delimiter: TypeAlias = Literal["comma", "semicolon", "tab", "space", "bar"]
+BadCells: TypeAlias = Literal["refuse", "missing", "drop", "zero", "mean"]
+ZeroRows: TypeAlias = Literal["keep", "missing"]
+EmptyRows: TypeAlias = Literal["skip", "missing"]
+Lookalikes: TypeAlias = Literal["refuse", "merge", "keep"]
+Level: TypeAlias = Literal["view", "class"]
+
+_MARKS = {".": "point", ",": "comma", ";": "semicolon", "\t": "tab", " ": "space", "|": "bar"}
+
+
+def _as_list(value: Any) -> Any:
+    if value is None:
+        return None
+    return list(value) if isinstance(value, Sequence) and not isinstance(value, str) else [value]
+
+
+def _as_text(value: Any) -> Any:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+_OneOrMore = BeforeValidator(_as_list)
+_ByName = BeforeValidator(lambda mark: _MARKS.get(str(mark), mark))
+_NameOrOff: TypeAlias = Annotated[str | Literal[False] | None, BeforeValidator(_as_text)]
+
+
+class Request(BaseModel):
+    """The arguments of `load`, which documents them."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+    path: Path
+    views: Annotated[Annotated[list[str], Field(min_length=1)] | None, _OneOrMore]
+    labels: _NameOrOff
+    label_name: str | None
+    unlabelled: str | None
+    ignore: Annotated[list[str] | None, _OneOrMore]
+    id_column: _NameOrOff
+    view_column: _NameOrOff
+    orientation: Orientation | None
+    presence: _NameOrOff
+    zero_rows: ZeroRows
+    bad_cells: BadCells
+    lookalikes: Lookalikes
+    allow_kernels: bool
+    encoding: str
+    delimiter: Annotated[Delimiter | None, _ByName]
+    decimal: Annotated[Decimal | None, _ByName]
+    header: bool | None
+    skip_rows: Annotated[int, Field(ge=0)]
+    empty_rows: EmptyRows | None
+    levels: Annotated[Annotated[list[Level], Field(min_length=1)] | None, _OneOrMore]
+    image_size: Annotated[
+        Annotated[list[Annotated[int, Field(ge=1)]], Field(min_length=1, max_length=2)] | None,
+        _OneOrMore,
+    ]
+    colour: bool
+    max_gb: Annotated[float, Field(gt=0)]
+    notes: list[str] = Field(default_factory=list)
+
+    @classmethod
+    def checked(cls, arguments: dict[str, Any]) -> Self:
+        """The request, or a DataError that names the first key with a wrong value."""
+        try:
+            request = cls(**arguments)
+            codecs.lookup(request.encoding)
+        except ValidationError as error:
+            first = error.errors()[0]
+            key, rule = str(first["loc"][0]), first["msg"].removeprefix("Input ")
+            raise DataError(f"dataset.{key}={arguments[key]} does not fit: {rule}.") from None
+        except LookupError:
+            raise DataError(
+                f"dataset.encoding={arguments['encoding']} is not an encoding. Common ones are "
+                "utf-8-sig, utf-16, gbk and cp1252."
+            ) from None
+        return request.model_copy(update={"path": existing_path(request.path)})
+
+    def note(self, text: str) -> None:
+        """Tell the user how something was understood."""
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def check_size(self, n_bytes: float) -> None:
+        check_size(n_bytes, self.max_gb, self.path)
+
+    def ignores(self, name: str) -> bool:
+        return name.casefold() in {ignored.casefold() for ignored in self.ignore or []}
+
+
+def expand_home(path: str | Path) -> Path:
+    """`~` expanded. Unlike `Path.expanduser`, this leaves a file called `~draft.mat` alone."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def existing_path(path: str | Path) -> Path:
+    """The absolute path, which must exist."""
+    found = Path(os.path.abspath(expand_home(path)))  # noqa: PTH100 (a link keeps its own name)
+    if not os.path.exists(found):  # noqa: PTH110 (false, not an error, for an impossible name)
+        raise DataError(f"There is no file or folder {found}. Check the path.")
+    return found

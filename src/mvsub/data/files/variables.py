@@ -1,0 +1,148 @@
+"""The variables of a .mat or NumPy file, in one form whichever wrote them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from mvsub.data.containers import find_names
+from mvsub.data.errors import DataError
+from mvsub.data.files.limits import MAX_GB
+from mvsub.data.files.matlab import read_variables
+from mvsub.data.files.names import listing, natural_key, plain
+from mvsub.data.files.npz import read_arrays
+from mvsub.data.files.request import Request
+
+ARRAY_SUFFIXES = (".mat", ".npz", ".npy")
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """A named array, sparse matrix or cell (a list of these); None if it is anything else."""
+
+    name: str
+    value: Any
+
+    @property
+    def key(self) -> str:
+        """The name to compare with the usual ones: that of the field, if it is in a struct."""
+        return plain(self.name.rpartition(".")[2])
+
+    @property
+    def is_cell(self) -> bool:
+        return isinstance(self.value, list)
+
+    @property
+    def members(self) -> list[Any]:
+        return self.value if self.is_cell else [self.value]
+
+    def __str__(self) -> str:
+        return f"{self.name} ({_describe(self.value)})"
+
+
+def open_variables(path: Path, request: Request | None = None) -> list[Variable]:
+    """The file's variables in natural order. A struct's fields are called `struct.field`."""
+    max_gb, encoding = (request.max_gb, request.encoding) if request else (MAX_GB, "utf-8")
+
+    def skip(name: str) -> bool:
+        return request is not None and request.ignores(name)
+
+    if path.suffix.lower() == ".mat":
+        raw = read_variables(path, max_gb, request.note if request else None)
+    else:
+        raw = read_arrays(path, max_gb, skip)
+    try:
+        found = [
+            Variable(name, _standard(value, encoding))
+            for name, value in _flatten(raw)
+            if not skip(name)
+        ]
+    except UnicodeError:
+        raise DataError(
+            f"{path.name} holds text that is not {encoding}. Name its encoding with "
+            "dataset.encoding=…."
+        ) from None
+    return sorted(found, key=lambda variable: natural_key(variable.name))
+
+
+def pick(variables: Sequence[Variable], name: str) -> Variable:
+    return variables[find_names([name], [each.name for each in variables], "variable")[0]]
+
+
+def inventory(variables: Sequence[Variable]) -> str:
+    """The sentence with which a refusal lists what was found."""
+    return f"Found: {listing(variables, 12) or 'nothing'}."
+
+
+def is_numeric(value: Any) -> bool:
+    return hasattr(value, "dtype") and value.dtype.kind in "biufc"
+
+
+def is_matrix(value: Any) -> bool:
+    return is_numeric(value) and value.ndim == 2 and min(value.shape) > 0
+
+
+def as_vector(value: Any) -> np.ndarray | None:
+    """The value as a 1-D array, if it is a row, a column or a single item."""
+    if not hasattr(value, "shape") or sum(size != 1 for size in value.shape) > 1:
+        return None
+    return dense(value).ravel()
+
+
+def dense(value: Any) -> np.ndarray:
+    return value.toarray() if sparse.issparse(value) else value
+
+
+def holds_only(value: Any, allowed: Sequence[int]) -> bool:
+    """Whether a numeric array's stored values are all among `allowed`."""
+    if not is_numeric(value):
+        return False
+    stored = value.data if sparse.issparse(value) else value
+    return bool(np.isin(stored.flat[:64], allowed).all() and np.isin(stored, allowed).all())
+
+
+def is_whole(values: np.ndarray) -> bool:
+    return values.dtype.kind in "biuf" and bool(
+        (np.isfinite(values) & (values == np.round(values.astype(float)))).all()
+    )
+
+
+def _flatten(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in fields.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value
+
+
+def _standard(value: Any, encoding: str) -> Any:
+    if sparse.issparse(value):
+        return value if value.format in ("csr", "csc") else sparse.coo_array(value)
+    if isinstance(value, list):
+        return _standard_cell([_standard(member, encoding) for member in value])
+    array = np.asarray(value)
+    if array.dtype.kind == "S":
+        return np.strings.decode(array, encoding)
+    return array if array.dtype.kind in "biufcU" else None
+
+
+def _standard_cell(members: list[Any]) -> Any:
+    """A cell of single numbers or strings is a vector, with NaN or "" for an empty entry."""
+    if not all(isinstance(member, np.ndarray) and member.size <= 1 for member in members):
+        return members
+    blank = "" if any(member.dtype.kind == "U" for member in members) else np.nan
+    return np.array([member.item() if member.size else blank for member in members])
+
+
+def _describe(value: Any) -> str:
+    if value is None:
+        return "an object that cannot be read"
+    if isinstance(value, list):
+        return f"cell of {len(value)}: {listing(dict.fromkeys(map(_describe, value)), 6)}"
+    shape = "×".join(map(str, value.shape)) or "1"
+    if sparse.issparse(value):
+        return f"sparse {shape}"
+    return f"{shape} text" if value.dtype.kind == "U" else shape
