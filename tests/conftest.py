@@ -6,6 +6,7 @@ from threadpoolctl import threadpool_limits
 
 os.environ["MVSUB_OFFLINE"] = "1"
 DATA_DIR = Path(os.environ.get("MVSUB_DATA_DIR", Path(__file__).parents[1] / "data")).resolve()
+os.environ["MVSUB_DATA_DIR"] = str(DATA_DIR)  # Some tests change the working folder.
 SAMPLES_DIR = Path(os.environ.get("MVSUB_SAMPLES_DIR", DATA_DIR.parent / "samples")).resolve()
 
 
@@ -13,6 +14,11 @@ SAMPLES_DIR = Path(os.environ.get("MVSUB_SAMPLES_DIR", DATA_DIR.parent / "sample
 def _one_thread():
     with threadpool_limits(1):
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    os.environ["MVSUB_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
 
 
 def existing(path, variable):

@@ -1,1 +1,9 @@
-"""Experiments and estimators for multi-view subspace learning."""
+"""Experiments and estimators for multi-view subspace learning.
+
+The public names are listed in `__init__.pyi`. Each is imported on first use, so that the commands
+start without waiting for scikit-learn.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,51 @@
+# `make help` lists the targets. Each one sets up .venv first if it must.
+PYTHON ?= python3
+BIN := .venv/bin
+RUN := $(BIN)/mvsub-run
+PRESET = $(if $(REPEATS),repeats=$(REPEATS)) $(ARGS)
+IMSL_TARGETS := $(addprefix reproduce-,table1 table2 figure2 figure3 figure4)
+
+.DEFAULT_GOAL := help
+.PHONY: help install demo test lint bench bench-peers reproduce-ablation reproduce-smcc reproduce-dss-msc $(IMSL_TARGETS)
+
+help:
+	@echo "make demo                IMSL beside k-NN on embedded data; needs no download"
+	@echo "make install             set up .venv, with mvsub and mvsub-run in .venv/bin"
+	@echo "make test | lint         the tests | ruff, mypy and the layers' import rules"
+	@echo "make bench | bench-peers speed and memory | other libraries on the same data"
+	@echo "make reproduce-table1    also -table2, -figure2, -figure3, -figure4, -ablation (IMSL),"
+	@echo "                         -smcc and -dss-msc; each takes REPEATS=n and ARGS='key=value'"
+
+.venv/.installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	@touch $@
+
+install: .venv/.installed
+
+demo: install
+	$(RUN) -m dataset=digit_poses method=imsl,knn output_dir=outputs/demo
+
+test: install
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: install
+	$(BIN)/python scripts/bench.py $(ARGS)
+
+$(IMSL_TARGETS): reproduce-%: install
+	$(RUN) experiment=$* $(PRESET)
+
+reproduce-ablation: install
+	$(RUN) experiment=imsl_ablation $(PRESET)
+
+reproduce-smcc: install
+	$(RUN) experiment=smcc $(PRESET)
+
+reproduce-dss-msc: install
+	$(RUN) experiment=dss_msc $(PRESET)

@@ -1,0 +1,40 @@
+# Every key here can be overridden on the command line, as in `mvsub-run dataset=hw method=smcc`.
+defaults:
+  - _self_
+  - lineups
+  - dataset: digit_poses
+  - method: imsl
+  # null: the data set's or the method's own choice, or else the task's (see task_defaults)
+  - split: null
+  - mask: null
+  - preprocess: null
+  - impute: null
+  - classifier: null
+  - noise: none
+  - tune: none
+  - experiment: null
+  - override hydra/launcher: joblib # for sweeps and presets; a single run stays in its process
+  - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
+
+repeats: null # null: 5 for recognition, 10 otherwise, or one per mask of a fold file
+seed: 0
+threads: 1 # per fit; a sweep runs as many fits at once as there are cores for
+shuffle_labels: false # a control for recognition: the method learns from permuted labels
+data_dir: null # null: MVSUB_DATA_DIR, else data/ in a checkout, else the user's cache folder
+output_dir: outputs/runs
+export_splits: false # also write each protocol's splits and masks as .mat and .npz
+
+task_defaults:
+  recognition: { split: half, mask: classes, preprocess: pca, classifier: knn }
+  semi_supervised: { split: label_ratio, mask: none, preprocess: none, impute: mean }
+  clustering: { split: none, mask: none, preprocess: none, impute: mean }
+
+# A preset's sweeps, and the tables and figures to make of each. See experiment/.
+parts: {}
+
+hydra:
+  output_subdir: null
+  job:
+    name: mvsub
+    chdir: false

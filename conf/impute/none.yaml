@@ -1,0 +1,2 @@
+# No imputation: only methods that take missing views can run on them.
+{}

@@ -1,0 +1,3 @@
+# Each view loses this share of its rows, and each sample keeps at least one view.
+_target_: mvsub.evaluation.masks.CellMask
+rate: 0.3

@@ -1,0 +1,2 @@
+# The method gets the data as it is.
+{}

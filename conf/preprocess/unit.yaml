@@ -1,0 +1,2 @@
+# Unit length, on all features.
+_target_: mvsub.methods.preprocessing.UnitLength

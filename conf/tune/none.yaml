@@ -1,0 +1,2 @@
+# The method's parameters are used as they are set.
+{}

@@ -1,0 +1,133 @@
+"""The work behind `mvsub fit` and `mvsub predict`."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from mvsub.cli.options import Options, plain
+from mvsub.cli.overrides import parse_overrides
+from mvsub.cli.resolution import Resolver
+from mvsub.cli.sweeps import Point, expand
+from mvsub.data.containers import UNLABELLED, Dataset, PairedData
+from mvsub.report.spreadsheet import to_csv
+from mvsub.runs.components import add_import_folders, build, build_method, suggestion, target
+from mvsub.runs.files import write_atomically
+from mvsub.runs.inputs import Inputs
+from mvsub.runs.model import Model
+from mvsub.runs.model_file import class_name, load_model, save_model
+from mvsub.runs.planning import Request, with_cluster_count
+
+_FIT_KEYS = ("dataset", "method", "preprocess", "impute", "seed")
+
+
+def fit_file(
+    path: str,
+    words: list[str],
+    folders: list[str],
+    out: Path | None,
+    model_path: Path | None,
+    overwrite: bool,
+) -> int:
+    if not any(word.startswith("method=") for word in words):
+        raise ValueError(
+            "Name a method, as in method=auto_cluster, auto_classify or auto_recognize. "
+            "`mvsub-run --help` lists them all."
+        )
+    with Options(folders) as options:
+        resolver, point = _read_command(options, path, words, _FIT_KEYS)
+        request = resolver.request(point)
+        resolver.check_all_taken()
+    data = resolver.inputs.dataset(request.config["dataset"])
+    model = _unfitted_model(request, data)
+    out = (out or Path(f"{request.titles['dataset']}_{model.name}.csv")).expanduser()
+    model_path = (model_path or out.with_suffix(".mvsub")).expanduser()
+    _check_outputs([out, model_path], [Path(request.config["dataset"]["path"])], overwrite)
+    model, found = model.fit(data)
+    _write_labels(model, data, found, out, mark_given=bool(model.class_names))
+    save_model(model, model_path)
+    print(f"Wrote the model to {model_path}")
+    return 0
+
+
+def predict_file(
+    model_path: Path,
+    path: str,
+    words: list[str],
+    folders: list[str],
+    out: Path | None,
+    overwrite: bool,
+) -> int:
+    with Options(folders) as options:
+        resolver, point = _read_command(options, path, words, ("dataset",))
+        spec = resolver.choose("dataset", point).spec
+        resolver.check_all_taken()
+        own = [
+            {"name": name} | options.load("method", name) for name in options.own_names("method")
+        ]
+    model = load_model(model_path, {class_name(target(method)) for method in own})
+    source = Path(spec["path"])
+    out = (out or Path(f"{source.stem}_predicted.csv")).expanduser()
+    _check_outputs([out], [source, model_path], overwrite)
+    data = resolver.inputs.dataset(spec)
+    _write_labels(model, data, model.predict(data), out, mark_given=False)
+    return 0
+
+
+def _read_command(
+    options: Options, path: str, words: list[str], keys: Sequence[str]
+) -> tuple[Resolver, Point]:
+    add_import_folders(options.user_folders)
+    for word in words:
+        key = word.lstrip("+").partition("=")[0]
+        if "=" in word and key.partition(".")[0] not in keys:
+            raise ValueError(f"This command has no key '{key}'. {suggestion(key, keys)}")
+    overrides = parse_overrides(["dataset=file", f"dataset.path={path}", *words], multirun=False)
+    base = options.compose("config")
+    (part,) = expand(options, base, overrides, multirun=False)
+    return Resolver(options, plain(base.task_defaults), Inputs(Path())), part.points[0]
+
+
+def _unfitted_model(request: Request, data: Dataset) -> Model:
+    config = request.config
+    method = build_method(with_cluster_count(config["method"], data), config["seed"])
+    if getattr(method, "single_view", False) and len(data.view_names) > 1:
+        raise ValueError(
+            f"method={config['method']['name']} works on one view. Choose it with "
+            f"dataset.views=[NAME], from: {', '.join(data.view_names)}."
+        )
+    # Kept even for complete data, since new data may have gaps.
+    native = getattr(method, "handles_missing_views", False) and "impute" not in request.changed
+    impute = None if native else build(config["impute"])
+    if impute is not None and isinstance(data, PairedData) and not data.present.all():
+        print(
+            f"note: missing views are filled by impute={config['impute']['name']}.", file=sys.stderr
+        )
+    name = config["method"]["name"]
+    return Model(name=name, method=method, preprocess=build(config["preprocess"]), impute=impute)
+
+
+def _check_outputs(outputs: list[Path], inputs: list[Path], overwrite: bool) -> None:
+    taken = [path.resolve() for path in inputs]
+    for path in outputs:
+        if path.resolve() in taken or path.resolve().parent in taken:
+            raise ValueError(
+                f"{path} would replace or join an input or another output. Choose another "
+                "place with --out or --model."
+            )
+        if path.exists() and not overwrite:
+            raise ValueError(f"{path} exists. Add --overwrite, or choose another name with --out.")
+        taken.append(path.resolve())
+
+
+def _write_labels(
+    model: Model, data: Dataset, found: Iterable[int], path: Path, *, mark_given: bool
+) -> None:
+    names = model.class_names
+    columns = {"id": list(data.ids)}
+    columns["label" if names else "cluster"] = [names[i] if names else str(i) for i in found]
+    if mark_given and data.labels is not None:
+        columns["source"] = ["predicted" if i == UNLABELLED else "given" for i in data.labels]
+    rows = [columns, *zip(*columns.values(), strict=True)]
+    # The byte-order mark lets spreadsheets show names in any script.
+    write_atomically(path, to_csv(rows).encode("utf-8-sig"))
+    print(f"Wrote the {'labels' if names else 'clusters'} of {data.n_samples} samples to {path}")

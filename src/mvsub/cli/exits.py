@@ -1,0 +1,31 @@
+"""How the commands end when something is wrong: one message, no traceback."""
+
+import os
+import sys
+from collections.abc import Callable
+
+FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def exit_code(command: Callable[[], int]) -> int:
+    """Run a command. With MVSUB_DEBUG=1, errors keep their tracebacks."""
+    try:
+        return command()
+    except KeyboardInterrupt:
+        print(
+            "\nInterrupted. Finished work is kept: run the same command to go on.", file=sys.stderr
+        )
+        return INTERRUPTED
+    except (ValueError, ArithmeticError, MemoryError, OSError) as error:
+        if os.environ.get("MVSUB_DEBUG") == "1":
+            raise
+        print(f"error: {error}{_cure(error)}", file=sys.stderr)
+        return BAD_INPUT
+
+
+def _cure(error: Exception) -> str:
+    if isinstance(error, OSError) and error.errno:
+        return ". Check the path, its permissions and the free disk space, then run it again."
+    return ""

@@ -1,0 +1,22 @@
+"""`mvsub fit`: label or cluster a file's samples, and save the model."""
+
+import argparse
+from pathlib import Path
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("path", metavar="PATH", help="a data file or folder")
+    add("overrides", nargs="*", metavar="key=value", help="method=NAME, and keys as for mvsub-run")
+    add("--method", help="the same as method=NAME")
+    add("--out", type=Path, help="the CSV of labels (default: <file>_<method>.csv)")
+    add("--model", type=Path, help="the saved model (default: as --out, with .mvsub)")
+    add("--overwrite", action="store_true", help="replace these files if they exist")
+    add("--config-dir", action="append", default=[], metavar="DIR", help="your own methods")
+
+
+def run(args: argparse.Namespace) -> int:
+    from mvsub.cli.applying import fit_file
+
+    words = args.overrides + ([f"method={args.method}"] if args.method else [])
+    return fit_file(args.path, words, args.config_dir, args.out, args.model, args.overwrite)

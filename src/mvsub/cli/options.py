@@ -1,0 +1,93 @@
+"""The config folders, and the options that each group offers."""
+
+import copy
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from hydra import compose, initialize_config_dir
+from hydra.errors import HydraException
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+from yaml import YAMLError
+
+from mvsub.cli.values import quote
+
+GROUPS = (
+    "dataset",
+    "method",
+    "split",
+    "mask",
+    "noise",
+    "preprocess",
+    "impute",
+    "classifier",
+    "tune",
+)
+
+_PACKAGED = Path(__file__).parents[1] / "conf"
+CONF_DIR = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "conf"
+
+
+class Options:
+    """A context in which Hydra composes from the packaged configs and a user's folders."""
+
+    def __init__(self, user_folders: Sequence[str] = ()) -> None:
+        self.user_folders = tuple(Path(folder).expanduser().resolve() for folder in user_folders)
+        for folder in self.user_folders:
+            if not folder.is_dir():
+                raise ValueError(f"--config-dir {folder} is not a folder. Check the path.")
+        self._files = {group: self._find(group) for group in (*GROUPS, "experiment")}
+        self._loaded: dict[tuple[str, str], dict[str, Any]] = {}
+
+    def __enter__(self) -> Self:
+        self._hydra = initialize_config_dir(str(CONF_DIR), version_base="1.3")
+        return self
+
+    def __exit__(self, *exception: Any) -> None:
+        self._hydra.__exit__(*exception)
+
+    def names(self, group: str) -> list[str]:
+        return sorted(self._files[group])
+
+    def own_names(self, group: str) -> list[str]:
+        """The options that come from the user's folders."""
+        return [name for name, path in self._files[group].items() if path.parents[1] != CONF_DIR]
+
+    def load(self, group: str, name: str) -> dict[str, Any]:
+        """An option's own keys, with interpolations left as they are."""
+        if (group, name) not in self._loaded:
+            node = self.compose(f"{group}/{name}").get(group) or OmegaConf.create()
+            self._loaded[group, name] = plain(node)
+        return copy.deepcopy(self._loaded[group, name])
+
+    def compose(self, config_name: str, overrides: Sequence[str] = ()) -> DictConfig:
+        folders = ",".join(quote(f"file://{folder}") for folder in self.user_folders)
+        try:
+            return compose(
+                config_name, [*overrides, f"hydra.searchpath=[{folders}]"], return_hydra_config=True
+            )
+        except (HydraException, OmegaConfBaseException, YAMLError) as error:
+            cause = str(error).split("Config search path:")[0].strip()
+            raise ValueError(f"Cannot read the config '{config_name}': {cause}") from None
+
+    def _find(self, group: str) -> dict[str, Path]:
+        files: dict[str, Path] = {}
+        for folder in (CONF_DIR, *self.user_folders):
+            for path in sorted((folder / group).glob("*.yaml")):
+                if path.stem in files:
+                    raise ValueError(
+                        f"{path} has the same name as {files[path.stem]}, which would hide it. "
+                        "Rename your file."
+                    )
+                files[path.stem] = path
+        return files
+
+
+def plain(node: DictConfig, *, resolve: bool = False) -> dict[str, Any]:
+    """A config node as ordinary dicts and lists."""
+    try:
+        container: Any = OmegaConf.to_container(node, resolve=resolve)
+    except OmegaConfBaseException as error:
+        raise ValueError(f"Cannot resolve the config: {str(error).splitlines()[0]}") from None
+    return container

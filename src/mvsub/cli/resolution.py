@@ -1,0 +1,217 @@
+"""From a point to a complete config: each group's option, with the overrides that it takes."""
+
+import inspect
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, get_args
+
+from omegaconf import OmegaConf
+
+from mvsub.cli.options import GROUPS, Options, plain
+from mvsub.cli.settings import CellSettings
+from mvsub.cli.sweeps import Point
+from mvsub.data.containers import Dataset, PairedData
+from mvsub.evaluation.draw import Task
+from mvsub.runs.components import ConfigError, Spec, parameters, suggestion, target
+from mvsub.runs.inputs import Inputs
+from mvsub.runs.planning import NONE, Request, task_of
+from mvsub.runs.record import Role
+
+# Keys of an option's YAML that describe it, and are not passed to its target.
+_DESCRIPTIVE = {"dataset": ("split", "mask"), "method": ("role", "grid", "preprocess")}
+_SET_BY_RUNNER = ("random_state", "data_dir")
+_REQUIRED = "???"
+_TASK_WORDS = {"recognition": "recognition", "semi_supervised": "semi-supervised classification"}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A group's option after overrides: its spec, its descriptive keys, and what was changed."""
+
+    spec: Spec
+    about: dict[str, Any]
+    changed: list[str]
+
+
+@dataclass
+class Resolver:
+    """Resolves the points of one command, and tracks which overrides found a taker."""
+
+    options: Options
+    task_defaults: dict[str, dict[str, str]]
+    inputs: Inputs
+    taken: set[str] = field(default_factory=set)
+    # For an override that some option does not take: that option's name, and what it does take.
+    passed_over: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+
+    def request(self, point: Point) -> Request:
+        settings = CellSettings.read(point)
+        dataset, method = self.choose("dataset", point), self.choose("method", point)
+        task = task_of(method.spec)
+        defaults = self.task_defaults[task] | dataset.about | method.about
+        choices = {"dataset": dataset, "method": method}
+        self.check_pair(dataset, method, task)
+        for group in GROUPS[2:]:
+            choices[group] = self.choose(group, point, defaults.get(group, "none"))
+            self.check_task(group, choices[group].spec, method, task)
+        if settings.shuffle_labels and task != "recognition":
+            raise ConfigError("shuffle_labels is a control for recognition only. Leave it out.")
+        config: dict[str, Any] = {group: choice.spec for group, choice in choices.items()}
+        config |= settings.model_dump(exclude={"repeats"})
+        if "${" in repr([choice.spec for choice in choices.values()]):
+            config = _interpolated(config, point)
+        _set_grid(config, method, point)
+        changed = [key for choice in choices.values() for key in choice.changed]
+        changed += ["shuffle_labels"] if settings.shuffle_labels else []
+        titles = {
+            group: str(c.about["title"]) for group, c in choices.items() if "title" in c.about
+        }
+        if "path" in dataset.spec:
+            titles.setdefault("dataset", Path(dataset.spec["path"]).stem)
+        titles.setdefault("method", method.spec["name"])
+        return Request(config, titles, changed, _role(method), settings.repeats)
+
+    def choose(self, group: str, point: Point, default: str | None = None) -> Choice:
+        name = self._option_name(group, point.get(group), default)
+        if name is None:
+            return self._override(group, point, dict(NONE), {}, [])
+        spec = {"name": name} | self.options.load(group, name)
+        descriptive = ("title", *_DESCRIPTIVE.get(group, ()))
+        about = {key: spec.pop(key) for key in descriptive if key in spec}
+        chosen = [group] if default is not None and name != default else []
+        return self._override(group, point, spec, about, chosen)
+
+    def check_all_taken(self) -> None:
+        """An override must apply to at least one option of the command."""
+        for key, takers in self.passed_over.items():
+            if key in self.taken:
+                continue
+            group, parameter = key.split(".")[:2]
+            names = self.options.names(group)
+            owners = [name for name in names if parameter in self.options.load(group, name)]
+            known = dict.fromkeys(name for accepted in takers.values() for name in accepted)
+            hint = suggestion(parameter, known)
+            if owners and group != "method":
+                hint = f"It belongs to {group}={' or '.join(owners)}: add that."
+            raise ConfigError(f"{group}={','.join(takers)} has no setting '{parameter}'. {hint}")
+
+    def check_pair(self, dataset: Choice, method: Choice, task: Task) -> None:
+        data = self.inputs.dataset(dataset.spec)
+        if _suits(task, data):
+            return
+        tasks = {name: self._method_task(name) for name in self.options.names("method")}
+        methods = [name for name, other in tasks.items() if other and _suits(other, data)]
+        # A packaged data set is unpaired exactly if it names its own split.
+        datasets = [
+            name
+            for name in self.options.names("dataset")
+            if name != "file"
+            and ("split" in self.options.load("dataset", name)) == (task == "recognition")
+        ]
+        kind = "paired" if isinstance(data, PairedData) else "unpaired"
+        raise ConfigError(
+            f"method={method.spec['name']} is for {_TASK_WORDS.get(task, task)}, which does not "
+            f"suit the {kind} views of dataset={dataset.spec['name']}.\n"
+            f"Methods for this data: {', '.join(methods)}.\n"
+            f"Data for this method: {', '.join(datasets)}."
+        )
+
+    def check_task(self, group: str, spec: Spec, method: Choice, task: Task) -> None:
+        if _serves(spec, task):
+            return
+        names = self.options.names(group)
+        suited = [n for n in names if _serves({"name": n} | self.options.load(group, n), task)]
+        raise ConfigError(
+            f"{group}={spec['name']} does not suit {_TASK_WORDS.get(task, task)}, the task of "
+            f"method={method.spec['name']}. "
+            + (f"Choose from: {', '.join(suited)}." if suited else "Leave it out.")
+        )
+
+    def _method_task(self, name: str) -> Task | None:
+        try:
+            return task_of({"name": name} | self.options.load("method", name))
+        except ValueError:
+            return None
+
+    def _option_name(self, group: str, given: Any, default: str | None) -> str | None:
+        names = self.options.names(group)
+        if given is None:
+            return default if default in names else None
+        if group == "tune" and isinstance(given, bool):
+            return "grid" if given else "none"
+        if str(given) not in names:
+            own = f" Your own goes in {group}/{given}.yaml under a --config-dir folder."
+            raise ConfigError(
+                f"There is no {group} '{given}'. {suggestion(str(given), names)}"
+                + (own if group == "method" else "")
+            )
+        return str(given)
+
+    def _override(
+        self, group: str, point: Point, spec: Spec, about: dict[str, Any], changed: list[str]
+    ) -> Choice:
+        accepted = {k: v for k, v in parameters(spec).items() if k not in _SET_BY_RUNNER}
+        for name in spec.keys() - accepted.keys() - {"name", "_target_"}:
+            hint = suggestion(name, accepted) if "_target_" in spec else "It lacks a _target_."
+            raise ConfigError(f"{group}/{spec['name']}.yaml sets the unknown '{name}'. {hint}")
+        spec |= {
+            k: p.default for k, p in accepted.items() if k not in spec and _is_scalar(p.default)
+        }
+        for key, value in point.items():
+            if not key.startswith(f"{group}."):
+                continue
+            name, _, inner = key.removeprefix(f"{group}.").partition(".")
+            if name not in accepted:
+                self.passed_over.setdefault(key, {})[spec["name"]] = list(accepted)
+                continue
+            self.taken.add(key)
+            if inner:
+                value = {**(spec[name] if isinstance(spec.get(name), dict) else {}), inner: value}
+            if spec.get(name, ...) != value:
+                changed = [*changed, f"{group}.{name}"]
+            spec[name] = value
+        for name, parameter in accepted.items():
+            if spec.get(name, parameter.default) in (_REQUIRED, inspect.Parameter.empty):
+                raise ConfigError(f"{group}={spec['name']} needs {group}.{name}=…")
+            # So that lam=1 and lam=1.0 are one experiment.
+            if type(spec.get(name)) is int and isinstance(parameter.default, float):
+                spec[name] = float(spec[name])
+        return Choice(spec, about, changed)
+
+
+def _is_scalar(value: Any) -> bool:
+    return value is None or isinstance(value, bool | int | float | str)
+
+
+def _suits(task: Task, data: Dataset) -> bool:
+    return isinstance(data, PairedData) == (task != "recognition")
+
+
+def _serves(spec: Spec, task: Task) -> bool:
+    return "_target_" not in spec or task in getattr(target(spec), "tasks", (task,))
+
+
+def _role(method: Choice) -> Role:
+    role = method.about.get("role", "user")
+    if role not in get_args(Role):
+        raise ConfigError(f"There is no role '{role}'. {suggestion(str(role), get_args(Role))}")
+    return role
+
+
+def _interpolated(config: dict[str, Any], point: Point) -> dict[str, Any]:
+    """Resolve the ${…} of YAML files. What was typed on the command line stays as typed."""
+    node = OmegaConf.create(config)
+    for key, value in point.items():
+        if isinstance(value, str) and "${" in value:
+            OmegaConf.update(node, key, value.replace("${", r"\${"))
+    return plain(node, resolve=True)
+
+
+def _set_grid(config: dict[str, Any], method: Choice, point: Point) -> None:
+    """Search the given grid, or the method's own less the parameters that the command fixes."""
+    if "grid" not in config["tune"]:
+        return
+    own = method.about.get("grid") or {}
+    grid = config["tune"]["grid"] or {k: v for k, v in own.items() if f"method.{k}" not in point}
+    config["tune"] = config["tune"] | {"grid": grid} if grid else NONE
+    config["method"] = {key: value for key, value in config["method"].items() if key not in grid}

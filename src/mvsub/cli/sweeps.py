@@ -1,0 +1,120 @@
+"""From a command line and its preset to the points that it asks for."""
+
+import itertools
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from omegaconf import DictConfig
+
+from mvsub.cli.options import GROUPS, Options, plain
+from mvsub.cli.overrides import Overrides
+from mvsub.cli.settings import CellSettings, PartSettings, RunSettings
+from mvsub.cli.values import parse_values
+from mvsub.runs.components import ConfigError, suggestion
+
+# One value for each of some keys, such as {"method": "imsl", "method.lam": 0.1}.
+Point: TypeAlias = dict[str, Any]
+Sweep: TypeAlias = dict[str, list[Any]]
+
+_TOP_KEYS = (*GROUPS, *CellSettings.model_fields, *RunSettings.model_fields, "experiment")
+
+
+@dataclass(frozen=True)
+class Part:
+    """Points, and the specs of the tables and figures to make of their records."""
+
+    points: list[Point]
+    outputs: list[dict[str, Any]]
+
+
+def compose_base(options: Options, overrides: Overrides) -> DictConfig:
+    """The default config under the chosen preset."""
+    if overrides.experiment is None:
+        return options.compose("config")
+    presets = options.names("experiment")
+    if overrides.experiment not in presets:
+        hint = suggestion(overrides.experiment, presets)
+        raise ConfigError(f"There is no experiment '{overrides.experiment}'. {hint}")
+    return options.compose("config", [f"experiment={overrides.experiment}"])
+
+
+def run_settings(base: DictConfig, overrides: Overrides) -> RunSettings:
+    values = {key: base[key] for key in RunSettings.model_fields}
+    for key in values.keys() & overrides.values.keys():
+        if len(overrides.values[key]) > 1:
+            raise ConfigError(f"{key} holds for the whole command. Give it one value.")
+        values[key] = overrides.values[key][0]
+    return RunSettings.read(values)
+
+
+def expand(options: Options, base: DictConfig, overrides: Overrides, multirun: bool) -> list[Part]:
+    """The preset's parts, narrowed by the command line; one part if there is no preset."""
+    given = {key: v for key, v in overrides.values.items() if key not in RunSettings.model_fields}
+    for key, values in given.items():
+        if len(values) > 1 and not multirun:
+            raise ConfigError(
+                f"{key} has several values. Add -m to sweep, or write a list as [a,b]."
+            )
+    parts = _preset_parts(base)
+    sweeps = [sweep for part_sweeps, _ in parts for sweep in part_sweeps]
+    for key, values in given.items():
+        _narrow(sweeps, key, values)
+    if overrides.added_methods:
+        methods = [name for sweep in sweeps for name in sweep.get("method", [])]
+        _narrow(sweeps, "method", list(dict.fromkeys(methods + overrides.added_methods)))
+    for key in {key for sweep in sweeps for key in sweep}:
+        _check_key(key)
+    start = _base_point(options, base)
+    expanded = [
+        Part([start | point for sweep in part_sweeps for point in _points(sweep)], outputs)
+        for part_sweeps, outputs in parts
+    ]
+    if not any(part.points for part in expanded):
+        raise ConfigError("No run of this preset matches all the overrides. Leave one out.")
+    return [part for part in expanded if part.points]
+
+
+def _preset_parts(base: DictConfig) -> list[tuple[list[Sweep], list[dict[str, Any]]]]:
+    parts = []
+    for name, values in plain(base.parts, resolve=True).items():
+        part = PartSettings.read(values, f"parts.{name}.")
+        sweeps = [{key: _as_list(value) for key, value in sweep.items()} for sweep in part.sweeps]
+        parts.append((sweeps, part.outputs))
+    hydra_params = base.hydra.sweeper.params or {}
+    return parts or [([{key: parse_values(str(text)) for key, text in hydra_params.items()}], [])]
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _narrow(sweeps: list[Sweep], key: str, values: list[Any]) -> None:
+    """A value that the preset lists stays where it is. A new one goes wherever the key varies."""
+    listed = [value for sweep in sweeps for value in sweep.get(key, [])]
+    varied = any(len(sweep.get(key, [])) > 1 for sweep in sweeps)
+    for sweep in sweeps:
+        own = values if key in CellSettings.model_fields else sweep.get(key, values)
+        takes_new = len(own) > 1 or not varied
+        sweep[key] = [v for v in values if v in own or (takes_new and v not in listed)]
+
+
+def _points(sweep: Sweep) -> list[Point]:
+    return [dict(zip(sweep, values, strict=True)) for values in itertools.product(*sweep.values())]
+
+
+def _check_key(key: str) -> None:
+    group, dot, _ = key.partition(".")
+    known = GROUPS if dot else _TOP_KEYS
+    if group not in known:
+        raise ConfigError(f"There is no key '{key}'. {suggestion(group, known)}")
+
+
+def _base_point(options: Options, base: DictConfig) -> Point:
+    """The choices of the defaults list, and whatever the preset sets on top of them."""
+    point: Point = {key: base[key] for key in CellSettings.model_fields}
+    for group in GROUPS:
+        name = point[group] = base.hydra.runtime.choices.get(group)
+        own = options.load(group, name) if name else {}
+        values = plain(base[group]) if group in base else {}
+        point |= {f"{group}.{key}": v for key, v in values.items() if own.get(key, ...) != v}
+    return point

@@ -1,0 +1,126 @@
+"""Which samples train and which are scored. A sample without a label does neither."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated, ClassVar, Protocol
+
+import numpy as np
+from pydantic import Field
+
+from mvsub.data.containers import UNLABELLED, Dataset, UnpairedData, find_names
+from mvsub.evaluation.draw import ProtocolError, Task
+from mvsub.numerics.arrays import Indices, Mask
+
+
+class Split(Protocol):
+    def __call__(self, data: Dataset, rng: np.random.Generator) -> tuple[Mask, Mask]:
+        """The training samples and the test samples."""
+
+
+@dataclass(frozen=True)
+class PerClassAndView:
+    """`per_class` random samples of each class in each of `views` train; their others test."""
+
+    tasks: ClassVar[tuple[Task, ...]] = ("recognition",)
+
+    per_class: Annotated[int, Field(ge=1)] = 10
+    views: list[str | int] | None = None
+
+    def __call__(self, data: UnpairedData, rng: np.random.Generator) -> tuple[Mask, Mask]:
+        labels = _labels(data)
+        used = _in_views(data, self.views) & (labels != UNLABELLED)
+        cells = labels * len(data.view_names) + data.views
+        train = np.zeros_like(used)
+        for cell in np.unique(cells[used]):
+            members = np.flatnonzero(used & (cells == cell))
+            if len(members) < self.per_class:
+                label, view = divmod(cell, len(data.view_names))
+                raise ProtocolError(
+                    f"Class '{data.class_names[label]}' has {len(members)} samples in view "
+                    f"'{data.view_names[view]}', fewer than split.per_class={self.per_class}. "
+                    "Lower it, or use split=half."
+                )
+            train[rng.choice(members, self.per_class, replace=False)] = True
+        if (train == used).all():
+            raise ProtocolError(
+                f"split.per_class={self.per_class} leaves nothing to test. Lower it."
+            )
+        return train, used & ~train
+
+
+@dataclass(frozen=True)
+class ByView:
+    """The samples of `train_views` train; those of all other views test."""
+
+    tasks: ClassVar[tuple[Task, ...]] = ("recognition",)
+
+    train_views: list[str | int]
+
+    def __call__(self, data: UnpairedData, rng: np.random.Generator) -> tuple[Mask, Mask]:
+        labelled = _labels(data) != UNLABELLED
+        train = _in_views(data, self.train_views)
+        if not (labelled & ~train).any():
+            raise ProtocolError("split.train_views leaves no view to test on. Name fewer views.")
+        return labelled & train, labelled & ~train
+
+
+@dataclass(frozen=True)
+class LabelRatio:
+    """floor(`label_ratio` × class size) random samples of each class keep their labels."""
+
+    tasks: ClassVar[tuple[Task, ...]] = ("recognition", "semi_supervised")
+
+    label_ratio: Annotated[float, Field(gt=0, lt=1)] = 0.1
+
+    def __call__(self, data: Dataset, rng: np.random.Generator) -> tuple[Mask, Mask]:
+        labels = _labels(data)
+        # In binary floating point, 0.29 × 100 would round down to 28.
+        ratio = Fraction(str(self.label_ratio))
+        sizes = np.bincount(labels[labels != UNLABELLED])
+        smallest = min(np.flatnonzero(sizes), key=lambda label: sizes[label])
+        if ratio * int(sizes[smallest]) < 1:
+            size = sizes[smallest]
+            least = math.ceil(1000 / size) / 1000
+            cure = f"Use {least:g} or more." if size > 1 else "Remove that class or add samples."
+            raise ProtocolError(
+                f"split.label_ratio={self.label_ratio} leaves class "
+                f"'{data.class_names[smallest]}' ({size} samples) without a label. {cure}"
+            )
+        train = np.zeros(data.n_samples, dtype=bool)
+        for label, size in enumerate(sizes):
+            members = np.flatnonzero(labels == label)
+            train[rng.choice(members, math.floor(ratio * int(size)), replace=False)] = True
+        return train, (labels != UNLABELLED) & ~train
+
+
+@dataclass(frozen=True)
+class NoSplit:
+    """No label is shown, and every sample that has one is scored."""
+
+    tasks: ClassVar[tuple[Task, ...]] = ("clustering",)
+
+    def __call__(self, data: Dataset, rng: np.random.Generator) -> tuple[Mask, Mask]:
+        nobody = np.zeros(data.n_samples, dtype=bool)
+        return nobody, nobody if data.labels is None else data.labels != UNLABELLED
+
+
+def _labels(data: Dataset) -> Indices:
+    if data.labels is None or len(np.setdiff1d(data.labels, [UNLABELLED])) < 2:
+        raise ProtocolError(
+            "This method needs labels of two or more classes, and the data has none or one. "
+            "Name the labels with dataset.labels=…, or use a clustering method."
+        )
+    return data.labels
+
+
+def _in_views(data: UnpairedData, names: list[str | int] | None) -> Mask:
+    if names is None:
+        return np.ones(data.n_samples, dtype=bool)
+    wanted = [str(name) for name in names]
+    if not {name.casefold() for name in wanted} <= {name.casefold() for name in data.view_names}:
+        raise ProtocolError(
+            f"The split uses the views {', '.join(wanted)}, but this data set has "
+            f"{', '.join(data.view_names)}. Leave out split= for the data set's default."
+        )
+    return np.isin(data.views, find_names(wanted, data.view_names, "view"))

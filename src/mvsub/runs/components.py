@@ -1,0 +1,66 @@
+"""Building the objects that a config names by `_target_`."""
+
+import difflib
+import inspect
+import pkgutil
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from mvsub.methods.parameters import check_parameters
+
+# One group's part of a config: the option's `name`, its `_target_` and the target's arguments.
+Spec: TypeAlias = dict[str, Any]
+
+
+class ConfigError(ValueError):
+    """A config cannot be run. The message names the cause and the cure."""
+
+
+def add_import_folders(folders: Iterable[Path]) -> None:
+    """Let targets name the modules in a user's folders, which never shadow installed ones."""
+    sys.path += [str(folder) for folder in folders if str(folder) not in sys.path]
+
+
+def target(spec: Spec) -> Any:
+    """The class or function that a spec names."""
+    try:
+        return pkgutil.resolve_name(spec["_target_"])
+    except Exception as error:  # Importing a user's module can raise anything.
+        raise ConfigError(
+            f"Cannot load {spec['_target_']} for '{spec['name']}' ({error!r}). _target_ must be "
+            "module.Class, with module.py in the --config-dir folder and not named like an "
+            "installed module."
+        ) from error
+
+
+def arguments(spec: Spec) -> dict[str, Any]:
+    return {key: value for key, value in spec.items() if key not in ("name", "_target_")}
+
+
+def parameters(spec: Spec) -> dict[str, inspect.Parameter]:
+    """What the spec's target accepts."""
+    return dict(inspect.signature(target(spec)).parameters) if "_target_" in spec else {}
+
+
+def build(spec: Spec, **extra: Any) -> Any:
+    """An instance of the spec's class, with checked arguments; None if it names no class."""
+    if "_target_" not in spec:
+        return None
+    cls, values = target(spec), arguments(spec) | extra
+    check_parameters(cls, values)
+    return cls(**values)
+
+
+def build_method(spec: Spec, seed: int) -> Any:
+    """The spec's estimator, seeded if it takes a seed."""
+    return build(spec, random_state=seed) if "random_state" in parameters(spec) else build(spec)
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """The end of a message about an unknown word."""
+    choices = list(choices)
+    close = difflib.get_close_matches(word.lower(), choices, n=1)
+    hint = f"Did you mean {close[0]}? " if close else ""
+    return f"{hint}Choose from: {', '.join(choices)}." if choices else "It takes none."

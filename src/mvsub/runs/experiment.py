@@ -1,0 +1,67 @@
+"""An experiment: one cell of a table, fully resolved and ready to run anywhere."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any
+
+from mvsub.evaluation.draw import Task
+from mvsub.runs.components import target
+from mvsub.runs.fingerprint import code_checksum, library_versions
+from mvsub.runs.record import Record, Role, cell_id
+
+_COMPUTING_GROUPS = ("split", "noise", "preprocess", "impute", "classifier", "tune", "method")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Experiment:
+    """The fields that all its records share. Plain data, so that any launcher can ship it."""
+
+    config: dict[str, Any]
+    data_checksum: str
+    code_checksum: str
+    task: Task
+    titles: dict[str, str]
+    changed: list[str]
+    role: Role
+    views: list[str]
+    single_view: bool
+    repeats: int
+    notes: list[str]
+
+    @cached_property
+    def cell(self) -> str:
+        return cell_id(self.config, self.data_checksum, self.code_checksum)
+
+    @property
+    def name(self) -> str:
+        """The overrides that would ask for this experiment, for messages."""
+        words = [f"{group}={self.config[group]['name']}" for group in ("dataset", "method")]
+        for key in self.changed:
+            group, _, parameter = key.partition(".")
+            value = self.config[group]
+            value = value[parameter or "name"] if isinstance(value, dict) else value
+            words.append(f"{key}={value}")
+        return " ".join(words + ([f"(view {self.views[0]})"] if self.single_view else []))
+
+    def shared_fields(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    def record(self, repeat: int, command: str, **measured: Any) -> Record:
+        return Record(
+            **self.shared_fields(),
+            repeat=repeat,
+            command=command,
+            versions=library_versions(),
+            finished=datetime.now(UTC),
+            **measured,
+        )
+
+
+def config_code_checksum(config: dict[str, Any]) -> str:
+    """The checksum of the code that computes a config. The data's checksum covers its readers."""
+    specs = [config[group] for group in _COMPUTING_GROUPS if "_target_" in config[group]]
+    if config["mask"]["name"] != "file" and "_target_" in config["mask"]:
+        specs.append(config["mask"])
+    modules = {target(spec).__module__ for spec in specs}
+    return code_checksum(frozenset({"mvsub.runs.repeat", *modules}))

@@ -1,0 +1,110 @@
+"""A method fitted on a user's whole file, with all that applying it to new data needs."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from mvsub.data.containers import UNLABELLED, Dataset, PairedData, UnpairedData
+from mvsub.data.errors import DataError
+from mvsub.numerics.arrays import Array, Indices, Matrix
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model:
+    """A method and the steps before it. `class_names` is empty for clusters."""
+
+    name: str
+    method: Any
+    preprocess: Any = None
+    impute: Any = None
+    class_names: tuple[str, ...] = ()
+    view_names: tuple[str, ...] = ()
+    feature_names: Any = None
+
+    def fit(self, data: Dataset) -> tuple[Self, Indices]:
+        """The fitted model, and the class or cluster of every sample. Given labels are kept."""
+        clusters = self.method.task == "clustering"
+        model = replace(
+            self,
+            class_names=() if clusters else data.class_names,
+            view_names=data.view_names,
+            feature_names=data.feature_names,
+        )
+        if data.labels is None and not clusters:
+            raise DataError(
+                f"{self.name} learns from labels, and the file has none. Name them with "
+                "dataset.labels=…, or use a clustering method."
+            )
+        if isinstance(data, UnpairedData):
+            return model, model._fit_unpaired(data)
+        Xs, gaps = model._paired_input(data, fit=True)
+        if clusters:
+            return model, np.asarray(self.method.fit(Xs, **gaps).labels_)
+        return model, np.asarray(self.method.fit(Xs, data.labels, **gaps).transduction_)
+
+    def predict(self, data: Dataset) -> Indices:
+        """The class or cluster of each new sample."""
+        if not hasattr(self.method, "predict"):
+            raise DataError(
+                f"{self.name} labels only the samples that it was fitted on. Add the new samples "
+                f"to the file and run `mvsub fit` again, or use {self.method.scalable_alternative}."
+            )
+        if isinstance(data, UnpairedData) != (self.method.task == "recognition"):
+            raise DataError(
+                f"The model and this file hold different kinds of data: one has paired views and "
+                f"the other has not. Give new data in the form that {self.name} was fitted on."
+            )
+        if isinstance(data, UnpairedData):
+            _check_columns(data.feature_names, self.feature_names, "the table")
+            return self.method.predict(self._features(data.X))
+        Xs, gaps = self._paired_input(self._same_views(data), fit=False)
+        return self.method.predict(Xs, **gaps)
+
+    def _fit_unpaired(self, data: UnpairedData) -> Indices:
+        assert data.labels is not None
+        known = data.labels != UNLABELLED
+        if self.preprocess is not None:
+            self.preprocess.fit(data.X[known])
+        X = self._features(data.X)
+        self.method.fit(X[known], data.labels[known], views=data.views[known])
+        return np.where(known, data.labels, self.method.predict(X))
+
+    def _features(self, X: Array) -> Array:
+        return X.astype(np.float64) if self.preprocess is None else self.preprocess.transform(X)
+
+    def _paired_input(self, data: PairedData, *, fit: bool) -> tuple[list[Matrix], dict[str, Any]]:
+        Xs = data.views
+        for step in (self.preprocess, self.impute):
+            if step is not None:
+                Xs = (step.fit_transform if fit else step.transform)(Xs, present=data.present)
+        complete = self.impute is not None or data.present.all()
+        return Xs, {} if complete else {"present": data.present}
+
+    def _same_views(self, data: PairedData) -> PairedData:
+        """The model's views, by name where the file has those names, and otherwise in order."""
+        given, fitted = (
+            {n.casefold() for n in names} for names in (data.view_names, self.view_names)
+        )
+        if fitted <= given:
+            data = data.select_views(self.view_names)
+        elif len(given) != len(fitted) or given & fitted or data.feature_names:
+            raise DataError(
+                f"The model was fitted on the views {', '.join(self.view_names)}, but this file "
+                f"has {', '.join(data.view_names)}. Give it the same views, named alike."
+            )
+        if data.feature_names and self.feature_names:
+            for view, *names in zip(
+                data.view_names, data.feature_names, self.feature_names, strict=True
+            ):
+                _check_columns(names[0], names[1], f"view '{view}'")
+        return data
+
+
+def _check_columns(given: Any, fitted: Any, where: str) -> None:
+    for position, (new, old) in enumerate(zip(given or (), fitted or (), strict=False), start=1):
+        if new.casefold() != old.casefold():
+            raise DataError(
+                f"Feature {position} of {where} is '{new}', but the model was fitted with '{old}' "
+                "there. Give the same columns in the same order."
+            )

@@ -1,0 +1,156 @@
+"""Checking a config against its data before any work, and completing it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, get_args
+
+import numpy as np
+from sklearn.model_selection import ParameterGrid
+
+from mvsub.data.containers import UNLABELLED, Dataset, PairedData
+from mvsub.evaluation.draw import Draw, Task
+from mvsub.evaluation.masks import FoldMask
+from mvsub.evaluation.protocol import Protocol
+from mvsub.runs.components import ConfigError, Spec, build, parameters, suggestion, target
+from mvsub.runs.experiment import Experiment, config_code_checksum
+from mvsub.runs.inputs import Inputs, data_checksum, protocol_key
+from mvsub.runs.record import Role
+from mvsub.runs.tuning import validation_folds
+
+NONE: Spec = {"name": "none"}
+_PAPERS_REPEATS: dict[Task, int] = {"recognition": 5, "semi_supervised": 10, "clustering": 10}
+
+
+@dataclass(frozen=True)
+class Request:
+    """A config with every group chosen, and how to describe it."""
+
+    config: dict[str, Any]
+    titles: dict[str, str]
+    changed: list[str]
+    role: Role
+    repeats: int | None
+
+
+def task_of(method: Spec) -> Task:
+    task = getattr(target(method), "task", None) if "_target_" in method else None
+    if task not in get_args(Task):
+        raise ConfigError(
+            f"The method '{method['name']}' names no task. Its _target_ must be a subclass of "
+            "mvsub.Recognizer, mvsub.SemiSupervisedClassifier or mvsub.Clusterer."
+        )
+    return task
+
+
+def with_cluster_count(method: Spec, data: Dataset) -> Spec:
+    """The method with `n_clusters: null` replaced by the number of classes."""
+    if method.get("n_clusters", 0) is not None:
+        return method
+    if data.labels is None:
+        raise ConfigError(
+            "The data has no labels, so the number of clusters is unknown. "
+            "Give it with method.n_clusters=…"
+        )
+    return method | {"n_clusters": len(np.setdiff1d(data.labels, [UNLABELLED]))}
+
+
+@dataclass
+class Planner:
+    """Turns requests into experiments, or raises the error that their runs would meet."""
+
+    inputs: Inputs
+    _draws: dict[tuple[str, int], Draw] = field(default_factory=dict)
+
+    def plan(self, request: Request) -> Iterator[Experiment]:
+        """One experiment, or one per view for a single-view method."""
+        config = dict(request.config)
+        task = task_of(config["method"])
+        protocol = self.inputs.protocol(config, task)
+        data = protocol.data
+        repeats = request.repeats or _default_repeats(protocol)
+        draws = [self._draw(config, protocol, repeat) for repeat in range(repeats)]
+        config["method"] = with_cluster_count(config["method"], data)
+        method = build(config["method"])
+        single_view = getattr(method, "single_view", False)
+        complete = all(draw.present is None or draw.present.all() for draw in draws)
+        config["impute"] = _imputation(config, method, complete, request)
+        _check_size(config, method, data, draws[0])
+        _check_tuning(config, data, draws[0])
+        seen = _views_seen(data, draws[0])
+        for views in [[name] for name in seen] if single_view else [seen]:
+            yield Experiment(
+                config=config | {"view": views[0] if single_view else None},
+                data_checksum=data_checksum(protocol),
+                code_checksum=config_code_checksum(config),
+                task=task,
+                titles=request.titles,
+                changed=[key for key in request.changed if _is_set(config, key)],
+                role=request.role,
+                views=views,
+                single_view=single_view,
+                repeats=repeats,
+                notes=list(data.notes),
+            )
+
+    def _draw(self, config: dict[str, Any], protocol: Protocol, repeat: int) -> Draw:
+        key = protocol_key(config), repeat
+        if key not in self._draws:
+            self._draws[key] = protocol.draw(repeat)
+        return self._draws[key]
+
+
+def _default_repeats(protocol: Protocol) -> int:
+    if isinstance(protocol.mask, FoldMask):
+        return len(protocol.mask.folds)
+    return _PAPERS_REPEATS[protocol.task]
+
+
+def _is_set(config: dict[str, Any], key: str) -> bool:
+    group, _, parameter = key.partition(".")
+    return parameter in config[group] if parameter else config[group] != NONE
+
+
+def _imputation(config: dict[str, Any], method: Any, complete: bool, request: Request) -> Spec:
+    """The imputation that really runs, so that a record never names one that did nothing."""
+    native = getattr(method, "handles_missing_views", False) and not method.single_view
+    if complete or (native and "impute" not in request.changed):
+        return NONE
+    if config["impute"] == NONE and not native:
+        raise ConfigError(
+            f"method={config['method']['name']} needs complete views, and some are missing. "
+            f"Use impute=mean or impute=regression, or {method.scalable_alternative}."
+        )
+    return config["impute"]
+
+
+def _views_seen(data: Dataset, draw: Draw) -> list[str]:
+    if isinstance(data, PairedData):
+        return list(data.view_names)
+    return [data.view_names[view] for view in np.unique(data.views[draw.train])]
+
+
+def _check_size(config: dict[str, Any], method: Any, data: Dataset, draw: Draw) -> None:
+    if not isinstance(data, PairedData):
+        width = min(data.X.shape[1], config["preprocess"].get("n_axes", data.X.shape[1]))
+        method.check_memory(int(draw.train.sum()), [width])
+        return
+    widths = [X.shape[1] for X in data.views]
+    method.check_memory(data.n_samples, [max(widths)] if method.single_view else widths)
+    if not 2 <= config["method"].get("n_clusters", 2) < data.n_samples:
+        raise ConfigError(
+            f"method.n_clusters must be at least 2 and below the {data.n_samples} samples, "
+            f"but is {config['method']['n_clusters']}."
+        )
+
+
+def _check_tuning(config: dict[str, Any], data: Dataset, draw: Draw) -> None:
+    search = build(config["tune"])
+    if search is None:
+        return
+    known = parameters(config["method"])
+    for name in search.grid.keys() - known.keys():
+        raise ConfigError(f"The grid names '{name}', not a parameter. {suggestion(name, known)}")
+    for params in ParameterGrid(search.grid):
+        build(config["method"], **params)
+    if data.labels is not None and draw.train.any():
+        validation_folds(data.labels[draw.train], search.folds, np.random.default_rng(0))

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from datasets import paired_data, unpaired_data
+
+from mvsub.evaluation.draw import ProtocolError
+from mvsub.evaluation.masks import CellMask, ClassMask, FoldMask, SampleMask, missing_rates
+from mvsub.evaluation.protocol import Protocol
+from mvsub.evaluation.splits import NoSplit, PerClassAndView
+
+
+def masked(data, mask, repeat=0):
+    protocol = Protocol(
+        task="clustering", data=data, data_name="x", seed=0, split=NoSplit(), mask=mask
+    )
+    return protocol.draw(repeat)
+
+
+@pytest.mark.parametrize(
+    ("n_classes", "count", "dropped"), [(6, 2, 2), (10, None, 2), (68, None, 10)]
+)
+def test_classes_leave_each_training_view_and_stay_in_the_test_set(n_classes, count, dropped):
+    data = unpaired_data(n_classes=n_classes, per_cell=3)
+    split, mask = PerClassAndView(per_class=2), ClassMask(count)
+    draw = Protocol(
+        task="recognition", data=data, data_name="x", seed=0, split=split, mask=mask
+    ).draw(0)
+    for view in range(2):
+        assert len(set(data.labels[draw.train & (data.views == view)])) == n_classes - dropped
+    assert draw.test.sum() == 2 * n_classes
+    assert missing_rates(data, draw)["cells"] == pytest.approx(dropped / n_classes)
+
+
+@pytest.mark.parametrize(("rate", "count"), [(0, 0), (0.125, 8), (0.3, 18), (1, 60)])
+def test_samples_mask_has_an_exact_count_and_leaves_everyone_a_view(rate, count):
+    data = paired_data()
+    draw = masked(data, SampleMask(rate))
+    lost = (~draw.present).sum(axis=1)
+    assert np.count_nonzero(lost) == count
+    assert set(lost[lost > 0]) == ({1, 2} if count else set())
+    assert missing_rates(data, draw) == pytest.approx(
+        {"samples": count / 60, "cells": lost.sum() / 180}
+    )
+
+
+@pytest.mark.parametrize("repeat", range(5))
+@pytest.mark.parametrize(("rate", "count"), [(0.3, 18), (0.666, 40)])
+def test_cells_mask_has_an_exact_count_in_each_view_up_to_the_limit(rate, count, repeat):
+    present = masked(paired_data(), CellMask(rate), repeat).present
+    assert (~present).sum(axis=0).tolist() == [count] * 3
+    assert present.any(axis=1).all()
+
+
+def test_cells_mask_names_its_limit():
+    with pytest.raises(ProtocolError, match=r"at most 0\.666"):
+        masked(paired_data(), CellMask(0.7))
+
+
+def test_a_rate_on_incomplete_data_is_refused():
+    data = paired_data()
+    data = data.hide(masked(data, SampleMask(0.1)).present)
+    with pytest.raises(ProtocolError, match="already has missing views"):
+        masked(data, CellMask(0.1))
+
+
+def test_fold_mask_gives_one_fold_per_repeat():
+    data = paired_data()
+    folds = [masked(data, SampleMask(0.5), repeat).present for repeat in range(2)]
+    assert (masked(data, FoldMask(folds), 1).present == folds[1]).all()
+    with pytest.raises(ProtocolError, match="repeats=2 or fewer"):
+        masked(data, FoldMask(folds), 2)

@@ -1,0 +1,61 @@
+import json
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+
+from mvsub.runs.record import FORMAT_VERSION, Failure, Record
+from mvsub.runs.store import NewerFormatError, RecordStore, current
+
+FIXTURES = Path(__file__).parent / "formats"
+FAILURE = Failure(message="broken", traceback="")
+
+
+@pytest.fixture
+def record():
+    return Record.model_validate_json((FIXTURES / "record-v1.json").read_bytes())
+
+
+def later(record, **changes):
+    return record.model_copy(update={"finished": record.finished + timedelta(hours=1)} | changes)
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_every_format_version_opens_whole(version):
+    text = (FIXTURES / f"record-v{version}.json").read_text()
+    opened = json.loads(Record.model_validate_json(text).model_dump_json())
+    assert opened | json.loads(text) == opened
+
+
+def test_no_prefix_of_a_record_is_read_as_whole(tmp_path, record):
+    store = RecordStore(tmp_path)
+    store.put(record)
+    assert store.read_all() == ([record], [])
+    (path,) = store.paths()
+    content = path.read_bytes()
+    for length in [*range(0, len(content), 97), len(content) - 1]:
+        path.write_bytes(content[:length])
+        assert store.read_all() == ([], [path])
+
+
+def test_a_later_format_asks_for_an_upgrade_and_is_not_overwritten(tmp_path, record):
+    store = RecordStore(tmp_path)
+    store.put(record)
+    store.paths()[0].write_text(json.dumps({"version": FORMAT_VERSION + 1}))
+    with pytest.raises(NewerFormatError, match="Upgrade mvsub"):
+        store.has_result(record.cell, record.repeat)
+
+
+def test_a_failure_never_replaces_a_success(tmp_path, record):
+    store = RecordStore(tmp_path)
+    store.put(record)
+    store.put(later(record, failure=FAILURE))
+    assert store.get(record.cell, record.repeat) == record
+    assert current([record, later(record, failure=FAILURE)]) == [record]
+
+
+def test_versions_of_the_code_are_never_mixed(record):
+    old = [record.model_copy(update={"repeat": repeat}) for repeat in range(3)]
+    new = later(old[0], code_checksum="other")
+    assert current([new, *old]) == [new]
+    assert current([new, *old], in_use={record.cell}) == old
