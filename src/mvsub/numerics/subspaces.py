@@ -24,16 +24,27 @@ def polar(A: Array) -> Array:
 
 def left_singular_basis(A: Array) -> Array:
     """U from A = UΣVᵀ, by decreasing σ and with repeatable signs."""
-    U = _left_singular_vectors(A)
+    U = thin_svd(A)[0]
     return U * column_signs(U)
 
 
-def _left_singular_vectors(A: Array) -> Array:
+def thin_svd(A: Array) -> tuple[Array, Array, Array]:
+    """U, σ and Vᵀ of A = U·diag(σ)·Vᵀ, through AᵀA if A is tall and well conditioned."""
     if A.shape[0] >= 2 * A.shape[1] and 1e-100 < max_abs(A) < 1e100:
         squares, V = np.linalg.eigh(A.T @ A)
         if squares[0] > _WELL_CONDITIONED * squares[-1]:
-            return A @ np.ascontiguousarray((V / np.sqrt(squares))[:, ::-1])
-    return np.linalg.svd(A, full_matrices=False)[0]
+            sigma, V = np.sqrt(squares[::-1]), V[:, ::-1]
+            return A @ (V / sigma), sigma, np.ascontiguousarray(V.T)
+    U, sigma, Vt = np.linalg.svd(A, full_matrices=False)
+    return U, sigma, Vt
+
+
+def extend_row_basis(basis: Array, rows: Array) -> Array:
+    """The orthonormal rows `basis`, followed by those needed to span the unit-length `rows` too."""
+    _, sigma, new = np.linalg.svd(rows - (rows @ basis.T) @ basis, full_matrices=False)
+    new = new[sigma > 1e-9]
+    # Normalising a short remainder magnifies its rounding error along the basis.
+    return np.vstack([basis, new - (new @ basis.T) @ basis])
 
 
 def leading_eigenpairs(S: Array, count: int) -> tuple[Array, Array]:

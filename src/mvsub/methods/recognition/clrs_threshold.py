@@ -33,7 +33,8 @@ def coded_threshold(
         return np.zeros_like(A), HiddenRows(0, none, none)
     sigma = np.sqrt(squares[kept])
     weights = np.append(np.full(len(sigma) - 1, -t), sigma[-1] - t)
-    J = np.linalg.multi_dot([A, V[:, kept] * (weights / sigma), V[:, kept].T])
+    above = V[:, -len(sigma) :]
+    J = (A @ above * (weights / sigma)) @ above.T
     first = V[:, -1:].T
     return J, HiddenRows(t * t, weights[-1] * first, np.vstack([t * first, t * V[:, ~kept].T, J]))
 

@@ -4,7 +4,8 @@
 
 Samples are columns. With X = UΣRᵀ of rank r, the constraint is X = UΣZ + LΣRᵀ + E for an r×n Z
 and a d×r L. Until E first becomes non-zero, every iterate is diagonal in U and R, and the solver
-works on those r numbers alone.
+works on those r numbers alone. After that, the rows of the iterates lie in the span of R and of
+the few samples that have an error, and are held in a basis of that span.
 """
 
 from collections.abc import Sequence
@@ -14,36 +15,35 @@ import numpy as np
 
 from mvsub.methods.parameters import AboveOne, Count, Positive, Seed, estimator
 from mvsub.methods.recognition.base import Recognizer
-from mvsub.numerics.arrays import Array, Indices, max_abs
+from mvsub.numerics.arrays import Array, Indices, max_abs, one_hot
 from mvsub.numerics.iteration import Trace, iterate, residual_below
 from mvsub.numerics.proximal import singular_value_threshold, soft_threshold
-from mvsub.numerics.subspaces import truncated_svd
+from mvsub.numerics.subspaces import extend_row_basis, truncated_svd
 
 _MU_MAX = 1e10
 
 
 class Data:
-    """X = U·diag(σ)·Rᵀ, with the sizes of the entries of U and R."""
+    """X = U·diag(σ)·Rᵀ, and orthonormal `rows` that begin with Rᵀ and grow with the error."""
 
     def __init__(self, X: Array) -> None:
-        self.X = X
         self.U, self.sigma, R = truncated_svd(X)
-        self.Rt = np.ascontiguousarray(R.T)
-        self.U_peaks, self.R_peaks = np.abs(self.U).max(axis=0), np.abs(R).max(axis=0)
+        self.A, self.rows = self.U * self.sigma, np.ascontiguousarray(R.T)
         self._U_squares, self._R_squares = self.U**2, R**2
-        # What the cut to rank r leaves of X; the diagonal form holds only if that is nothing.
-        self.is_exact = max_abs(X - self.expand(self.sigma)) <= 1e-10 * max_abs(X)
+        self._covered = np.zeros(len(R), dtype=bool)
 
-    def expand(self, diagonal: Array) -> Array:
-        """U·diag(diagonal)·Rᵀ."""
-        return (self.U * diagonal) @ self.Rt
-
-    def largest_entry(self, diagonal: Array, floor: float) -> float:
-        """max(floor, largest entry of U·diag(diagonal)·Rᵀ), by Cauchy–Schwarz if that decides."""
+    def exceeds(self, diagonal: Array, limit: float) -> bool:
+        """Whether an entry of U·diag(diagonal)·Rᵀ exceeds `limit`; Cauchy–Schwarz often decides."""
         sizes = np.abs(diagonal)
-        if (self._U_squares @ sizes).max() * (self._R_squares @ sizes).max() <= floor**2:
-            return floor
-        return max(floor, max_abs(self.expand(diagonal)))
+        bound = (self._U_squares @ sizes).max() * (self._R_squares @ sizes).max()
+        return bound > limit**2 and max_abs((self.U * diagonal) @ self.rows) > limit
+
+    def cover(self, samples: Indices) -> None:
+        """Extend `rows` to span the unit vectors of these samples."""
+        new = samples[~self._covered[samples]]
+        if new.size:
+            self._covered[new] = True
+            self.rows = extend_row_basis(self.rows, one_hot(new, len(self._covered)))
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Diagonals:
 
 @dataclass(frozen=True)
 class State:
-    """The iterates in general."""
+    """The iterates in general. Z, E, Y₁ and Y₂ are coordinates in the basis `Data.rows`."""
 
     Z: Array
     L: Array
@@ -70,7 +70,7 @@ class State:
 
 
 def step_diagonals(
-    data: Data, old: Diagonals, lam: float, mu: float
+    data: Data, old: Diagonals, lam: float, mu: float, tol: float
 ) -> tuple[Diagonals, float] | None:
     """`step_matrices` on the diagonals, or None if E would become non-zero."""
     sigma = data.sigma
@@ -80,39 +80,59 @@ def step_diagonals(
     Z = (sigma * (target - sigma * old.L) + J - old.Y2 / mu) / (sigma**2 + 1)
     L = (sigma * (target - sigma * Z) + K - old.Y3 / mu) / (sigma**2 + 1)
     R1, R2, R3 = sigma * (1 - Z - L), Z - J, L - K
-    Y1 = old.Y1 + mu * R1
-    if data.largest_entry(Y1, lam) > lam:
+    new = Diagonals(Z, L, old.Y1 + mu * R1, old.Y2 + mu * R2, old.Y3 + mu * R3)
+    if data.exceeds(new.Y1, lam):
         return None
-    residual = data.largest_entry(R1, max(max_abs(R2 * data.R_peaks), max_abs(R3 * data.U_peaks)))
-    return Diagonals(Z, L, Y1, old.Y2 + mu * R2, old.Y3 + mu * R3), residual
+    return new, largest_residual(data, data.U * R1, np.diag(R2), data.U * R3, tol)
 
 
 def as_matrices(data: Data, old: Diagonals) -> State:
     """The matrices that the diagonals stand for."""
-    Z, Y2 = old.Z[:, None] * data.Rt, old.Y2[:, None] * data.Rt
-    return State(Z, data.U * old.L, np.zeros_like(data.X), data.expand(old.Y1), Y2, data.U * old.Y3)
+    U = data.U
+    return State(np.diag(old.Z), U * old.L, 0 * U, U * old.Y1, np.diag(old.Y2), U * old.Y3)
 
 
-def step_matrices(data: Data, old: State, lam: float, mu: float) -> tuple[State, float]:
-    """One iteration and its largest residual. With A = UΣ and B = ΣRᵀ, so AᵀA = BBᵀ = Σ²:
+def step_matrices(data: Data, old: State, lam: float, mu: float, tol: float) -> tuple[State, float]:
+    """One iteration and its residual. With A = UΣ and B = ΣRᵀ, so that AᵀA = BBᵀ = Σ²:
 
     J = svt(Z + Y₂/μ, 1/μ) and K = svt(L + Y₃/μ, 1/μ)
     Z = (Σ² + I)⁻¹[Aᵀ(X − LB − E + Y₁/μ) + J − Y₂/μ]
     L = [(X − AZ − E + Y₁/μ)Bᵀ + K − Y₃/μ](Σ² + I)⁻¹
     E = soft(X − AZ − LB + Y₁/μ, λ/μ)
     """
-    A, B, scale = data.U * data.sigma, data.sigma[:, None] * data.Rt, data.sigma**2 + 1
+
+    def widened(M: Array) -> Array:
+        return np.pad(M, ((0, 0), (0, len(data.rows) - M.shape[1])))
+
+    A, sigma, r = data.A, data.sigma, len(data.sigma)
     J = singular_value_threshold(old.Z + old.Y2 / mu, 1 / mu)
     K = singular_value_threshold(old.L + old.Y3 / mu, 1 / mu)
-    target = data.X - old.E + old.Y1 / mu
-    Z = (A.T @ (target - old.L @ B) + J - old.Y2 / mu) / scale[:, None]
+    target = widened(A) - old.E + old.Y1 / mu
+    Z = (A.T @ (target - widened(old.L * sigma)) + J - old.Y2 / mu) / (sigma[:, None] ** 2 + 1)
     AZ = A @ Z
-    L = ((target - AZ) @ B.T + K - old.Y3 / mu) / scale
-    misfit = data.X - AZ - L @ B
-    E = soft_threshold(misfit + old.Y1 / mu, lam / mu)
-    R1, R2, R3 = misfit - E, Z - J, L - K
-    new = State(Z, L, E, old.Y1 + mu * R1, old.Y2 + mu * R2, old.Y3 + mu * R3)
-    return new, float(np.max([max_abs(R1), max_abs(R2), max_abs(R3)]))
+    L = ((target - AZ)[:, :r] * sigma + K - old.Y3 / mu) / (sigma**2 + 1)
+    misfit = widened(A - L * sigma) - AZ
+    E = update_E(data, misfit + old.Y1 / mu, lam / mu)
+    R1, R2, R3 = widened(misfit) - E, widened(Z - J), L - K
+    multipliers = widened(old.Y1) + mu * R1, widened(old.Y2) + mu * R2, old.Y3 + mu * R3
+    return State(widened(Z), L, E, *multipliers), largest_residual(data, R1, R2, R3, tol)
+
+
+def update_E(data: Data, coordinates: Array, t: float) -> Array:
+    """soft(·, t) of the matrix with these coordinates, in a basis that has grown to hold it."""
+    entries = coordinates @ data.rows
+    samples = np.flatnonzero(np.maximum(entries.max(axis=0), -entries.min(axis=0)) > t)
+    data.cover(samples)
+    return soft_threshold(entries[:, samples], t) @ data.rows[:, samples].T
+
+
+def largest_residual(data: Data, R1: Array, R2: Array, R3: Array, tol: float) -> float:
+    """The largest entry of R₃, and once that is below `tol` also of the costlier R₁ and R₂."""
+    largest = max_abs(R3)
+    for R in (R2, R1):
+        if largest < tol:
+            largest = float(np.maximum(largest, max_abs(R @ data.rows)))
+    return largest
 
 
 def solve_latlrr(
@@ -120,14 +140,13 @@ def solve_latlrr(
 ) -> tuple[Array, Trace]:
     """The d×d feature map of the last finite iterate, for X of shape d×n."""
     data = Data(X)
-    zeros = Diagonals(*np.zeros((5, len(data.sigma))))
-    state: Diagonals | State = zeros if data.is_exact else as_matrices(data, zeros)
+    state: Diagonals | State = Diagonals(*np.zeros((5, len(data.sigma))))
 
     def advance() -> tuple[Diagonals | State, float]:
         if isinstance(state, State):
-            return step_matrices(data, state, lam, mu)
-        diagonal = step_diagonals(data, state, lam, mu)
-        return diagonal or step_matrices(data, as_matrices(data, state), lam, mu)
+            return step_matrices(data, state, lam, mu, tol)
+        diagonal = step_diagonals(data, state, lam, mu, tol)
+        return diagonal or step_matrices(data, as_matrices(data, state), lam, mu, tol)
 
     def step() -> dict[str, float]:
         nonlocal state, mu
@@ -167,7 +186,7 @@ class LatLRR(Recognizer):
 
     def _fit(self, X: Array, labels: Indices, views: Indices) -> None:
         self.components_, trace = solve_latlrr(
-            np.ascontiguousarray(X.T),
+            X.T,
             lam=self.lam,
             mu=self.mu,
             rho=self.rho,

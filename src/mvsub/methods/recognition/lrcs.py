@@ -17,15 +17,15 @@ from mvsub.methods.recognition.base import Recognizer
 from mvsub.methods.recognition.ordering import sort_by_view, split_by_view, view_columns
 from mvsub.numerics.arrays import Array, Indices, max_abs
 from mvsub.numerics.iteration import Trace, iterate, residual_below
-from mvsub.numerics.low_rank import LowRank, threshold_low_rank
-from mvsub.numerics.proximal import shrink_columns, singular_value_threshold, soft_threshold
+from mvsub.numerics.proximal import shrink_columns, soft_threshold
 from mvsub.numerics.solves import (
     inverse_positive,
     shifted_gram,
     solve_low_rank_update,
     woodbury_solver,
 )
-from mvsub.numerics.subspaces import left_singular_basis, truncated_svd
+from mvsub.numerics.subspaces import left_singular_basis, thin_svd, truncated_svd
+from mvsub.numerics.thin_product import ThinProduct, threshold_product
 
 _MU_MAX = 1e6
 
@@ -45,7 +45,10 @@ class Data:
 
     def project_views(self, P_s: Array) -> Array:
         """P_sᵀA."""
-        return np.hstack([P.T @ X_v for P, X_v in zip(self.blocks(P_s), self.Xs, strict=True)])
+        projected = np.empty((P_s.shape[1], len(self.R)))
+        for P, X_v, own in zip(self.blocks(P_s), self.Xs, self.columns, strict=True):
+            np.matmul(P.T, X_v, out=projected[:, own])
+        return projected
 
 
 @dataclass
@@ -58,11 +61,12 @@ class State:
     E: Array
     Y1: Array
     Y2: Array
-    Y3: LowRank
+    Y3: ThinProduct
     Y4: Array
+    offset: Array  # E − Y₁/μ
     projected: Array  # P_sᵀA
     C: Array  # P_cᵀB
-    Z: LowRank  # its right factor ends with that of Y₃
+    Z: ThinProduct  # its right factor ends with that of Y₃
     Z_gram: Array  # Z.right·Z.rightᵀ
 
 
@@ -75,29 +79,42 @@ def principal_start(Xs: list[Array], p: int) -> Array:
 
 def initial_state(data: Data, P: Array) -> State:
     """P_s = P_c = P, and everything else zero."""
-    projected, nothing = data.project_views(P), LowRank.zeros(*data.R.T.shape)
+    projected, nothing = data.project_views(P), ThinProduct.zeros(*data.R.T.shape)
     G, Y2, Y4 = np.zeros((3, *P.shape))
     E, Y1 = np.zeros((2, *projected.shape))
     C = data.blocks(P).sum(axis=0).T @ data.B_block
-    return State(P, P, G, E, Y1, Y2, nothing, Y4, projected, C, nothing, np.zeros((0, 0)))
+    return State(P, P, G, E, Y1, Y2, nothing, Y4, E - Y1, projected, C, nothing, np.zeros((0, 0)))
 
 
-def update_J(s: State, mu: float) -> LowRank:
+def update_J(s: State, mu: float) -> ThinProduct:
     """J = svt(Z + Y₃/μ, 1/μ)."""
     left = s.Z.left.copy()
     left[:, left.shape[1] - s.Y3.left.shape[1] :] += s.Y3.left
-    return threshold_low_rank(LowRank(left, s.Z.right), 1 / mu, s.Z_gram)
+    return threshold_product(ThinProduct(left, s.Z.right), 1 / mu, s.Z_gram)
 
 
-def update_Z(s: State, J: LowRank) -> tuple[LowRank, LowRank, Array]:
+def update_Z(s: State, J: ThinProduct) -> tuple[ThinProduct, ThinProduct, Array]:
     """Z = (CᵀC + I)⁻¹[CᵀT + Z₀], with T = P_sᵀA − E + Y₁/μ and Z₀ = J − Y₃/μ.
 
     That is Z₀ + CᵀD with D = (CCᵀ + I)⁻¹(T − CZ₀). Also returns CᵀD, the new Y₃/μ, and CZ = T − D.
     """
-    T, Z0 = s.projected - s.E + s.Y1, J + LowRank(-s.Y3.left, s.Y3.right)
-    D = inverse_positive(shifted_gram(s.C)) @ (T - Z0.premultiplied(s.C))
-    Y3 = LowRank(s.C.T, D)
-    return Z0 + Y3, Y3, T - D
+    T = s.projected - s.offset
+    misfit = s.Y3.premultiplied(s.C)
+    misfit += T
+    if len(J.right):
+        misfit -= J.premultiplied(s.C)
+    Y3 = ThinProduct(s.C.T, inverse_positive(shifted_gram(s.C)) @ misfit)
+    T -= Y3.right
+    return ThinProduct.sum(J, ThinProduct(-s.Y3.left, s.Y3.right), Y3), Y3, T
+
+
+def update_Q(s: State, mu: float) -> Array:
+    """Q = svt(P_c + Y₄/μ, 1/μ). The matrix is tall and well conditioned, so its SVD is cheap."""
+    A = s.P_c + s.Y4
+    if np.linalg.norm(A) <= 1 / mu:
+        return np.zeros_like(A)
+    U, sigma, Vt = thin_svd(A)
+    return U @ (np.maximum(sigma - 1 / mu, 0)[:, None] * Vt)
 
 
 def update_P_s(data: Data, s: State, CZ: Array) -> Array:
@@ -118,15 +135,15 @@ def update_P_c(data: Data, s: State, Q: Array) -> Array:
     m_left = data.B_block @ s.Z.left
     anchors = data.blocks(s.P_s - s.G + Q + s.Y2 - s.Y4)
     mean = anchors.mean(axis=0)
-    right = m_left @ (s.Z.right @ (s.projected - s.E + s.Y1).T) + mean
+    right = m_left @ (s.Z.right @ (s.projected - s.offset).T) + mean
     common = solve_low_rank_update(m_left, data.V * s.Z_gram, right, 2)
     solution = anchors / 2 + (common - mean / 2)
     return np.sqrt(data.V) * left_singular_basis(solution.reshape(s.P_c.shape))
 
 
-def largest_gap(data: Data, Z: LowRank, J: LowRank) -> float:
+def largest_gap(data: Data, Z: ThinProduct, J: ThinProduct) -> float:
     """The largest entry of the n×n matrix Z − J, a few rows at a time."""
-    gap = Z + LowRank(-J.left, J.right)
+    gap = ThinProduct.sum(Z, ThinProduct(-J.left, J.right))
     starts = range(0, len(data.R), 256)
     return max(max_abs(gap.premultiplied(data.R[start : start + 256])) for start in starts)
 
@@ -154,7 +171,7 @@ def solve_lrcs(
         J = update_J(s, mu)
         s.Z, Y3, CZ = update_Z(s, J)
         s.Z_gram = s.Z.right @ s.Z.right.T
-        Q = singular_value_threshold(s.P_c + s.Y4, 1 / mu)
+        Q = update_Q(s, mu)
         if not first:
             s.P_s = update_P_s(data, s, CZ)
             s.projected = data.project_views(s.P_s)
@@ -162,9 +179,9 @@ def solve_lrcs(
             s.G = soft_threshold(s.P_s - s.P_c + s.Y2, lam2 / mu)
             s.C = data.blocks(s.P_c).sum(axis=0).T @ data.B_block
             CZ = s.Z.premultiplied(s.C)
-        misfit = s.projected - CZ
-        s.E = shrink_columns(misfit + s.Y1, lam1 / mu)
-        R1, R2, R4 = misfit - s.E, s.P_s - s.P_c - s.G, s.P_c - Q
+        R1, R2, R4 = s.projected - CZ, s.P_s - s.P_c - s.G, s.P_c - Q
+        s.E = shrink_columns(R1 + s.Y1, lam1 / mu)
+        R1 -= s.E
         residual = float(np.max([max_abs(R1), max_abs(R2), max_abs(R4)]))
         if residual < tol:
             residual = max(residual, largest_gap(data, s.Z, J))
@@ -172,8 +189,10 @@ def solve_lrcs(
             P_c = s.P_c
         next_mu = min(rho * mu, _MU_MAX)
         ratio, mu, first = mu / next_mu, next_mu, False
-        s.Y1, s.Y2, s.Y4 = ratio * (s.Y1 + R1), ratio * (s.Y2 + R2), ratio * (s.Y4 + R4)
-        s.Y3 = LowRank(ratio * Y3.left, Y3.right)
+        for Y, R in ((s.Y1, R1), (s.Y2, R2), (s.Y4, R4)):
+            Y += R
+            Y *= ratio
+        s.Y3, s.offset = ThinProduct(ratio * Y3.left, Y3.right), s.E - s.Y1
         return {"residual": residual}
 
     trace = iterate(step, max_iter, residual_below(tol))

@@ -19,10 +19,10 @@ from mvsub.methods.recognition.base import Recognizer
 from mvsub.methods.recognition.ordering import sort_by_view
 from mvsub.numerics.arrays import EPS, Array, Indices, max_row_sum
 from mvsub.numerics.iteration import Trace, iterate, residual_below
-from mvsub.numerics.low_rank import LowRank, threshold_low_rank
 from mvsub.numerics.partitions import Partition
 from mvsub.numerics.proximal import soft_threshold
 from mvsub.numerics.subspaces import column_signs, truncated_svd
+from mvsub.numerics.thin_product import ThinProduct, threshold_product
 
 _MU_MAX = 1e6
 
@@ -49,7 +49,7 @@ class Data:
 class Structure:
     """Z_c or Z_w. With L standing for L_c or −L_w, XZL = X_left·right_L."""
 
-    Z: LowRank
+    Z: ThinProduct
     X_left: Array
     right_L: Array
 
@@ -70,18 +70,18 @@ class State:
 
 
 def update_structure(
-    data: Data, B: LowRank, t: float, times_L: Callable[[Array], Array]
+    data: Data, B: ThinProduct, t: float, times_L: Callable[[Array], Array]
 ) -> Structure:
     """Z = svt(B, t).
 
     A threshold below the rounding error of B does nothing. From then on the part of Z outside the
     row space of X, which acts on XZ through the thresholding alone, is dropped.
     """
-    sizes = np.linalg.norm(B.left, axis=0) * np.linalg.norm(B.right, axis=1)
-    if t > EPS * sizes.max():
-        Z = threshold_low_rank(B, t)
+    squares = np.einsum("ij,ij->j", B.left, B.left) * np.einsum("ij,ij->i", B.right, B.right)
+    if t > EPS * np.sqrt(squares.max()):
+        Z = threshold_product(B, t)
         return Structure(Z, data.X @ Z.left, times_L(Z.right))
-    Z = LowRank(data.R, B.premultiplied(data.R.T))
+    Z = ThinProduct(data.R, B.premultiplied(data.R.T))
     return Structure(Z, np.diag(data.sigma), times_L(Z.right))
 
 
@@ -93,11 +93,12 @@ def update_structures(data: Data, s: State, alpha: float, mu: float) -> list[Str
     """
     A = s.P.T @ data.X
     t = 1 / (mu * np.sqrt(np.linalg.eigvalsh(A @ A.T)[-1]))
-    pull, left = mu * (s.P.T @ s.N - s.E), np.hstack([s.Y.T, A.T])
+    pull, left = mu * (s.P.T @ s.N - s.E), np.vstack([s.Y, A]).T
     updated = []
     for old, times_L in zip(s.structures, (data.times_L_c, data.times_minus_L_w), strict=True):
         right = np.vstack([A, pull - (2 * alpha * s.P.T @ old.X_left) @ old.right_L])
-        updated.append(update_structure(data, old.Z + LowRank(left, right), t, times_L))
+        B = ThinProduct.sum(old.Z, ThinProduct(left, right))
+        updated.append(update_structure(data, B, t, times_L))
     return updated
 
 
@@ -138,13 +139,15 @@ def solve_rmsl(
     data = Data(X, labels, views)
     r, n = data.X.shape
     P = data.U.T @ start[:, :r]
-    zero = Structure(LowRank.zeros(n, n), np.zeros((r, 0)), np.zeros((0, n)))
+    zero = Structure(ThinProduct.zeros(n, n), np.zeros((r, 0)), np.zeros((0, n)))
     s = State(P, [zero, zero], data.X, *np.zeros((2, P.shape[1], n)))
 
     def step() -> dict[str, float]:
         nonlocal s, mu
         structures = update_structures(data, s, alpha, mu)
-        N = data.X - sum(part.X_left @ part.Z.right for part in structures)
+        N = data.X.copy()
+        for part in structures:
+            N -= part.X_left @ part.Z.right
         R = s.P.T @ N
         E = soft_threshold(R + s.Y / mu, lam / mu)
         P = update_P(data, structures, N, E - s.Y / mu, alpha, mu)
