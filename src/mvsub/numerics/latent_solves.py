@@ -60,24 +60,27 @@ def _conjugate_gradients(
 ) -> Array:
     """The system's eigenvalues lie within a small factor, so a few steps from `start` suffice.
 
-    A step costs two products with each T, which is all the cost. SciPy's `cg` would spend two
-    more: one on the known H·T, and one on a last residual, where the step's length tells enough.
+    A step costs two products with each T, which is nearly all the cost. SciPy's `cg` would spend
+    three more: one on the known H·T, and two on the last step. That step is so short that the
+    step size of the one before serves.
     """
     Ts = [term.complement.T for term in terms]
+
+    def pulled_back(images: Sequence[Array]) -> Array:
+        return np.sum([T @ image.T for image, T in zip(images, Ts, strict=True)], axis=0).T
+
     H = start.copy()
-    residual = A - shift * H + sum((t.F - t.HT) @ T.T for t, T in zip(terms, Ts, strict=True))
+    residual = A - shift * H + pulled_back([term.F - term.HT for term in terms])
     direction, size = residual.copy(), np.vdot(residual, residual)
+    step = 1 / (shift + len(terms))  # most eigenvalues of TTᵀ are near 1
     for _ in range(H.shape[1]):
+        length = float(np.linalg.norm(direction))
+        if step * length <= accuracy * np.linalg.norm(H):
+            break
         images = [direction @ T for T in Ts]
-        length = np.vdot(direction, direction)
-        curvature = shift * length + sum(np.vdot(image, image) for image in images)
-        if curvature == 0:
-            break
-        step = size / curvature
+        step = size / (shift * length**2 + sum(np.vdot(image, image) for image in images))
         H += step * direction
-        if step * np.sqrt(length) <= accuracy * np.linalg.norm(H):
-            break
-        residual -= step * sum((X @ T.T for X, T in zip(images, Ts, strict=True)), shift * direction)
+        residual -= step * (shift * direction + pulled_back(images))
         previous, size = size, np.vdot(residual, residual)
         direction = residual + (size / previous) * direction
-    return H
+    return H + step * direction

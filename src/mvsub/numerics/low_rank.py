@@ -1,80 +1,73 @@
-"""Matrices held as a product of two thin factors."""
+"""Square matrices of low rank, kept as two factors so that no step costs more than O(n·r²)."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import linalg
 
 from mvsub.numerics.arrays import Array
+from mvsub.numerics.solves import inverse_positive, shifted_gram
 
-# Gram matrices resolve singular values to about 1e-10 of a threshold that is at least this share
-# of the matrix's norm. Likewise for a factor whose reciprocal condition number is at least this.
-_GRAM_THRESHOLD = 1e-3
-_GRAM_CONDITION = 1e-5
+# Makes the Gram matrix of dependent rows positive definite, as a share of its diagonal.
+_JITTER = 1e-13
 
 
 @dataclass(frozen=True)
 class LowRank:
-    """The matrix left·right, of shapes m×k and k×n."""
+    """The n×n matrix Z = LᵀR, where L and R are r×n. Their rows need not be independent."""
 
-    left: Array
-    right: Array
+    L: Array
+    R: Array
 
     @classmethod
-    def zeros(cls, m: int, n: int) -> Self:
-        return cls(np.zeros((m, 0)), np.zeros((0, n)))
+    def zeros(cls, n: int) -> Self:
+        return cls(np.empty((0, n)), np.empty((0, n)))
 
     def __add__(self, other: "LowRank") -> "LowRank":
-        return LowRank(np.hstack([self.left, other.left]), np.vstack([self.right, other.right]))
+        return LowRank(np.vstack([self.L, other.L]), np.vstack([self.R, other.R]))
 
-    def premultiplied(self, A: Array) -> Array:
-        """A·left·right, as an array."""
-        return (A @ self.left) @ self.right
+    def dense(self) -> Array:
+        return self.L.T @ self.R
+
+    def after(self, A: Array) -> Array:
+        """A·Z."""
+        return (A @ self.L.T) @ self.R
+
+    @property
+    def T(self) -> "LowRank":
+        return LowRank(self.R, self.L)
 
 
-def threshold_low_rank(B: LowRank, t: float, right_gram: Array | None = None) -> LowRank:
-    """Singular value thresholding of B at t, in O((m + n)k²). Pass right·rightᵀ if it is known.
+def threshold_factors(Z: LowRank, t: float) -> LowRank:
+    """`singular_value_threshold` of Z, accurate to about 1e-8·‖Z‖, with r equal to its rank."""
+    r, n = Z.L.shape
+    if np.linalg.norm(Z.L, axis=1) @ np.linalg.norm(Z.R, axis=1) <= t:
+        return LowRank.zeros(n)
+    if r >= n:
+        Z = LowRank(np.eye(n), Z.dense())
+    left_gram, right_gram = Z.L @ Z.L.T, Z.R @ Z.R.T
+    left_gram[np.diag_indices_from(left_gram)] *= 1 + _JITTER
+    # With LLᵀ = CCᵀ, the r×n matrix CᵀR has the singular values and right vectors of Z.
+    C = np.linalg.cholesky(left_gram + np.finfo(float).tiny * np.eye(len(left_gram)))
+    squares, W = np.linalg.eigh(C.T @ right_gram @ C)
+    kept = squares > t * t
+    sigma = np.sqrt(squares[kept])
+    to_right_vectors = (C @ W[:, kept] / sigma).T
+    to_left = (1 - t / sigma)[:, None] * to_right_vectors @ right_gram
+    return LowRank(to_left @ Z.L, to_right_vectors @ Z.R)
 
-    With left = Q₁T₁ and rightᵀ = Q₂T₂, B has the singular values of the small core T₁T₂ᵀ = uΣwᵀ,
-    and the singular vectors U = left·T₂ᵀwΣ⁻¹ and Vᵀ = Σ⁻¹uᵀT₁·right, so Q₁ and Q₂ are not needed.
-    The left factor of the result is U.
+
+def solve_complement(N: Array, Z: LowRank, shift: float) -> Array:
+    """N·(shift·I + TTᵀ)⁻¹ for T = I − Z.
+
+    That matrix is (shift + 1)·I plus one in the span of W = [L; R], so Woodbury's identity leaves
+    a system of size 2r.
     """
-    left_gram = B.left.T @ B.left
-    right_gram = B.right @ B.right.T if right_gram is None else right_gram
-    size = np.sqrt(abs(np.vdot(left_gram, right_gram)))
-    if not np.isfinite(size):
-        raise FloatingPointError("cannot threshold the singular values of a non-finite matrix")
-    if size <= t:
-        return LowRank.zeros(len(B.left), B.right.shape[1])
-    precise = t < _GRAM_THRESHOLD * size
-    T1, T2 = _gram_root(B.left, left_gram, precise), _gram_root(B.right.T, right_gram, precise)
-    u, sigma, w = _triplets_above(T1 @ T2.T, t, precise)
-    return LowRank(B.left @ (T2.T @ (w / sigma)), (u * (1 - t / sigma)).T @ T1 @ B.right)
-
-
-def _gram_root(F: Array, gram: Array, precise: bool) -> Array:
-    """A T with TᵀT = FᵀF: from pivoted Cholesky, or from QR where that would lose precision."""
-    norms = np.sqrt(np.diag(gram))
-    scale = np.where(norms > 0, norms, 1)
-    T, order, rank, _ = linalg.lapack.dpstrf(gram / scale / scale[:, None])
-    if precise and (rank < np.count_nonzero(norms) or T[rank - 1, rank - 1] < _GRAM_CONDITION):
-        packed, _, _ = linalg.lapack.dgeqrt(min(32, *F.shape), F)
-        return np.triu(packed[: F.shape[1]])
-    return np.triu(T[:rank])[:, np.argsort(order)] * scale
-
-
-def _triplets_above(core: Array, t: float, precise: bool) -> tuple[Array, Array, Array]:
-    """The singular values above t, with their left and right vectors as columns."""
-    if precise:
-        u, sigma, wt = np.linalg.svd(core, full_matrices=False)
-        kept = sigma > t
-        return u[:, kept], sigma[kept], wt[kept].T
-    gram = core @ core.T
-    # t²I − gram is positive definite exactly when there are none, which is quick to test.
-    if linalg.lapack.dpotrf(t * t * np.eye(len(gram)) - gram)[1] == 0:
-        squares, u = np.zeros(0), gram[:, :0]
-    else:
-        squares, u = linalg.eigh(gram, subset_by_value=(t * t, np.inf), check_finite=False)
-    sigma = np.sqrt(squares)
-    return u, sigma, core.T @ u / sigma
+    r, n = Z.L.shape
+    if 1.5 * r >= n:
+        return N @ inverse_positive(shifted_gram(np.eye(n) - Z.dense(), shift))
+    W = np.vstack([Z.L, Z.R])
+    system = W @ W.T
+    system[r:, r:] *= -shift
+    system -= (shift + 1) * (np.eye(2 * r, k=r) + np.eye(2 * r, k=-r))
+    return (N - np.linalg.solve(system, W @ N.T).T @ W) / (shift + 1)

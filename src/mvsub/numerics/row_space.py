@@ -28,11 +28,11 @@ def principal_coordinates(X: Matrix, min_rows: int = 1) -> Array:
     return np.pad(sigma[:, None] * Vt, ((0, max(min_rows - len(sigma), 0)), (0, 0)))
 
 
-def quick_polar(A: Array) -> Array:
-    """`polar`, as (AAᵀ)^(−½)·A where A is conditioned well enough for that to be accurate."""
+def quick_polar(A: Array, accuracy: float = 1e-10) -> Array:
+    """`polar`, as (AAᵀ)^(−½)·A where A is conditioned well enough for that to reach `accuracy`."""
     if A.shape[0] > A.shape[1]:
-        return quick_polar(A.T).T
+        return quick_polar(A.T, accuracy).T
     squares, U = np.linalg.eigh(A @ A.T)
-    if squares[0] <= 1e-6 * squares[-1]:
+    if accuracy * squares[0] <= EPS * squares[-1]:
         return polar(A)
     return ((U / np.sqrt(squares)) @ U.T) @ A

@@ -49,3 +49,9 @@ def spectral_clustering(W: Matrix, n_clusters: int, rng: np.random.RandomState) 
     _, embedding = leading_graph_eigenpairs(normalise_by_degree(W), n_clusters)
     kmeans = KMeans(n_clusters, n_init=20, max_iter=1000, random_state=rng)
     return kmeans.fit_predict(normalize(embedding))
+
+
+def coefficient_affinity(Z: Array) -> Array:
+    """|Z| + |Z|ᵀ: the graph of a self-representation X ≈ XZ."""
+    magnitudes = np.abs(Z)
+    return magnitudes + magnitudes.T

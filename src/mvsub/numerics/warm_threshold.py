@@ -44,7 +44,7 @@ class WarmThreshold:
         Y = np.empty((len(A), 0), A.dtype) if self._directions is None else self._directions
         width = Y.shape[1] + _SPARE
         for sweep in range(_MAX_SWEEPS):
-            if 3 * width > len(A):
+            if 3 * width * A.shape[1] > len(A) ** 2:
                 break
             fresh = self._rng.standard_normal((len(A), width - Y.shape[1])).astype(A.dtype)
             Q = linalg.qr(np.hstack([Y, fresh]), mode="economic", check_finite=False)[0]

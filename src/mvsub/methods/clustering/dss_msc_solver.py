@@ -13,7 +13,7 @@ from mvsub.numerics.iteration import History, Trace, iterate
 from mvsub.numerics.latent_solves import Complement, Term, solve_latent
 from mvsub.numerics.proximal import shrink_columns
 from mvsub.numerics.row_space import principal_coordinates, quick_polar
-from mvsub.numerics.solves import inverse_positive, shifted_gram
+from mvsub.numerics.solves import inverse_positive, shifted_gram, woodbury_solve
 
 _GROWTH, _LARGEST_MU = 1.5, 1e6
 _RIDGE = 1e-8  # the authors add it to the H_v, Z and H systems
@@ -54,7 +54,7 @@ def step(state: State, lam: float, beta: float) -> dict[str, float]:
     decay = state.mu / next_mu
     residuals = []
     for view in state.views:
-        update_projection(view)
+        update_projection(view, state.accuracy)
         if state.n_specific:
             update_specific_representation(state, view)
             residuals.append(update_specific_coefficients(state, view, beta / state.mu, decay))
@@ -69,9 +69,9 @@ def step(state: State, lam: float, beta: float) -> dict[str, float]:
     return {"residual": max(residuals), "affinity_change": change}
 
 
-def update_projection(view: ViewState) -> None:
+def update_projection(view: ViewState, accuracy: float) -> None:
     """(9): P_v = polar((B_v + E¹ − U¹)·X_vᵀ). Only P_v·X_v is ever needed."""
-    P = quick_polar(((view.B + view.E1 - view.U1) @ view.X.T).astype(np.float64))
+    P = quick_polar(((view.B + view.E1 - view.U1) @ view.X.T).astype(np.float64), accuracy)
     view.PX = P.astype(view.X.dtype) @ view.X
 
 
@@ -193,8 +193,10 @@ def _latent_problem(view: ViewState, rows: slice) -> tuple[Array, Term]:
 
 def _woodbury_weights(B: Array, misfit: Array, shift: float) -> Array:
     """G = (BBᵀ + shift·I)⁻¹·misfit. The Gram matrix is ill-conditioned for single precision."""
-    inverse = inverse_positive(shifted_gram(B.astype(np.float64, copy=False), shift))
-    return inverse.astype(B.dtype, copy=False) @ misfit
+    double = B.astype(np.float64, copy=False)
+    if B.shape[0] > 1.5 * B.shape[1]:
+        return woodbury_solve(double.T, misfit, shift).astype(B.dtype, copy=False)
+    return inverse_positive(shifted_gram(double, shift)).astype(B.dtype, copy=False) @ misfit
 
 
 def _row_blocks(A: Array) -> Iterator[slice]:

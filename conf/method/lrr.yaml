@@ -1,0 +1,10 @@
+# Low-rank representation (Liu et al., 2013), run on each view in turn.
+_target_: mvsub.methods.clustering.lrr.LRR
+title: LRR
+role: paper
+n_clusters: null       # null: the number of classes
+lam: 1.0               # λ, weight of the errors; larger gives a higher rank
+max_iter: 1000         # most iterations
+tol: 1.0e-8            # stop on the residuals' largest entry
+grid:
+  lam: [0.01, 0.1, 1.0, 10.0]
