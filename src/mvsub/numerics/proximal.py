@@ -24,8 +24,8 @@ def shrink_columns(A: Array, t: float) -> Array:
 def singular_value_threshold(A: Array, t: float) -> Array:
     """For the nuclear norm: U·max(Σ − t, 0)·Vᵀ, where A = UΣVᵀ.
 
-    No decomposition is needed while ‖A‖_F ≤ t, and otherwise only the eigenpairs of the smaller
-    Gram matrix above t².
+    No decomposition is needed while ‖A‖_F ≤ t, a Cholesky factor while σ₁ < t, and otherwise only
+    the eigenpairs of the smaller Gram matrix above t².
     """
     size = np.linalg.norm(A)
     if not np.isfinite(size):
@@ -37,10 +37,21 @@ def singular_value_threshold(A: Array, t: float) -> Array:
     if t < _GRAM_LIMIT * size:
         U, sigma, Vt = linalg.svd(A, full_matrices=False, check_finite=False)
         return (U * np.maximum(sigma - t, 0)) @ Vt
-    squares, U = np.linalg.eigh(A @ A.T)
+    gram = A @ A.T
+    if _eigenvalues_below(gram, t * t):
+        return np.zeros_like(A)
+    squares, U = np.linalg.eigh(gram)
     kept = squares > t * t
     U = U[:, kept]
     return np.linalg.multi_dot([U * (1 - t / np.sqrt(squares[kept])), U.T, A])
+
+
+def _eigenvalues_below(S: Array, limit: float) -> bool:
+    """Whether limit·I − S is positive definite, at a tenth of the cost of the eigenvalues."""
+    if S.diagonal().max() >= limit:
+        return False
+    _, failed_at = linalg.lapack.dpotrf(limit * np.eye(len(S)) - S, clean=False)
+    return failed_at == 0
 
 
 def project_rows_to_simplex(A: Array) -> Array:
