@@ -1,0 +1,20 @@
+# IMSL (Xu and Wang, 2022): dual low-rank decompositions, with the algorithm as printed.
+_target_: mvsub.methods.recognition.imsl.IMSL
+title: IMSL
+role: paper
+n_components: 100  # p, capped at the rank of the data
+lam: 0.01  # λ, weight of the sparse error
+alpha: 0.01  # α, weight of the graph term
+class_neighbors: 5  # k₁, neighbours of the same class
+view_neighbors: 10  # k₂, neighbours of the same view and another class
+mu: 1.0e-6  # first penalty
+rho: 1.3  # growth of the penalty per iteration
+ridge: 1.0e-6  # regularises the singular system for P
+max_iter: 50  # iterations at most
+tol: 1.0e-6  # stop once no residual has an entry this large
+latent: true  # false drops the latent factor L
+dual: true  # false drops the view part Z_v and its graph
+keep_path: false  # true keeps every iteration's projection
+grid:
+  n_components: [50, 100, 200]
+  alpha: [0.001, 0.01, 0.1]
