@@ -46,7 +46,7 @@ class Rendered:
             contents[f"{name}.csv"] = table_to_csv(table).encode("utf-8-sig")
             contents[f"{name}.tex"] = table_to_latex(table).encode()
         if self.picture:
-            contents |= {f"{self.name}.png": self.picture.png, f"{self.name}.pdf": self.picture.pdf}
+            contents |= {f"{self.name}.{end}": file for end, file in self.picture.files.items()}
         return contents
 
     def write(self, folder: Path) -> list[Path]:
@@ -58,6 +58,8 @@ class Rendered:
 
 def parse_output(spec: Mapping[str, Any]) -> Output:
     """Check one entry of a preset's list of outputs."""
+    if not isinstance(spec, Mapping) or not {"kind", "name"} <= spec.keys():
+        raise ValueError(f"An output needs a kind and a name, but one is {spec}.")
     try:
         return _OUTPUT.validate_python(spec)
     except ValidationError as error:
@@ -67,8 +69,7 @@ def parse_output(spec: Mapping[str, Any]) -> Output:
             )
             for problem in error.errors()
         )
-        name = spec.get("name") if isinstance(spec, Mapping) else spec
-        raise ValueError(f"Output '{name}': {problems}.") from None
+        raise ValueError(f"Output '{spec['name']}': {problems}.") from None
 
 
 def write_output(
@@ -85,7 +86,7 @@ def write_output(
     return rendered.write(folder)
 
 
-def render(output: Output, cells: Sequence[Cell]) -> Rendered:
+def render(output: Output, cells: Sequence[Cell], with_pdf: bool = True) -> Rendered:
     """Make an output from the cells selected for it."""
     if isinstance(output, TableOutput):
         return Rendered(output.name, _tables(output, cells))
@@ -95,7 +96,7 @@ def render(output: Output, cells: Sequence[Cell]) -> Rendered:
     if isinstance(output, RanksOutput):
         ranking = rank(cells, output.metric)
         tables[output.name] = ranking_table(ranking, output.title or "Average ranks")
-    return Rendered(output.name, tables, draw(output, cells))
+    return Rendered(output.name, tables, draw(output, cells, with_pdf))
 
 
 def _tables(output: TableOutput, cells: Sequence[Cell]) -> dict[str, Table]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 class Picture:
     title: str
     caption: str
-    png: bytes
-    pdf: bytes
+    # The content of each file, by its suffix.
+    files: dict[str, bytes]
     width_inches: float
+    omitted_panels: int

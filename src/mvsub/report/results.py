@@ -1,7 +1,7 @@
 """`results.csv`: one row per score, for users' own analysis."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,10 @@ OUTCOMES = ("stop_reason", "tuned_params")
 
 def write_results(records: Iterable[Record], path: Path) -> None:
     """Write every score. Each setting has a column, but for the method's, which are `params`."""
-    cells = gather(records)
+    write_cells(gather(records), path)
+
+
+def write_cells(cells: Sequence[Cell], path: Path) -> None:
     keys = dict.fromkeys(key for cell in cells for key in cell.settings)
     others = [key for key in keys if key not in SETTINGS and _has_column(key)]
     rows = (row for cell in cells for row in _rows(cell, others))

@@ -119,6 +119,7 @@ class HeatmapOutput(PanelsOutput):
     kind: Literal["heatmap"] = "heatmap"
     x: Key
     y: Key
+    numbers: bool = True
     metric: Metric = "accuracy"
 
     @property

@@ -1,6 +1,7 @@
 """Tables in the terminal."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 
 from rich import box
@@ -63,7 +64,7 @@ def print_table(table: Table, console: Console) -> None:
 def _column(entries: Sequence[Entry], plain: bool) -> list[Text]:
     """Texts of one width, with the numbers aligned and the marks hanging after them."""
     marks = [BEST_MARK * (plain and entry.bold) + entry.marks for entry in entries]
-    leads = [cell_len(entry.text.partition("±")[0]) for entry in entries]
+    leads = [cell_len(re.split("[.±]", entry.text)[0]) for entry in entries]
     lead = max(leads)
     texts = [
         Text.assemble(" " * (lead - own), (entry.text, "bold" if entry.bold else ""), mark)

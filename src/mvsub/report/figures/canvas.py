@@ -29,6 +29,7 @@ class Drawing:
     figure: Figure
     caption: str
     notes: list[str]
+    omitted_panels: int = 0
 
 
 @dataclass
@@ -73,22 +74,19 @@ class Canvas:
         """Add the legend. `what` says what the marks in the panels stand for."""
         labels = [label for label in self._styles if label and label in self.handles]
         if labels:
-            width, height = self.figure.get_size_inches()
+            width = self.figure.get_figwidth()
             texts = [wrap(label, width - 0.8) for label in labels]
-            entry = min(max(map(len, labels)) / CHARACTERS_PER_INCH + 0.55, width)
+            entry = min(max(map(len, labels)) / CHARACTERS_PER_INCH + 0.6, width)
             n_rows = math.ceil(len(labels) / int(width / entry))
             handles = [self.handles[label] for label in labels]
             n_columns = math.ceil(len(labels) / n_rows)
-            self.figure.legend(handles, texts, loc="outside lower center", ncols=n_columns)
-            lines = n_rows + sum(text.count("\n") for text in texts)
-            self.figure.set_size_inches(width, height + 0.17 * lines)
+            self.figure.legend(handles, texts, loc="lower center", ncols=n_columns)
         notes = oracle_notes(self.cells) + doubt_notes(self.naming, self.cells)
         if self.omitted_panels:
             total = len(self.panels) + self.omitted_panels
             notes.append(f"The first {len(self.panels)} of {total} panels.")
-        return Drawing(
-            self.figure, ". ".join(filter(None, [self.naming.caption, what])) + ".", notes
-        )
+        caption = ". ".join(filter(None, [self.naming.caption, what])) + "."
+        return Drawing(self.figure, caption, notes, self.omitted_panels)
 
     def _series_label(self, cell: Cell) -> str:
         return self.naming.phrase(cell, self.series_keys)

@@ -39,7 +39,7 @@ class Source(BaseModel):
 
     def citation(self) -> str:
         views = f"Views: {', '.join(self.views)}." if self.views else ""
-        return " ".join(filter(None, [f"{self.label}: {self.reference}.", views, self.note]))
+        return " ".join(filter(None, [f"{self.reference}.", views, self.note]))
 
     def _same_protocol(self, cell: Cell) -> bool:
         changes = {key for key in cell.changed if group_of(key) in _PROTOCOL_GROUPS}

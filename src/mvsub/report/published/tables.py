@@ -108,7 +108,7 @@ def _side_by_side(grid: Grid, title: str, matches: list[Match]) -> Table:
             for match in matches
         ],
         notes=_mark_notes(grid, matches)
-        + list(dict.fromkeys(m.source.citation() for m in matches)),
+        + list(dict.fromkeys(f"{m.source.label}: {m.source.citation()}" for m in matches)),
     )
 
 

@@ -1,0 +1,128 @@
+"""`mvsub report`: tables, figures and an HTML page from the records of earlier runs."""
+
+import argparse
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+    from mvsub.report.report import Report
+
+_MAX_PRINTED_ENTRIES = 600
+_MAX_NAMED_FILES = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the command's options."""
+    parser.add_argument("folders", nargs="+", metavar="DIR", help="the output_dir of a run")
+    lists = {
+        "--rows": ("KEY", "the keys down the tables, such as dataset split.label_ratio"),
+        "--columns": ("KEY", "the keys across the tables, such as method metric"),
+        "--metric": ("NAME", "the scores in the tables (default: all); figures show the first"),
+        "--where": ("KEY=VALUE", "keep only these runs, such as dataset=orl,yale"),
+    }
+    for flag, (metavar, summary) in lists.items():
+        parser.add_argument(
+            flag, nargs="+", action="extend", default=[], metavar=metavar, help=summary
+        )
+    parser.add_argument(
+        "--against", metavar="METHOD", help="mark significant differences from this method"
+    )
+    parser.add_argument(
+        "--oracle", action="store_true", help="add the best grid point on the test labels"
+    )
+    parser.add_argument(
+        "--full", action="store_true", help="draw every panel and PDF, however long it takes"
+    )
+    parser.add_argument("--out", metavar="DIR", help="default: report/ in the first folder")
+
+
+def run(args: argparse.Namespace) -> int:
+    """Print the tables and write the report. A ValueError is left for the caller to print."""
+    from rich.console import Console
+
+    from mvsub.report.collection import collect
+    from mvsub.report.page import report_to_html
+    from mvsub.report.report import Options, build_report
+    from mvsub.report.results import write_cells
+    from mvsub.runs.files import write_atomically
+
+    options = Options(
+        rows=_names(args.rows),
+        columns=_names(args.columns),
+        metrics=_names(args.metric),
+        against=args.against,
+        where=_conditions(args.where),
+        oracle=args.oracle,
+        full=args.full,
+    )
+    folders = [Path(folder).expanduser() for folder in dict.fromkeys(args.folders)]
+    out = Path(args.out).expanduser() if args.out else folders[0] / "report"
+    if out.exists() and not out.is_dir():
+        raise ValueError(f"{out} is a file. Give --out a folder to write into.")
+    collection = collect(folders)
+    report = build_report(collection.cells, options)
+
+    for section in report.sections:
+        for output in section.outputs:
+            output.write(out)
+    write_cells(report.cells, out / "results.csv")
+    page = out / "report.html"
+    write_atomically(page, report_to_html(report, collection, _command(args)).encode())
+
+    console = Console(markup=False, emoji=False, highlight=False)
+    _print_tables(console, report)
+    console.print()
+    _name_files(console, collection.damaged, "damaged")
+    _name_files(console, collection.superseded, "superseded by runs on other data or code")
+    if report.abridged:
+        console.print("Some panels or PDFs were left out to save time; --full draws them all.")
+    console.print(f"Report: {page}", soft_wrap=True)
+    return 0
+
+
+def _names(words: Sequence[str]) -> list[str]:
+    return [name.strip() for word in words for name in word.split(",") if name.strip()]
+
+
+def _conditions(words: Sequence[str]) -> dict[str, list[Any]]:
+    from mvsub.cli.values import parse_values
+
+    conditions: dict[str, list[Any]] = {}
+    for word in words:
+        key, _, text = word.partition("=")
+        if not key or not text:
+            raise ValueError(f"--where takes KEY=VALUE, not '{word}'. Folders go before it.")
+        conditions.setdefault(key, []).extend(parse_values(text))
+    return conditions
+
+
+def _command(args: argparse.Namespace) -> str:
+    words = ["mvsub", "report", *args.folders]
+    for name in ("rows", "columns", "metric", "where", "against", "oracle", "full", "out"):
+        if value := getattr(args, name):
+            values = [] if value is True else [value] if isinstance(value, str) else value
+            words += [f"--{name}", *values]
+    return shlex.join(words)
+
+
+def _print_tables(console: "Console", report: "Report") -> None:
+    from mvsub.report.terminal import print_table
+
+    outputs = [output for section in report.sections for output in section.outputs]
+    for name, table in (item for output in outputs for item in output.tables.items()):
+        if len(table.rows) * len(table.columns) <= _MAX_PRINTED_ENTRIES:
+            print_table(table, console)
+        else:
+            console.print(f"\n{table.title}: too large to print. See {name}.csv, or use --where.")
+
+
+def _name_files(console: "Console", paths: Sequence[Path], reason: str) -> None:
+    if paths:
+        console.print(f"Records left out as {reason}: {len(paths)}")
+        more = ["…"] * (len(paths) > _MAX_NAMED_FILES)
+        for path in [*paths[:_MAX_NAMED_FILES], *more]:
+            console.print(f"  {path}", soft_wrap=True)

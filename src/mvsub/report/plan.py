@@ -1,0 +1,138 @@
+"""Deciding which figures a set of results calls for."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import TypeAlias
+
+from mvsub.report.cells import Cell, group_by, is_number, poses_problem
+from mvsub.report.naming import Naming, key_title, metric_title
+from mvsub.report.oracles import with_best_views
+from mvsub.report.selection import least_changed
+from mvsub.report.specs import (
+    AffinityOutput,
+    CurveOutput,
+    FigureOutput,
+    HeatmapOutput,
+    HistoryOutput,
+    RanksOutput,
+    TimeOutput,
+)
+
+Planned: TypeAlias = tuple[FigureOutput, list[Cell]]
+
+# More series than this cannot be told apart.
+MAX_SERIES = 20
+MAX_PROBLEM_LINES = 9
+_MEASURES = {"objective": "Objective", "residual": "Residual", "accuracy": "Test accuracy"}
+# Numbers that are not a quantity, and identities that follow from the other settings.
+_NOT_SWEPT = ("seed", "threads")
+_DERIVED = ("cell", "code", "data", "views")
+
+
+def plan_figures(cells: Sequence[Cell], metric: str) -> list[Planned]:
+    """The figures for the cells of one task."""
+    task = cells[0].first.task
+    cells = with_best_views(cells, "best")
+    # A parameter sweep has its own figures, and would swamp a comparison of methods.
+    plain = least_changed(cells)
+    scored = [cell for cell in cells if cell.scores(metric) or not cell.finished]
+    return [
+        *_sweeps(scored, set(plain), task, metric),
+        *_comparisons([cell for cell in plain if cell.scores(metric) or not cell.finished], metric),
+        *_solvers([cell for cell in plain if "grid point" not in cell.oracles], task),
+    ]
+
+
+def _sweeps(cells: list[Cell], plain: set[Cell], task: str, metric: str) -> Iterator[Planned]:
+    """A heat map for each grid of two numbers, and a curve for each number swept alone."""
+    score = metric_title(metric)
+    swept = {key: found for key in _varying_numbers(cells) if (found := _along(cells, [key]))}
+    mapped: set[tuple[str, Cell]] = set()
+    for x, y in combinations(swept, 2):
+        if grid := _along([cell for cell in swept[x] if cell.value(y) is not None], [x, y]):
+            mapped |= {(key, cell) for key in (x, y) for cell in grid}
+            title = f"{score} by {_in_a_sentence(x)} and {_in_a_sentence(y)}"
+            yield HeatmapOutput(name=_name(task, x, y), title=title, x=x, y=y, metric=metric), grid
+    for x, found in swept.items():
+        if poses_problem(x):
+            found = [cell for cell in found if cell in plain]
+        else:
+            found = [cell for cell in found if (x, cell) not in mapped]
+        if found := _along(found, [x]):
+            title = f"{score} by {_in_a_sentence(x)}"
+            panels = _panels(found, [x])
+            name = _name(task, x)
+            yield CurveOutput(name=name, title=title, x=x, metric=metric, panels=panels), found
+
+
+def _comparisons(cells: list[Cell], metric: str) -> Iterator[Planned]:
+    if not cells:
+        return
+    naming = Naming(cells, ["method"])
+    if not 2 <= len(set(naming.methods.values())) <= MAX_SERIES:
+        return
+    task = cells[0].first.task
+    # Problems that only some sweep visited would leave most methods without a rank.
+    problems = naming.groups(naming.extra)
+    most = max(map(len, problems))
+    contested = [cell for rivals in problems if 2 * len(rivals) > most for cell in rivals]
+    yield RanksOutput(name=f"{task}_ranks", title="Average ranks", metric=metric), contested
+    title = f"{metric_title(metric)} against time to fit"
+    yield TimeOutput(name=f"{task}_time", title=title, metric=metric), contested
+
+
+def _solvers(cells: list[Cell], task: str) -> Iterator[Planned]:
+    for measure, words in _MEASURES.items():
+        found = [c for c in cells if any(len(r.history.get(measure, [])) > 1 for r in c.finished)]
+        if found:
+            # Each method's objective is a quantity of its own.
+            panels = ["method"] if measure == "objective" else _panels(found, [])
+            name, title = f"{task}_{measure}", f"{words} by iteration"
+            yield HistoryOutput(name=name, title=title, measure=measure, panels=panels), found
+    if found := [cell for cell in cells if cell.first.affinity]:
+        yield AffinityOutput(name=f"{task}_affinity", title="Learned affinities"), found
+
+
+def _varying_numbers(cells: Sequence[Cell]) -> list[str]:
+    values: dict[str, set[float]] = {}
+    for cell in cells:
+        for key, value in cell.settings.items():
+            if is_number(value) and key not in _NOT_SWEPT:
+                values.setdefault(key, set()).add(value)
+    return [key for key, found in values.items() if len(found) > 1]
+
+
+def _along(cells: Sequence[Cell], keys: list[str]) -> list[Cell]:
+    """The cells of lines, or grids, along which these keys vary and nothing else does."""
+    ignored = {*keys, *_DERIVED}
+    cells = [cell for cell in cells if all(is_number(cell.settings.get(key)) for key in keys)]
+    groups = group_by(
+        cells, lambda c: (c.oracles, *[item for item in c.texts.items() if item[0] not in ignored])
+    )
+    kept: set[Cell] = set()
+    for group in groups.values():
+        sizes = [len({cell.value(key) for cell in group}) for key in keys]
+        # Two sweeps through the defaults make a cross, which is not a grid.
+        if min(sizes) > 1 and len(group) >= sum(sizes):
+            kept.update(group)
+    return [cell for cell in cells if cell in kept]
+
+
+def _panels(cells: Sequence[Cell], keys: list[str]) -> list[str]:
+    """The keys that need panels for the rest to fit in one legend."""
+    naming = Naming(cells, [*keys, "method"])
+    n_methods = len(set(naming.methods.values()))
+    if n_methods > MAX_SERIES:
+        return ["method"]
+    if n_methods > 1 or len(naming.groups(naming.extra)) <= MAX_PROBLEM_LINES:
+        return []
+    return naming.extra[:-1] or naming.extra
+
+
+def _in_a_sentence(key: str) -> str:
+    return key_title(key).lower() if poses_problem(key) else key_title(key)
+
+
+def _name(task: str, *keys: str) -> str:
+    words = "".join(letter if letter.isalnum() else "_" for letter in " ".join(keys))
+    return f"{task}_by_{words}"
