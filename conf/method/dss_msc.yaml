@@ -10,8 +10,8 @@ n_specific: 80         # D_v, each view's own latent features
 parts: both            # both | shared | specific (the ablation)
 max_iter: 100          # most iterations
 tol: 1.0e-6            # the authors' stop, on the residuals
-affinity_tol: 1.0e-4   # earlier stop, on the affinity's relative change; 0 is off
-dtype: float32         # float64 with affinity_tol=0 is the authors' program
+change_tol: 1.0e-3     # earlier stop, on the coefficients' relative change; 0 is off
+dtype: float32         # float64 with change_tol=0 is the authors' program
 grid:
   lam: [0.01, 0.1, 1.0]
   beta: [0.0001, 0.001, 0.01]

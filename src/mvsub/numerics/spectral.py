@@ -1,15 +1,17 @@
 """Spectral embedding and clustering of a similarity graph."""
 
+from contextlib import suppress
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
-from scipy.sparse.linalg import eigsh
+from scipy.sparse.linalg import ArpackError, eigsh
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
 from mvsub.numerics.arrays import Array, Indices, Matrix, dense
 from mvsub.numerics.graphs import normalise_by_degree
-from mvsub.numerics.subspaces import leading_eigenpairs
+from mvsub.numerics.subspaces import column_signs, leading_eigenpairs
 
 _LARGEST_DENSE_BLOCK = 600
 
@@ -20,9 +22,9 @@ def leading_graph_eigenpairs(S: Matrix, count: int) -> tuple[Array, Array]:
     Each connected component is solved alone, because Lanczos iteration can miss the copies of an
     eigenvalue that components share. Pass −L for the smallest eigenvalues of a Laplacian.
     """
-    if not sparse.issparse(S):
-        return leading_eigenpairs(S, count)
-    n_components, component = connected_components(S != 0, directed=False)
+    n_components, component = _components(S)
+    if n_components == 1:
+        return _block_eigenpairs(S, count)
     found = []
     for index in range(n_components):
         members = np.flatnonzero(component == index)
@@ -36,12 +38,32 @@ def leading_graph_eigenpairs(S: Matrix, count: int) -> tuple[Array, Array]:
     return np.array([value for value, _, _ in found[:count]]), embedding
 
 
+def _components(S: Matrix) -> tuple[int, Indices]:
+    if isinstance(S, np.ndarray) and S[0, 1:].all():  # the first sample links to all others
+        return 1, np.zeros(len(S), dtype=int)
+    return connected_components(sparse.csr_array(S != 0), directed=False)
+
+
 def _block_eigenpairs(S: Matrix, count: int) -> tuple[Array, Array]:
     size = S.shape[0]
     if size <= max(_LARGEST_DENSE_BLOCK, 5 * count):
         return leading_eigenpairs(dense(S), count)
-    start = np.random.default_rng(0).random(size)
-    return eigsh(S, k=count, which="LA", v0=start, ncv=max(4 * count, 40), tol=1e-12)
+    if not isinstance(S, np.ndarray):
+        return _lanczos(S, count, max_restarts=None)
+    with suppress(ArpackError):
+        values, vectors = _lanczos(S, count, max_restarts=20)
+        # Equal values betray a graph that is all but disconnected: copies may have been missed.
+        if (-np.diff(values) > 1e-8 * abs(values[0])).all():
+            return values, vectors
+    return leading_eigenpairs(S, count)
+
+
+def _lanczos(S: Matrix, count: int, max_restarts: int | None) -> tuple[Array, Array]:
+    start, width = np.random.default_rng(0).random(S.shape[0]), max(4 * count, 40)
+    values, vectors = eigsh(
+        S, k=count, which="LA", v0=start, ncv=width, tol=1e-12, maxiter=max_restarts
+    )
+    return values[::-1], (vectors * column_signs(vectors))[:, ::-1]
 
 
 def spectral_clustering(W: Matrix, n_clusters: int, rng: np.random.RandomState) -> Indices:

@@ -37,8 +37,8 @@ class DSSMSC(Clusterer):
             takes all `n_shared + n_specific` latent features.
         max_iter: The most iterations.
         tol: The authors' stop: every residual's largest absolute row sum is below this.
-        affinity_tol: An earlier stop: the affinity's relative change is below this. 0 is off.
-        dtype: The solver's precision. "float64" with `affinity_tol=0` is the authors' program.
+        change_tol: An earlier stop: the relative change of the Z + Z_v is below this. 0 is off.
+        dtype: The solver's precision. "float64" with `change_tol=0` is the authors' program.
         random_state: Draws H, the H_v and the starts of k-means.
 
     Attributes:
@@ -47,7 +47,7 @@ class DSSMSC(Clusterer):
         specific_representations_: H_vᵀ for each view.
         shared_coefficients_: Z, whose column j rebuilds sample j.
         specific_coefficients_: Z_v for each view.
-        history_: `residual` and `affinity_change` of each iteration.
+        history_: `residual` and `change` of each iteration.
     """
 
     n_clusters: Count = 8
@@ -58,7 +58,7 @@ class DSSMSC(Clusterer):
     parts: Literal["both", "shared", "specific"] = "both"
     max_iter: Count = 100
     tol: NonNegative = 1e-6
-    affinity_tol: NonNegative = 1e-4
+    change_tol: NonNegative = 1e-3
     dtype: Literal["float32", "float64"] = "float32"
     random_state: Seed = None
 
@@ -75,7 +75,7 @@ class DSSMSC(Clusterer):
             beta=self.beta,
             max_iter=self.max_iter,
             tol=self.tol,
-            affinity_tol=self.affinity_tol,
+            change_tol=self.change_tol,
             dtype=self.dtype,
         )
         self._keep_trace(trace)

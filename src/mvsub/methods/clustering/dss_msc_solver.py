@@ -1,28 +1,21 @@
-"""The ADMM of DSS-MSC, with the paper's symbols and equation numbers. Samples are columns.
+"""The ADMM loop of DSS-MSC. Samples are columns."""
 
-B_v = [H; H_v] and T_v = I − Z − Z_v, and each U is a multiplier Y divided by μ.
-"""
+import math
+from collections.abc import Sequence
 
-from collections.abc import Iterator, Sequence
-
-import numpy as np
-
-from mvsub.methods.clustering.dss_msc_state import State, ViewState, initial_state
-from mvsub.numerics.arrays import Array, max_row_sum
+from mvsub.methods.clustering import dss_msc_span as span
+from mvsub.methods.clustering import dss_msc_updates as updates
+from mvsub.methods.clustering.dss_msc_state import State
+from mvsub.numerics.arrays import Array, Matrix
 from mvsub.numerics.iteration import History, Trace, iterate
-from mvsub.numerics.latent_solves import Complement, Term, solve_latent
-from mvsub.numerics.proximal import shrink_columns
-from mvsub.numerics.row_space import principal_coordinates, quick_polar
-from mvsub.numerics.solves import inverse_positive, shifted_gram, woodbury_solve
+from mvsub.numerics.row_space import principal_coordinates
 
 _GROWTH, _LARGEST_MU = 1.5, 1e6
-_RIDGE = 1e-8  # the authors add it to the H_v, Z and H systems
 _NEARLY_FEASIBLE = 0.05
-_BLOCK_BYTES = 2**17
 
 
 def solve(
-    Xs: Sequence[Array],
+    Xs: Sequence[Matrix],
     H: Array,
     Hs: Sequence[Array],
     *,
@@ -30,7 +23,7 @@ def solve(
     beta: float = 0.001,
     max_iter: int = 100,
     tol: float = 1e-6,
-    affinity_tol: float = 0.0,
+    change_tol: float = 0.0,
     dtype: str = "float64",
 ) -> tuple[State, Trace]:
     """Solve problem (6) for d_v×n views with unit columns, dense or sparse, from H and the H_v.
@@ -38,168 +31,52 @@ def solve(
     An H without rows leaves out Z, and H_v without rows leave out the Z_v. The defaults are the
     authors' program.
     """
-    state = initial_state([principal_coordinates(X.T) for X in Xs], H, Hs, dtype)
+    state = span.smallest_state([principal_coordinates(X.T) for X in Xs], H, Hs, dtype)
 
     def converged(history: History) -> bool:
-        residual, change = history["residual"][-1], history["affinity_change"][-1]
-        # While the residual is large, the affinity may only be waiting for μ to grow.
-        return residual < tol or (change < affinity_tol and residual < _NEARLY_FEASIBLE)
+        residual, change = history["residual"][-1], history["change"][-1]
+        # While the residual is large, the coefficients may only be waiting for μ to grow.
+        settled = change < change_tol and residual < _NEARLY_FEASIBLE
+        return state.span is None and (residual < tol or settled)
 
-    return state, iterate(lambda: step(state, lam, beta), max_iter, converged)
+    trace = iterate(lambda: step(state, lam, beta), max_iter, converged)
+    if state.span is not None:
+        span.leave_span(state, state.span)
+    return state, trace
 
 
 def step(state: State, lam: float, beta: float) -> dict[str, float]:
     """One iteration, in the order of the authors' program."""
     next_mu = min(_GROWTH * state.mu, _LARGEST_MU)
     decay = state.mu / next_mu
+    square_residuals = update_views(state, lam / state.mu, beta / state.mu, decay)
+    if state.n_shared:
+        square_residuals.append(updates.update_shared_coefficients(state, decay))
+    change = updates.refresh_complements(state)
+    if state.n_shared:
+        updates.update_shared_representation(state)
+    residuals = [updates.update_multipliers(view, state.span, decay) for view in state.views]
+    if state.span is None:  # in a span, measuring the n×n residuals would cost more than the step
+        residuals += square_residuals
+    state.mu = next_mu
+    return {"residual": max(residuals), "change": change}
+
+
+def update_views(state: State, t_errors: float, t_sparse: float, decay: float) -> list[float]:
+    """P_v, H_v, Q_v, Z_v and E_v of each view; returns the residuals of Z_v = Q_v."""
+    if state.span is not None and not span.sparse_parts_vanish(state, state.span, t_sparse):
+        span.leave_span(state, state.span)
+    t = t_sparse if state.span is None else math.inf
     residuals = []
     for view in state.views:
-        update_projection(view, state.accuracy)
+        updates.update_projection(view, state.accuracy)
         if state.n_specific:
-            update_specific_representation(state, view)
-            residuals.append(update_specific_coefficients(state, view, beta / state.mu, decay))
-        update_errors(view, lam / state.mu)
-    if state.n_shared:
-        residuals.append(update_shared_coefficients(state, decay))
-    change = refresh_complements(state)
-    if state.n_shared:
-        update_shared_representation(state)
-    residuals += [update_multipliers(view, decay) for view in state.views]
-    state.mu = next_mu
-    return {"residual": max(residuals), "affinity_change": change}
-
-
-def update_projection(view: ViewState, accuracy: float) -> None:
-    """(9): P_v = polar((B_v + E¹ − U¹)·X_vᵀ). Only P_v·X_v is ever needed."""
-    P = quick_polar(((view.B + view.E1 - view.U1) @ view.X.T).astype(np.float64), accuracy)
-    view.PX = P.astype(view.X.dtype) @ view.X
-
-
-def update_specific_representation(state: State, view: ViewState) -> None:
-    """(12): H_v = (P_vX_v − E¹ + U¹ + (E² − U²)·T_vᵀ)·(I + T_vT_vᵀ)⁻¹, in the specific rows."""
-    rows = slice(state.n_shared, None)
-    A, term = _latent_problem(view, rows)
-    view.B[rows] = solve_latent(A, [term], 1 + _RIDGE, view.B[rows], state.accuracy)
-
-
-def update_specific_coefficients(state: State, view: ViewState, t: float, decay: float) -> float:
-    """The steps of Q_v, Z_v and Y³ in one; returns the residual of Z_v = Q_v.
-
-    Q_v = soft(Z_v + U³, t) with a zero diagonal, and then
-    Z_v = (B_vᵀB_v + I)⁻¹·(B_vᵀ(B_v − B_vZ − E² + U²) + Q_v − U³).
-    By Woodbury's identity that is Q_v − U³ + B_vᵀG. So U³ + Z_v − Q_v, the next multiplier, is
-    B_vᵀG, and Q_v is never stored.
-    """
-    B, Zv, U3, work = view.B, view.Z, view.U3, state.scratch
-    diagonal = -U3.diagonal()
-    for rows in _row_blocks(Zv):
-        shrinkage = Zv[rows] + U3[rows]
-        Zv[rows] -= shrinkage.clip(-t, t, out=shrinkage)
-        np.fill_diagonal(Zv[rows, rows], diagonal[rows])
-        np.add(state.Z[rows], Zv[rows], out=work[rows])
-    F = view.E2 - view.U2
-    G = _woodbury_weights(B, B - F - B @ work, 1.0)
-    view.BT = F + G
-    np.matmul(B.T, G, out=work)
-    residual = 0.0
-    for rows in _row_blocks(Zv):
-        Zv[rows] += work[rows]
-        residual = max(residual, max_row_sum(work[rows] - U3[rows]))
-        np.multiply(work[rows], decay, out=U3[rows])
-    return residual
-
-
-def update_errors(view: ViewState, t: float) -> None:
-    """[E¹; E²] = the stacked columns of [P_vX_v − B_v + U¹; B_vT_v + U²], shrunk by t."""
-    G = np.vstack([view.PX - view.B + view.U1, view.BT + view.U2])
-    view.E1, view.E2 = np.split(shrink_columns(G, t), 2)
-
-
-def update_shared_coefficients(state: State, decay: float) -> float:
-    """The steps of J, Z and Y_z in one; returns the residual of Z = J.
-
-    J = svt(Z + U_z, 1/μ), and then
-    Z = (I + Σ_v B_vᵀB_v)⁻¹·(J − U_z + Σ_v B_vᵀ(B_v − B_vZ_v − E² + U²)).
-    The sum of Gram matrices is that of B = [√V·H; H_1; …; H_V], so Woodbury's identity applies.
-    """
-    views, D, shift = state.views, state.n_shared, 1 + _RIDGE
-    root = len(views) ** 0.5
-    J = state.threshold(np.add(state.Z, state.Uz, out=state.scratch), 1 / state.mu)
-    Z = np.subtract(J, state.Uz, out=state.Z)
-    Z /= shift
-    Fs = [view.E2 - view.U2 for view in views]
-    misfits = [
-        view.B - F - view.B @ np.add(Z, view.Z, out=state.scratch)
-        for view, F in zip(views, Fs, strict=True)
-    ]
-    shared_misfit = np.sum([misfit[:D] for misfit in misfits], axis=0) / root
-    B = np.vstack([root * state.H, *(view.B[D:] for view in views)])
-    G = _woodbury_weights(B, np.vstack([shared_misfit, *(m[D:] for m in misfits)]), shift)
-    Z += np.matmul(B.T, G, out=state.scratch)
-
-    # B·BᵀG is the misfit less shift·G, which gives each B_vT_v without a large product.
-    shared_fit = (shared_misfit - shift * G[:D]) / root
-    for view, F, misfit, Gv in zip(views, Fs, misfits, np.split(G[D:], len(views)), strict=True):
-        view.BT = F + np.vstack([misfit[:D] - shared_fit, shift * Gv])
-    residual = 0.0
-    for rows in _row_blocks(Z):
-        R = Z[rows] - J[rows]
-        state.Uz[rows] = decay * (state.Uz[rows] + R)
-        residual = max(residual, max_row_sum(R))
-    return residual
-
-
-def refresh_complements(state: State) -> float:
-    """Form each T_v and Σ_v |Z + Z_v|; returns the relative change of that sum."""
-    change = size = 0.0
-    for rows in _row_blocks(state.Z):
-        negated = -state.Z[rows]
-        total = np.zeros_like(negated)
+            updates.update_specific_representation(state, view)
+            residuals.append(updates.update_specific_coefficients(state, view, t, decay))
+    if state.span is not None and not span.errors_vanish(state, state.span, t_errors):
+        span.leave_span(state, state.span)
+        residuals = []  # they were measured in the span's coordinates
+    if state.span is None:
         for view in state.views:
-            total += np.abs(np.subtract(negated, view.Z[rows], out=view.complement.T[rows]))
-        difference = total - state.magnitudes[rows]
-        change += float(np.vdot(difference, difference))
-        size += float(np.vdot(total, total))
-        state.magnitudes[rows] = total
-    for view in state.views:
-        T = view.complement.T
-        T[np.diag_indices_from(T)] += 1
-        view.complement = Complement(T)
-    return (change / size) ** 0.5 if size else 0.0
-
-
-def update_shared_representation(state: State) -> None:
-    """(26): H = Σ_v (P_vX_v − E¹ + U¹ + (E² − U²)·T_vᵀ)·(Σ_v (I + T_vT_vᵀ))⁻¹, in the shared rows."""
-    rows = slice(state.n_shared)
-    As, terms = zip(*(_latent_problem(view, rows) for view in state.views), strict=True)
-    H = solve_latent(np.sum(As, axis=0), terms, len(terms) + _RIDGE, state.H, state.accuracy)
-    for view in state.views:
-        view.B[rows] = H
-        view.BT[rows] = H @ view.complement.T
-
-
-def update_multipliers(view: ViewState, decay: float) -> float:
-    """(27): Y¹ += μ(P_vX_v − B_v − E¹) and Y² += μ(B_vT_v − E²); returns the larger residual."""
-    R1, R2 = view.PX - view.B - view.E1, view.BT - view.E2
-    view.U1, view.U2 = decay * (view.U1 + R1), decay * (view.U2 + R2)
-    return max(max_row_sum(R1), max_row_sum(R2))
-
-
-def _latent_problem(view: ViewState, rows: slice) -> tuple[Array, Term]:
-    """What the two constraints want these rows of B_v and of B_vT_v to be."""
-    A = view.PX[rows] - view.E1[rows] + view.U1[rows]
-    return A, Term(view.complement, view.E2[rows] - view.U2[rows], view.BT[rows])
-
-
-def _woodbury_weights(B: Array, misfit: Array, shift: float) -> Array:
-    """G = (BBᵀ + shift·I)⁻¹·misfit. The Gram matrix is ill-conditioned for single precision."""
-    double = B.astype(np.float64, copy=False)
-    if B.shape[0] > 1.5 * B.shape[1]:
-        return woodbury_solve(double.T, misfit, shift).astype(B.dtype, copy=False)
-    return inverse_positive(shifted_gram(double, shift)).astype(B.dtype, copy=False) @ misfit
-
-
-def _row_blocks(A: Array) -> Iterator[slice]:
-    """Runs of rows that stay in the processor's cache through several operations."""
-    height = max(_BLOCK_BYTES // A[0].nbytes, 1)
-    return (slice(top, top + height) for top in range(0, len(A), height))
+            updates.update_errors(view, t_errors)
+    return residuals

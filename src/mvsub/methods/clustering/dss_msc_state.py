@@ -7,11 +7,12 @@ import numpy as np
 
 from mvsub.numerics.arrays import Array
 from mvsub.numerics.latent_solves import Complement, solves_directly
+from mvsub.numerics.spectral import coefficient_affinity
 from mvsub.numerics.warm_threshold import WarmThreshold
 
-FIRST_MU = 1e-4
+_FIRST_MU = 1e-4
 # The relative accuracy asked of the iterative inner solves, by bytes per number.
-LATENT_ACCURACY = {4: 1e-4, 8: 1e-10}
+_LATENT_ACCURACY = {4: 1e-4, 8: 1e-10}
 _THRESHOLD_ACCURACY = {4: 1e-5, 8: 1e-10}
 
 
@@ -31,6 +32,10 @@ class ViewState:
     complement: Complement  # T_v = I − Z − Z_v
     BT: Array  # B·T_v, which the Z steps give for free
 
+    def error_input(self) -> Array:
+        """[P_vX_v − B_v + U¹; B_vT_v + U²]."""
+        return np.vstack([self.PX - self.B + self.U1, self.BT + self.U2])
+
 
 @dataclass
 class State:
@@ -40,11 +45,11 @@ class State:
     n_shared: int  # D, the rows of H on top of each B
     Z: Array
     Uz: Array
-    magnitudes: Array  # Σ_v |Z + Z_v|
     scratch: Array
     threshold: WarmThreshold
     accuracy: float
-    mu: float = FIRST_MU
+    mu: float = _FIRST_MU
+    span: Array | None = None  # the basis that the variables are expressed in, if any
 
     @property
     def n_specific(self) -> int:
@@ -56,7 +61,10 @@ class State:
 
     def affinity(self) -> Array:
         """W = (1/V)·Σ_v (|Z + Z_v| + |Z + Z_v|ᵀ)."""
-        return np.add(self.magnitudes, self.magnitudes.T, dtype=np.float64) / len(self.views)
+        total = np.zeros(self.Z.shape)
+        for view in self.views:
+            total += np.abs(self.Z + view.Z)
+        return coefficient_affinity(total / len(self.views))
 
 
 def random_start(
@@ -79,15 +87,19 @@ def initial_state(Xs: Sequence[Array], H: Array, Hs: Sequence[Array], dtype: str
         return ViewState(X.astype(dtype), B, PX, E1, E2, U1, U2, Z, U3, T, B.copy())
 
     views = [view_state(X, Hv) for X, Hv in zip(Xs, Hs, strict=True)]
-    Z, Uz, magnitudes, scratch = (np.zeros((n, n), dtype) for _ in range(4))
-    threshold = WarmThreshold(_THRESHOLD_ACCURACY[itemsize])
-    return State(views, len(H), Z, Uz, magnitudes, scratch, threshold, LATENT_ACCURACY[itemsize])
+    Z, Uz, scratch = (np.zeros((n, n), dtype) for _ in range(3))
+    return State(views, len(H), Z, Uz, scratch, new_threshold(Z.dtype), _LATENT_ACCURACY[itemsize])
+
+
+def new_threshold(dtype: np.dtype) -> WarmThreshold:
+    """The operator of the J step."""
+    return WarmThreshold(_THRESHOLD_ACCURACY[dtype.itemsize])
 
 
 def peak_bytes(n: int, widths: Sequence[int], n_latent: int, dtype: str) -> float:
     """The state, the temporaries of a step, and a full decomposition in double precision."""
     itemsize = np.dtype(dtype).itemsize
-    per_view = 4 if solves_directly(n, LATENT_ACCURACY[itemsize]) else 3
-    squares = itemsize * (per_view * len(widths) + 5) + 8 * 5
+    per_view = 4 if solves_directly(n, _LATENT_ACCURACY[itemsize]) else 3
+    squares = itemsize * (per_view * len(widths) + 4) + 8 * 5
     data = sum((8 + itemsize) * min(width, n) for width in widths)
     return squares * n**2 + (data + 16 * itemsize * n_latent * len(widths)) * n

@@ -12,7 +12,7 @@ from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimat
 from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Matrix, max_abs
 from mvsub.numerics.iteration import Trace, iterate, residual_below
-from mvsub.numerics.proximal import shrink_columns
+from mvsub.numerics.proximal import shrink_columns, soft_threshold
 from mvsub.numerics.row_space import row_space
 from mvsub.numerics.spectral import coefficient_affinity, spectral_clustering
 from mvsub.numerics.warm_threshold import WarmThreshold
@@ -24,7 +24,8 @@ _FIRST_MU, _GROWTH, _LARGEST_MU = 1e-6, 1.1, 1e10
 class State:
     """In the data's principal axes, X = diag(σ)·Vᵀ and the dictionary A = XV is diag(σ).
 
-    Every matrix is r×n, and each U is a multiplier Y divided by μ.
+    Every matrix is r×n, and each U is a multiplier Y divided by μ. For as long as E is zero, which
+    is about half of the iterations, each of them is diag(c)·Vᵀ, and only the column c is kept.
     """
 
     sigma: Array  # a column
@@ -34,7 +35,19 @@ class State:
     U1: Array
     U2: Array
     threshold: WarmThreshold
+    Vt: Array | None  # None once the matrices are kept in full
     mu: float = _FIRST_MU
+
+    def full(self, A: Array) -> Array:
+        return A if self.Vt is None else A * self.Vt
+
+    def longest_column(self, A: Array) -> float:
+        A = self.full(A)
+        return float(np.einsum("ij,ij->j", A, A).max() ** 0.5)
+
+    def expand(self) -> None:
+        self.X, self.Z, self.U1, self.U2 = map(self.full, (self.X, self.Z, self.U1, self.U2))
+        self.Vt = None
 
 
 def solve(
@@ -44,26 +57,31 @@ def solve(
     sigma, Vt = row_space(X.T)
     if not len(sigma):
         raise ValueError("LRR cannot cluster a view that is zero throughout. Leave it out.")
-    Z, E, U1, U2 = np.zeros((4, *Vt.shape))
-    state = State(sigma[:, None], sigma[:, None] * Vt, Z, E, U1, U2, WarmThreshold(1e-10))
+    Z, E, U1, U2 = np.zeros((4, len(sigma), 1))
+    state = State(sigma[:, None], sigma[:, None], Z, E, U1, U2, WarmThreshold(1e-10), Vt)
     trace = iterate(lambda: step(state, lam), max_iter, residual_below(tol))
-    return Vt.T @ state.Z, trace
+    return Vt.T @ state.full(state.Z), trace
 
 
 def step(state: State, lam: float) -> dict[str, float]:
     """J = svt(Z + U₂, 1/μ); Z; E = the columns of X − AZ + U₁ shrunk by λ/μ; the multipliers."""
-    J = state.threshold(state.Z + state.U2, 1 / state.mu)
+    threshold = state.threshold if state.Vt is None else soft_threshold
+    J = threshold(state.Z + state.U2, 1 / state.mu)
     state.Z = update_coefficients(state, J)
     R1, R2 = state.X - state.sigma * state.Z, state.Z - J
-    state.E = shrink_columns(R1 + state.U1, lam / state.mu)
-    R1 -= state.E
+    if state.Vt is not None and state.longest_column(R1 + state.U1) > lam / state.mu:
+        R1, R2 = state.full(R1), state.full(R2)
+        state.expand()
+    if state.Vt is None:
+        state.E = shrink_columns(R1 + state.U1, lam / state.mu)
+        R1 -= state.E
     next_mu = min(_GROWTH * state.mu, _LARGEST_MU)
     for U, R in ((state.U1, R1), (state.U2, R2)):
         U += R
         U *= state.mu / next_mu
     state.mu = next_mu
     # A column's norm bounds its entries in the original coordinates too.
-    return {"residual": max(np.einsum("ij,ij->j", R1, R1).max() ** 0.5, max_abs(R2))}
+    return {"residual": max(state.longest_column(R1), max_abs(state.full(R2)))}
 
 
 def update_coefficients(state: State, J: Array) -> Array:
