@@ -56,6 +56,7 @@ def read_array_file(request: Request, label_file: LabelFile | None) -> Draft:
     draft.present = _take_presence(spare, views, n_samples, request)
     if label_file:
         draft.labels = label_file.labels_for(draft.ids, n_samples)
+        draft.ids = draft.ids or label_file.ids_by_order(n_samples)
     elif request.labels is not False:
         draft.labels = _labels(labelled, spare, n_samples, request)
     if spare:

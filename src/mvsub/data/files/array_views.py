@@ -27,7 +27,10 @@ def guess_view_variables(candidates: Sequence[Variable], found: str) -> list[Var
     if cells:
         return _one_cell(cells, found)
     if matrices:
-        return _separate_matrices(matrices, found)
+        # Only its name tells a view with a single feature from any other vector.
+        stems = {_stem(each) for each in matrices}
+        siblings = [each for each in usable if not each.is_cell and _stem(each) in stems]
+        return _separate_matrices(siblings, found)
     if len(stacks) == 1 and all(map(is_symmetric, _slices(stacks[0].value))):
         return stacks
     if stacks:
@@ -138,7 +141,7 @@ def _separate_matrices(matrices: list[Variable], found: str) -> list[Variable]:
             f"These look like training and test parts, not views of the same samples. {found} "
             f"{_CURE} and their labels with dataset.labels=…."
         )
-    stems = [re.sub(r"\d+$", "#", each.key) for each in matrices]
+    stems = [_stem(each) for each in matrices]
     stem, count = Counter(stems).most_common(1)[0]
     family = [each for each, own in zip(matrices, stems, strict=True) if own == stem]
     if count == 1:
@@ -151,6 +154,11 @@ def _separate_matrices(matrices: list[Variable], found: str) -> list[Variable]:
             f"{listing(each.name for each in rivals)} might be too. {found} {_CURE}."
         )
     return family
+
+
+def _stem(variable: Variable) -> str:
+    """The same for X1, X2 and so on."""
+    return re.sub(r"\d+$", "#", variable.key)
 
 
 def _slices(stack: np.ndarray) -> list[np.ndarray]:

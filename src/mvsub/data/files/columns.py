@@ -1,8 +1,9 @@
 """What each column of a table is: the id, the label, the view, a feature or a remark."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ from mvsub.data.files.request import Request
 from mvsub.data.files.table import Table
 
 _PERSON_NAMES = frozenset({"subject", "person", "identity"})  # classes, beside a view column
-_SUMMARIES = {
+_SUMMARIES: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("total", "totals", "grandtotal", "sum", "summe", "合计", "总计"), np.nansum),
     **dict.fromkeys(("mean", "average", "平均"), np.mean),
 }
@@ -77,7 +78,8 @@ def find_id_column(
     usual += [j for j in free if re.search(r"[\W_](?i:id)$|[a-z]I[dD]$", table.columns[j])]
     if usual:
         return max(usual, key=lambda j: (_is_distinct(table, j), plain(table.columns[j]) == "id"))
-    if 0 in free and (_is_row_index(table.columns[0]) or _is_distinct_text(table, 0)):
+    has_first = 0 in free and any(table.column(0))
+    if has_first and (_is_row_index(table.columns[0]) or _is_distinct_text(table, 0)):
         return 0
     return None
 
@@ -88,9 +90,10 @@ def find_label_column(table: Table, free: Sequence[int]) -> int | None:
 
 def require_column(tables: Sequence[Table], name: str, key: str) -> None:
     if all(table.find(name) is None for table in tables):
+        hint = " In a separate file of labels, use dataset.label_name." if key == "labels" else ""
         raise DataError(
             f"dataset.{key}={name} names no column. {tables[0].path.name} has: "
-            f"{listing(tables[0].columns, 12)}."
+            f"{listing(tables[0].columns, 12)}.{hint}"
         )
 
 
@@ -182,7 +185,7 @@ def _ends_with_totals(table: Table, X: NDArray[np.float64]) -> bool:
         is_summary = np.allclose(X[-1, given], summary, rtol=1e-2, atol=1e-2)
         if not is_summary and _SUMMARIES[words[0]] is np.nansum:
             place = f"{table.path.name}, line {table.lines[-1]}"
-            if not any(plain(cell) == words[0] for cell in table.cells[:-1, :3].flat):
+            if not any(plain(cell) == words[0] for cell in table.cells[:-1, :3].ravel().tolist()):
                 raise DataError(
                     f"{place} is called a total, but is not the sum of the rows above. "
                     "Delete the line, or rename the sample."

@@ -65,9 +65,9 @@ def _present_rows(draft: Draft, view: int, request: Request) -> Presence:
 
 
 def _samples_with_a_view(present: Presence, ids: Sequence[str], request: Request) -> Presence:
-    has_view = present.any(axis=1)
+    has_view = np.asarray(present.any(axis=1))
     if not has_view.all():
-        lacking = listing(ids[row] for row in np.flatnonzero(~has_view))
+        lacking = listing(ids[row] for row in np.flatnonzero(~has_view).tolist())
         if request.bad_cells not in ("drop", "missing"):
             raise DataError(
                 f"These samples have no values in any view: {lacking}. Remove them, or set "

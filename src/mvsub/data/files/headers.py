@@ -7,7 +7,7 @@ from mvsub.data.files.names import plain
 from mvsub.data.files.numbers import has_no_value, is_text, looks_like_number
 
 _TOP_ROWS = 40  # how far down a header is looked for
-_TITLE_ROWS = 6  # the same, where no numbers show where the data starts
+TITLE_ROWS = 6  # the same, where no numbers show where the data starts
 _SAMPLE_CELLS = 40
 
 
@@ -23,10 +23,12 @@ def find_start(
     wide = [i for i in top if _spans_table(rows[i])] or [0]
     if header is False:
         return None, wide[0]
+    if _heads_an_index(rows[wide[0] :], numeric):
+        return wide[0], wide[0] + 1
     wide = _below_numeric_titles(rows, wide, numeric)
     first_data = next((i for i in wide if _holds_data(rows[i], numeric)), wide[0])
     above = [i for i in wide if i < first_data and _has_text_over_numbers(rows[i], numeric)]
-    keyed = [i for i in wide if i <= first_data] if any(numeric) else wide[:_TITLE_ROWS]
+    keyed = [i for i in wide if i <= first_data] if any(numeric) else wide[:TITLE_ROWS]
     keyed = [i for i in keyed if _names_a_key(rows, i, key_names)]
     if keyed or above:
         found = max(reversed(keyed or above), key=lambda i: len(set(rows[i]) - {""}))
@@ -55,11 +57,17 @@ def _spans_table(cells: list[str]) -> bool:
     return len(cells) == 1 or 2 * sum(map(bool, cells[1:])) >= len(cells) - 1
 
 
+def _heads_an_index(rows: Sequence[list[str]], numeric: list[bool]) -> bool:
+    """Whether this is pandas' header above a row index and one column of text."""
+    is_index_and_text = len(numeric) == 2 and not numeric[1]
+    return is_index_and_text and not rows[0][0] and all(row[0] for row in rows[1:])
+
+
 def _below_numeric_titles(
     rows: Sequence[list[str]], wide: list[int], numeric: list[bool]
 ) -> list[int]:
     """Pass over lines such as `Year,2024`, if a fuller row of names follows them."""
-    for position, index in enumerate(wide[:_TITLE_ROWS]):
+    for position, index in enumerate(wide[:TITLE_ROWS]):
         if any(numeric) and all(map(is_text, _in_numeric_columns(rows[index], numeric))):
             is_fuller = all(rows[i].count("") > rows[index].count("") for i in wide[:position])
             return wide[position:] if is_fuller else wide

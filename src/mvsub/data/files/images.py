@@ -25,7 +25,7 @@ def read_images(paths: Sequence[Path], root: Path, request: Request) -> Draft:
     relative = [path.relative_to(root) for path in paths]
     views, labels = _folder_names(relative, request)
     width, height, is_deep = _survey(paths, root, request)
-    dtype = np.dtype(np.uint16 if is_deep else np.uint8)
+    dtype, brightest = (np.uint16, 65535) if is_deep else (np.uint8, 255)
     n_features = width * height * (3 if request.colour and not is_deep else 1)
     request.check_size(8 * len(paths) * n_features)  # as the floats that every method needs
     X = np.empty((len(paths), n_features), dtype=dtype)
@@ -36,7 +36,7 @@ def read_images(paths: Sequence[Path], root: Path, request: Request) -> Draft:
                 upright = upright.convert("RGBA")  # a palette's transparency converts only to this
             pixels = upright.convert("I" if is_deep else "RGB" if request.colour else "L")
             resized = np.asarray(pixels.resize((width, height), Image.Resampling.BICUBIC))
-            X[row] = resized.clip(0, np.iinfo(dtype).max).ravel()
+            X[row] = resized.clip(0, brightest).ravel()
     tone = "in colour" if n_features > width * height else "in grey"
     request.note(f"Images are read {tone}, {width} wide and {height} high.")
     return Draft(
@@ -45,7 +45,7 @@ def read_images(paths: Sequence[Path], root: Path, request: Request) -> Draft:
         ids=[tidy(path.as_posix()) for path in relative],
         labels=labels,
         sample_views=views,
-        value_range=(0.0, float(np.iinfo(dtype).max)),
+        value_range=(0.0, float(brightest)),
     )
 
 
@@ -108,7 +108,7 @@ def _opened(path: Path) -> Iterator[Image.Image]:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", Image.DecompressionBombWarning)  # max_gb is the limit
-            with Image.open(path, formats=_FORMATS) as image:
+            with path.open("rb") as file, Image.open(file, formats=_FORMATS) as image:
                 yield image
     except DataError:
         raise

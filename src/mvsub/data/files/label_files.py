@@ -43,6 +43,12 @@ class LabelFile:
         )
         return self._by_id(ids, self.ids) if ids and self.ids else self._by_order(n_samples)
 
+    def ids_by_order(self, n_samples: int) -> list[str] | None:
+        """The file's ids, to name samples that have none and were matched by order."""
+        if self.ids is None or set(self.ids) <= set(row_numbers(n_samples)):
+            return None
+        return self.ids if len(self.ids) == n_samples else None
+
     def _by_id(self, wanted: Sequence[str], own: Sequence[str]) -> list[str]:
         assert self.table is not None
         check_ids(own, self.table)
@@ -100,7 +106,8 @@ def read_label_file(path: Path, request: Request, id_name: str | None = None) ->
     if len(free) > 1 or plain(table.columns[0]) == "id":
         identifier = find_id_column(table, others, id_name or request.id_column or None, request)
     if identifier is None and len(free) == 2 and not _is_binary(table, free):
-        identifier = others[0]
+        is_remark = label is not None and len(set(table.column(others[0]))) < len(table)
+        identifier = None if is_remark else others[0]
     others = [j for j in others if j != identifier]
     labels = _from_columns(table, others if label is None else [label])
     use_ids = identifier is not None and request.id_column is not False
@@ -140,5 +147,5 @@ def _from_columns(table: Table, columns: list[int]) -> list[str]:
 
 
 def _is_binary(table: Table, columns: list[int]) -> bool:
-    cells = list(set(table.cells[:, columns].flat))
+    cells = list(set(table.cells[:, columns].ravel().tolist()))
     return set(without_points(cells)) <= {"0", "1"} and not any("," in cell for cell in cells)

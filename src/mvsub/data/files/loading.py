@@ -105,9 +105,12 @@ def load(
 
 def _read(request: Request) -> Draft:
     path, suffix, label_path = request.path, request.path.suffix.lower(), _label_path(request)
+    if label_path is None and not path.is_dir():
+        _refuse_unusable(request, "labels in the data's own file", "label_name")
     if path.is_dir():
         contents = survey_folder(request, label_path)
     elif suffix in ARRAY_SUFFIXES:
+        _refuse_unusable(request, "arrays", "levels", "image_size")
         label_file = read_label_file(label_path, request) if label_path else None
         return read_array_file(request, label_file)
     elif suffix in TABLE_SUFFIXES:
@@ -120,9 +123,19 @@ def _read(request: Request) -> Draft:
             "a folder of tables or images. Save a spreadsheet as CSV UTF-8, and unpack an archive."
         )
     if contents.images:
+        _refuse_unusable(request, "images", "presence", "view_column", "orientation")
         return _select_views(_read_images(contents, request), request)
+    _refuse_unusable(request, "tables", "presence", "levels", "image_size")
+    if len(contents.tables) > 1:
+        _refuse_unusable(request, "a folder of several tables", "view_column")
     draft = read_tables(contents.tables, contents.label_path, request)
     return draft if path.is_dir() else _select_views(draft, request)
+
+
+def _refuse_unusable(request: Request, kind: str, *keys: str) -> None:
+    for key in keys:
+        if getattr(request, key):
+            raise DataError(f"dataset.{key} does not apply to {kind}. Leave it out.")
 
 
 def _label_path(request: Request) -> Path | None:

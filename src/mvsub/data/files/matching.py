@@ -116,5 +116,5 @@ def _behave_like_ids(tables: Sequence[Table], name: str) -> bool:
         return False
     if any(re.fullmatch(r"-?\d*[.,]\d+", cell) for cell in columns[0]):
         return False
-    longest = set(max(columns, key=len))
+    longest = max((set(cells) for cells in columns), key=len)
     return all(2 * len(longest.intersection(cells)) > len(cells) for cells in columns)

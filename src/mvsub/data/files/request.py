@@ -1,6 +1,5 @@
 """One call of `load`: its checked options, and the notes that the readers make on the way."""
 
-import codecs
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -77,12 +76,12 @@ class Request(BaseModel):
         """The request, or a DataError that names the first key with a wrong value."""
         try:
             request = cls(**arguments)
-            codecs.lookup(request.encoding)
+            "a".encode(request.encoding)
         except ValidationError as error:
             first = error.errors()[0]
             key, rule = str(first["loc"][0]), first["msg"].removeprefix("Input ")
             raise DataError(f"dataset.{key}={arguments[key]} does not fit: {rule}.") from None
-        except LookupError:
+        except (LookupError, UnicodeError):
             raise DataError(
                 f"dataset.encoding={arguments['encoding']} is not an encoding. Common ones are "
                 "utf-8-sig, utf-16, gbk and cp1252."

@@ -54,8 +54,9 @@ def read_rows(path: Path, request: Request, skip_rows: int) -> tuple[list[Row], 
 
 def _split(text: str, delimiter: Delimiter, *, strict: bool = False) -> Iterator[Row]:
     if delimiter == "space":
+        # numpy.savetxt puts # before its header.
         lines = enumerate(io.StringIO(text), start=1)
-        yield from (Row(number, line.split()) for number, line in lines)
+        yield from (Row(number, line.lstrip("#").split()) for number, line in lines)
         return
     reader = csv.reader(io.StringIO(text), delimiter=_CHARACTERS[delimiter], skipinitialspace=True)
     line, has_open_quote = 0, strict and text.count('"') % 2
@@ -77,7 +78,8 @@ def _find_delimiter(head: str, request: Request) -> Delimiter:
     leftovers: dict[Delimiter, int] = {}
     for delimiter in _CHARACTERS:
         rows = _sample(head, delimiter)
-        if 2 * sum(len(cells) > 1 for cells in rows) >= len(rows) > 0:
+        splits = [len(cells) > 1 for cells in rows]
+        if splits and (2 * sum(splits) >= len(splits) or all(splits[-2:])):
             cells = (cell for cells in rows for cell in cells if re.search("[\t;,|]", cell))
             leftovers[delimiter] = sum(map(is_text, cells))
     if request.decimal == "comma" and '"' not in head:
@@ -87,7 +89,7 @@ def _find_delimiter(head: str, request: Request) -> Delimiter:
     rows = _sample(head, "space")
     if 2 * sum(len(cells) > 1 and not any(map(is_text, cells)) for cells in rows) >= len(rows):
         return "space"
-    return "tab" if request.decimal == "comma" else "comma"  # a single column
+    return "tab"  # a single column, whose commas are then its own
 
 
 def _sample(head: str, delimiter: Delimiter) -> list[list[str]]:

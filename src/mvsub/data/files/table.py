@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.headers import find_start
+from mvsub.data.files.headers import TITLE_ROWS, find_start
 from mvsub.data.files.names import ID_NAMES, LABEL_NAMES, VIEW_NAMES, listing, plain
 from mvsub.data.files.numbers import NotANumberError, is_text, parse_numbers
-from mvsub.data.files.request import Delimiter, Request
+from mvsub.data.files.request import Decimal, Delimiter, Request
 from mvsub.data.files.rows import Row, read_rows
 
 
@@ -54,7 +54,7 @@ class Table:
         """The values of these columns, NaN where a cell has none."""
         cells = self.cells[:, columns]
         try:
-            likely = "comma" if self.delimiter == "semicolon" else "point"
+            likely: Decimal = "comma" if self.delimiter == "semicolon" else "point"
             values, decimal = parse_numbers(cells, request.decimal, likely)
         except NotANumberError as error:
             row, column = error.position
@@ -79,7 +79,7 @@ class Table:
 
 def read_table(path: Path, request: Request) -> Table:
     rows, delimiter = read_rows(path, request, request.skip_rows)
-    filled = [row for row in rows if any(row.cells)]
+    filled = _with_whole_titles([row for row in rows if any(row.cells)])
     if not filled:
         raise DataError(f"{path.name} is empty. Export it again.")
     width = max(len(row.cells) for row in filled)
@@ -132,8 +132,19 @@ def _key_names(request: Request) -> set[str]:
     return {*ID_NAMES, *LABEL_NAMES, *VIEW_NAMES, *(plain(name) for name in given if name)}
 
 
+def _with_whole_titles(rows: list[Row]) -> list[Row]:
+    """Rejoin a title that its commas split into more cells than the header below it has."""
+    width = max((len(row.cells) for row in rows[len(rows) // 2 :]), default=0)
+    for index, row in enumerate(rows[:TITLE_ROWS]):
+        if len(row.cells) == width and all(map(is_text, row.cells)):
+            above = rows[:index]
+            whole = [Row(r.line, [" ".join(r.cells)]) if any(r.cells[width:]) else r for r in above]
+            return whole + rows[index:]
+    return rows
+
+
 def _transposed(rows: list[Row], width: int) -> list[Row]:
-    rows = [row for row in rows if width == 1 or any(row.cells[1:])]  # no titles
+    rows = [row for row in rows if any(row.cells[1:])] or rows  # no titles
     padded = [row.cells + [""] * (width - len(row.cells)) for row in rows]
     columns = enumerate(zip(*padded, strict=True), start=1)
     return [Row(number, list(cells)) for number, cells in columns]

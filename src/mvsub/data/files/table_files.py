@@ -49,8 +49,11 @@ def read_tables(paths: Sequence[Path], label_path: Path | None, request: Request
             sheet.feature_names or tuple(str(j + 1) for j in range(sheet.X.shape[1]))
             for sheet in sheets
         ]
-    in_file = label_file.labels_for(ids, n_samples) if label_file else None
-    draft.labels = _merge_labels(sheets, positions, in_file or [""] * n_samples)
+    labels = [""] * n_samples
+    if label_file:
+        labels = label_file.labels_for(ids, n_samples)
+        draft.ids = ids or label_file.ids_by_order(n_samples)
+    draft.labels = _merge_labels(sheets, positions, labels)
     return draft
 
 
