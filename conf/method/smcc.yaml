@@ -9,7 +9,7 @@ beta: 10.0        # β, weight of consistency between views
 lam: 0.1          # λ, weight of label smoothness
 r: 5.0            # exponent of the view weights; larger is more equal
 max_iter: 30      # most iterations
-tol: 1.0e-4       # relative change of the objective at which to stop
+tol: 2.0e-4       # relative change of the objective at which to stop
 grid:
   beta: [1.0, 10.0, 100.0]
   lam: [0.1, 1.0]

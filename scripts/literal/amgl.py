@@ -29,7 +29,7 @@ def amgl(
         laplacians.append(np.eye(len(W)) - W / np.sqrt(np.outer(degrees, degrees)))
     w, history = np.full(len(views), 1 / len(views)), []
     for _ in range(max_iter):
-        L = sum(w_v * L_v for w_v, L_v in zip(w, laplacians, strict=True))
+        L = np.einsum("v,vij->ij", w, laplacians)
         if labels is None:
             F = np.linalg.eigh(L)[1][:, :n_clusters]
         else:

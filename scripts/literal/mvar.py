@@ -38,7 +38,7 @@ def mvar(
             e[v] = s @ np.linalg.norm(A[v] @ W[v] - F, axis=1) + lam * (W[v] ** 2).sum()
         w = e ** (1 / (1 - r))
         w /= w.sum()
-        history.append(w**r @ e)
+        history.append(float(w**r @ e))
     return F, W, w, history
 
 

@@ -31,7 +31,7 @@ def smcc(
     lam: float = 0.1,
     r: float = 5.0,
     max_iter: int = 30,
-    tol: float = 1e-4,
+    tol: float = 2e-4,
 ) -> Result:
     """Call it like `SMCC(...).fit(views, labels)`: two or more dense (n, d_v) views, classes from 0
     and -1 for unlabelled. The start is deterministic, and the preparation is included.

@@ -60,7 +60,8 @@ def _screened_search(X: Array, k: int) -> tuple[Array, Indices]:
     rough, shortlist = _search(single, k + _SPARE, single, np.arange(len(X)))
     exact = edge_distances(X, shortlist)
     order = np.argsort(exact, axis=1, kind="stable")[:, :k]
-    distances, neighbours = (np.take_along_axis(A, order, axis=1) for A in (exact, shortlist))
+    distances = np.take_along_axis(exact, order, axis=1)
+    neighbours = np.take_along_axis(shortlist, order, axis=1)
 
     kth = distances[:, -1] / size**2
     precision = np.finfo(np.float32)

@@ -74,6 +74,7 @@ class SMCC(SemiSupervisedClassifier):
         projections_: Per view, the (n_features, p) matrix P_v, with orthonormal columns. It
             applies to `preparations_[v].apply(X)`. A constant view has one column of zeros.
         view_weights_: w, which sums to 1.
+        view_factors_: The factor of each view's squared distances in the graph.
         graph_: S, the sparse (n, n) similarities. Each row sums to 1.
         embedding_: What `transform` gives for the samples of `fit`.
         history_: The `objective` and the views' `agreement` after each iteration.
@@ -86,7 +87,7 @@ class SMCC(SemiSupervisedClassifier):
     lam: NonNegative = 0.1
     r: AboveOne = 5.0
     max_iter: Count = 30
-    tol: NonNegative = 1e-4
+    tol: NonNegative = 2e-4
     random_state: Seed = None
 
     def memory_needed(self, n_samples: int, widths: Sequence[int]) -> float:

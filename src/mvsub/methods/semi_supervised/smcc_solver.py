@@ -49,7 +49,7 @@ class Problem:
     """What stays fixed: the centred views, their covariances, the labels and the scales a and b."""
 
     X: Sequence[Array]
-    covariance: list[list[Array]]  # X_vᵀX_u/(n − 1)
+    covariance: Sequence[Sequence[Array]]  # X_vᵀX_u/(n − 1)
     labels: Indices
     a: Array
     b: Array
@@ -72,7 +72,7 @@ class State:
 def start(Xs: Sequence[Array], labels: Indices, settings: Settings) -> tuple[Problem, State]:
     """The first p axes, equal weights, the graph of those axes and F = 0; a makes every ℓ_v 1."""
     n, V = len(labels), len(Xs)
-    P = [np.eye(X.shape[1])[:, : settings.p] for X in Xs]
+    P: list[Array] = [np.eye(X.shape[1])[:, : settings.p] for X in Xs]
     S = adaptive_graph(np.hstack([X[:, : settings.p] for X in Xs]), settings.k)
     L, locality = graph_terms(Xs, S)
     covariance = [[X.T @ other / (n - 1) for other in Xs] for X in Xs]
