@@ -14,7 +14,7 @@ def latlrr(
     Returns the d×d feature map and each iteration's largest residual.
     """
     U, sigma, Rt = np.linalg.svd(X, full_matrices=False)
-    rank = np.count_nonzero(sigma > 1e-5 * sigma[0])
+    rank = int(np.sum(sigma > 1e-5 * sigma[0]))
     U, R = U[:, :rank], Rt[:rank].T
     A, B, identity = X @ R, U.T @ X, np.eye(rank)
     Z, Y2 = np.zeros_like(B), np.zeros_like(B)

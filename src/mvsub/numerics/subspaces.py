@@ -39,14 +39,6 @@ def thin_svd(A: Array) -> tuple[Array, Array, Array]:
     return U, sigma, Vt
 
 
-def extend_row_basis(basis: Array, rows: Array) -> Array:
-    """The orthonormal rows `basis`, followed by those needed to span the unit-length `rows` too."""
-    _, sigma, new = np.linalg.svd(rows - (rows @ basis.T) @ basis, full_matrices=False)
-    new = new[sigma > 1e-9]
-    # Normalising a short remainder magnifies its rounding error along the basis.
-    return np.vstack([basis, new - (new @ basis.T) @ basis])
-
-
 def leading_eigenpairs(S: Array, count: int) -> tuple[Array, Array]:
     """The `count` largest eigenvalues of the symmetric S, descending, and their vectors."""
     size = len(S)

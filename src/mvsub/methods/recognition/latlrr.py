@@ -4,46 +4,58 @@
 
 Samples are columns. With X = UΣRᵀ of rank r, the constraint is X = UΣZ + LΣRᵀ + E for an r×n Z
 and a d×r L. Until E first becomes non-zero, every iterate is diagonal in U and R, and the solver
-works on those r numbers alone. After that, the rows of the iterates lie in the span of R and of
-the few samples that have an error, and are held in a basis of that span.
+works on those r numbers alone.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from mvsub.methods.parameters import AboveOne, Count, Positive, Seed, estimator
 from mvsub.methods.recognition.base import Recognizer
-from mvsub.numerics.arrays import Array, Indices, max_abs, one_hot
+from mvsub.numerics.arrays import Array, Indices, max_abs
 from mvsub.numerics.iteration import Trace, iterate, residual_below
 from mvsub.numerics.proximal import singular_value_threshold, soft_threshold
-from mvsub.numerics.subspaces import extend_row_basis, truncated_svd
+from mvsub.numerics.subspaces import truncated_svd
 
 _MU_MAX = 1e10
 
 
+def decompose(X: Array) -> tuple[Array, Array, Array]:
+    """U, σ and R of X = UΣRᵀ. For input on its principal axes, U is exactly the identity."""
+    d, n = X.shape
+    if d <= n:
+        gram = X @ X.T
+        squares = gram.diagonal()
+        if max_abs(gram - np.diag(squares)) < 1e-13 * squares.max() < 1e-3 * squares.min():
+            return np.eye(d), np.sqrt(squares), X.T / np.sqrt(squares)
+    return truncated_svd(X)
+
+
 class Data:
-    """X = U·diag(σ)·Rᵀ, and orthonormal `rows` that begin with Rᵀ and grow with the error."""
+    """X = U·diag(σ)·Rᵀ = A·Rᵀ = U·B, with the sizes of the entries of U and R."""
 
     def __init__(self, X: Array) -> None:
-        self.U, self.sigma, R = truncated_svd(X)
-        self.A, self.rows = self.U * self.sigma, np.ascontiguousarray(R.T)
+        self.U, self.sigma, R = decompose(X)
+        self.Rt, A = np.ascontiguousarray(R.T), self.U * self.sigma
+        self.A = sparse.csr_array(A) if np.count_nonzero(A) == len(self.sigma) else A
+        self.B = self.sigma[:, None] * self.Rt
+        self.X = self.A @ self.Rt
+        self.U_peaks, self.R_peaks = np.abs(self.U).max(axis=0), np.abs(R).max(axis=0)
         self._U_squares, self._R_squares = self.U**2, R**2
-        self._covered = np.zeros(len(R), dtype=bool)
 
-    def exceeds(self, diagonal: Array, limit: float) -> bool:
-        """Whether an entry of U·diag(diagonal)·Rᵀ exceeds `limit`; Cauchy–Schwarz often decides."""
+    def expand(self, diagonal: Array) -> Array:
+        """U·diag(diagonal)·Rᵀ."""
+        return self.A @ ((diagonal / self.sigma)[:, None] * self.Rt)
+
+    def largest_entry(self, diagonal: Array, floor: float) -> float:
+        """max(floor, largest entry of U·diag(diagonal)·Rᵀ), by Cauchy–Schwarz if that decides."""
         sizes = np.abs(diagonal)
-        bound = (self._U_squares @ sizes).max() * (self._R_squares @ sizes).max()
-        return bound > limit**2 and max_abs((self.U * diagonal) @ self.rows) > limit
-
-    def cover(self, samples: Indices) -> None:
-        """Extend `rows` to span the unit vectors of these samples."""
-        new = samples[~self._covered[samples]]
-        if new.size:
-            self._covered[new] = True
-            self.rows = extend_row_basis(self.rows, one_hot(new, len(self._covered)))
+        if (self._U_squares @ sizes).max() * (self._R_squares @ sizes).max() <= floor**2:
+            return floor
+        return max(floor, max_abs(self.expand(diagonal)))
 
 
 @dataclass(frozen=True)
@@ -57,12 +69,13 @@ class Diagonals:
     Y3: Array
 
 
-@dataclass(frozen=True)
+@dataclass
 class State:
-    """The iterates in general. Z, E, Y₁ and Y₂ are coordinates in the basis `Data.rows`."""
+    """The iterates in general. Each multiplier is held divided by μ."""
 
     Z: Array
     L: Array
+    LB: Array
     E: Array
     Y1: Array
     Y2: Array
@@ -70,7 +83,7 @@ class State:
 
 
 def step_diagonals(
-    data: Data, old: Diagonals, lam: float, mu: float, tol: float
+    data: Data, old: Diagonals, lam: float, mu: float
 ) -> tuple[Diagonals, float] | None:
     """`step_matrices` on the diagonals, or None if E would become non-zero."""
     sigma = data.sigma
@@ -80,59 +93,50 @@ def step_diagonals(
     Z = (sigma * (target - sigma * old.L) + J - old.Y2 / mu) / (sigma**2 + 1)
     L = (sigma * (target - sigma * Z) + K - old.Y3 / mu) / (sigma**2 + 1)
     R1, R2, R3 = sigma * (1 - Z - L), Z - J, L - K
-    new = Diagonals(Z, L, old.Y1 + mu * R1, old.Y2 + mu * R2, old.Y3 + mu * R3)
-    if data.exceeds(new.Y1, lam):
+    Y1 = old.Y1 + mu * R1
+    if data.largest_entry(Y1, lam) > lam:
         return None
-    return new, largest_residual(data, data.U * R1, np.diag(R2), data.U * R3, tol)
+    residual = data.largest_entry(R1, max(max_abs(R2 * data.R_peaks), max_abs(R3 * data.U_peaks)))
+    return Diagonals(Z, L, Y1, old.Y2 + mu * R2, old.Y3 + mu * R3), residual
 
 
-def as_matrices(data: Data, old: Diagonals) -> State:
+def as_matrices(data: Data, old: Diagonals, mu: float) -> State:
     """The matrices that the diagonals stand for."""
-    U = data.U
-    return State(np.diag(old.Z), U * old.L, 0 * U, U * old.Y1, np.diag(old.Y2), U * old.Y3)
+    return State(
+        Z=old.Z[:, None] * data.Rt,
+        L=data.U * old.L,
+        LB=data.expand(old.L * data.sigma),
+        E=np.zeros_like(data.X),
+        Y1=data.expand(old.Y1 / mu),
+        Y2=(old.Y2 / mu)[:, None] * data.Rt,
+        Y3=data.U * (old.Y3 / mu),
+    )
 
 
-def step_matrices(data: Data, old: State, lam: float, mu: float, tol: float) -> tuple[State, float]:
-    """One iteration and its residual. With A = UΣ and B = ΣRᵀ, so that AᵀA = BBᵀ = Σ²:
+def step_matrices(data: Data, s: State, lam: float, mu: float, next_mu: float) -> float:
+    """One iteration in place; returns its largest residual. As AᵀA = BBᵀ = Σ²,
 
     J = svt(Z + Y₂/μ, 1/μ) and K = svt(L + Y₃/μ, 1/μ)
     Z = (Σ² + I)⁻¹[Aᵀ(X − LB − E + Y₁/μ) + J − Y₂/μ]
     L = [(X − AZ − E + Y₁/μ)Bᵀ + K − Y₃/μ](Σ² + I)⁻¹
     E = soft(X − AZ − LB + Y₁/μ, λ/μ)
     """
-
-    def widened(M: Array) -> Array:
-        return np.pad(M, ((0, 0), (0, len(data.rows) - M.shape[1])))
-
-    A, sigma, r = data.A, data.sigma, len(data.sigma)
-    J = singular_value_threshold(old.Z + old.Y2 / mu, 1 / mu)
-    K = singular_value_threshold(old.L + old.Y3 / mu, 1 / mu)
-    target = widened(A) - old.E + old.Y1 / mu
-    Z = (A.T @ (target - widened(old.L * sigma)) + J - old.Y2 / mu) / (sigma[:, None] ** 2 + 1)
-    AZ = A @ Z
-    L = ((target - AZ)[:, :r] * sigma + K - old.Y3 / mu) / (sigma**2 + 1)
-    misfit = widened(A - L * sigma) - AZ
-    E = update_E(data, misfit + old.Y1 / mu, lam / mu)
-    R1, R2, R3 = widened(misfit) - E, widened(Z - J), L - K
-    multipliers = widened(old.Y1) + mu * R1, widened(old.Y2) + mu * R2, old.Y3 + mu * R3
-    return State(widened(Z), L, E, *multipliers), largest_residual(data, R1, R2, R3, tol)
-
-
-def update_E(data: Data, coordinates: Array, t: float) -> Array:
-    """soft(·, t) of the matrix with these coordinates, in a basis that has grown to hold it."""
-    entries = coordinates @ data.rows
-    samples = np.flatnonzero(np.maximum(entries.max(axis=0), -entries.min(axis=0)) > t)
-    data.cover(samples)
-    return soft_threshold(entries[:, samples], t) @ data.rows[:, samples].T
-
-
-def largest_residual(data: Data, R1: Array, R2: Array, R3: Array, tol: float) -> float:
-    """The largest entry of R₃, and once that is below `tol` also of the costlier R₁ and R₂."""
-    largest = max_abs(R3)
-    for R in (R2, R1):
-        if largest < tol:
-            largest = float(np.maximum(largest, max_abs(R @ data.rows)))
-    return largest
+    scale = 1 / (data.sigma**2 + 1)
+    J = singular_value_threshold(s.Z + s.Y2, 1 / mu)
+    K = singular_value_threshold(s.L + s.Y3, 1 / mu)
+    target = data.X - s.E + s.Y1
+    s.Z = (data.A.T @ (target - s.LB) + J - s.Y2) * scale[:, None]
+    AZ = data.A @ s.Z
+    s.L = ((target - AZ) @ data.B.T + K - s.Y3) * scale
+    s.LB = s.L @ data.B
+    misfit = data.X - AZ - s.LB
+    s.E = soft_threshold(misfit + s.Y1, lam / mu)
+    misfit -= s.E
+    residuals = misfit, s.Z - J, s.L - K
+    for Y, R in zip((s.Y1, s.Y2, s.Y3), residuals, strict=True):
+        Y += R
+        Y *= mu / next_mu
+    return float(np.max([max_abs(R) for R in residuals]))
 
 
 def solve_latlrr(
@@ -141,22 +145,27 @@ def solve_latlrr(
     """The d×d feature map of the last finite iterate, for X of shape d×n."""
     data = Data(X)
     state: Diagonals | State = Diagonals(*np.zeros((5, len(data.sigma))))
+    L = np.zeros_like(data.U)
 
-    def advance() -> tuple[Diagonals | State, float]:
-        if isinstance(state, State):
-            return step_matrices(data, state, lam, mu, tol)
-        diagonal = step_diagonals(data, state, lam, mu, tol)
-        return diagonal or step_matrices(data, as_matrices(data, state), lam, mu, tol)
+    def advance(next_mu: float) -> tuple[Array, float]:
+        nonlocal state
+        if isinstance(state, Diagonals):
+            if stepped := step_diagonals(data, state, lam, mu):
+                state, residual = stepped
+                return data.U * state.L, residual
+            state = as_matrices(data, state, mu)
+        residual = step_matrices(data, state, lam, mu, next_mu)
+        return state.L, residual
 
     def step() -> dict[str, float]:
-        nonlocal state, mu
-        new, residual = advance()
+        nonlocal L, mu
+        next_mu = min(rho * mu, _MU_MAX)
+        new, residual = advance(next_mu)
         if np.isfinite(residual):
-            state, mu = new, min(rho * mu, _MU_MAX)
+            L, mu = new, next_mu
         return {"residual": residual}
 
     trace = iterate(step, max_iter, residual_below(tol))
-    L = state.L if isinstance(state, State) else data.U * state.L
     return L @ data.U.T, trace
 
 

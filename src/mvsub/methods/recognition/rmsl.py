@@ -163,7 +163,9 @@ def solve_rmsl(
 class RMSL(Recognizer):
     """A projection under which the samples split into a class and a view structure.
 
-    Features are scaled to unit length after the projection.
+    Features are scaled to unit length after the projection. A fit usually ends when the two
+    structures have grown so large that the residual rounds to zero. The authors' program stops
+    there too; `stop_reason_` is then "diverged".
 
     Args:
         n_components: The largest number of features, p.
@@ -205,6 +207,8 @@ class RMSL(Recognizer):
             tol=self.tol,
         )
         self._keep_trace(trace)
+        if trace.stop_reason == "converged" and EPS * trace.history["error"][-1] > self.tol:
+            self.stop_reason_ = "diverged"  # type: ignore[assignment]
         self.components_ = P.T
 
     def _project(self, X: Array) -> Array:

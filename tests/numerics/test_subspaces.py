@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+from literal.operators import basis
+from scipy import linalg, sparse
+
+from mvsub.numerics import subspaces
+
+
+def with_spectrum(m, n, sigma):
+    rng = np.random.default_rng(0)
+    U, V = (np.linalg.qr(rng.normal(size=(size, len(sigma))))[0] for size in (m, n))
+    return (U * sigma) @ V.T
+
+
+def test_column_signs_make_each_peak_positive():
+    U = np.array([[1.0, -3.0, 0.0], [-2.0, 1.0, 0.0], [0.0, 4.0, 0.0]])
+    np.testing.assert_array_equal(subspaces.column_signs(U), [-1, 1, 1])
+
+
+@pytest.mark.parametrize("shape", [(9, 4), (4, 9)])
+def test_polar_is_the_orthonormal_factor(shape):
+    A = np.random.default_rng(0).normal(size=shape)
+    np.testing.assert_allclose(subspaces.polar(A), linalg.polar(A)[0], atol=1e-12)
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1, 1e200])
+@pytest.mark.parametrize("smallest", [0.5, 0.02, 1e-9, 0])
+@pytest.mark.parametrize("shape", [(30, 4), (5, 4), (4, 30)])
+def test_thin_svd_is_orthonormal_at_any_condition_and_scale(shape, smallest, scale):
+    A = with_spectrum(*shape, [1, 0.8, 0.6, smallest])
+    U, sigma, Vt = subspaces.thin_svd(scale * A)
+    np.testing.assert_allclose(sigma / scale, [1, 0.8, 0.6, smallest], atol=1e-13)
+    np.testing.assert_allclose(U.T @ U, np.eye(4), atol=1e-11)
+    np.testing.assert_allclose(U * (sigma / scale) @ Vt, A, atol=1e-13)
+
+
+@pytest.mark.parametrize("smallest", [0.5, 1e-5])
+def test_left_singular_basis_equals_its_definition(smallest):
+    A = with_spectrum(30, 4, [1, 0.8, 0.6, smallest])
+    np.testing.assert_allclose(subspaces.left_singular_basis(-A), basis(A), atol=1e-9)
+
+
+@pytest.mark.parametrize("count", [2, 10, 50])
+def test_leading_eigenpairs_are_the_largest_in_descending_order(count):
+    S = np.random.default_rng(0).normal(size=(30, 30))
+    S += S.T
+    values, vectors = subspaces.leading_eigenpairs(S, count)
+    np.testing.assert_allclose(values, np.linalg.eigvalsh(S)[::-1][:count])
+    np.testing.assert_allclose(S @ vectors, vectors * values, atol=1e-11)
+
+
+@pytest.mark.parametrize("container", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("shape", [(20, 7), (7, 20)])
+def test_truncated_svd_drops_null_directions(shape, container):
+    X = with_spectrum(*shape, [3, 2, 1e-3, 1e-7])
+    U, sigma, V = subspaces.truncated_svd(container(X))
+    np.testing.assert_allclose(sigma, [3, 2, 1e-3], rtol=1e-7)
+    np.testing.assert_allclose(U * sigma @ V.T, X, atol=1e-7)
+    np.testing.assert_allclose(V, basis(X.T)[:, :3], atol=1e-7)
+    np.testing.assert_allclose(subspaces.truncated_svd(container(X), 2)[1], [3, 2])
+
+
+def test_a_zero_matrix_has_no_components():
+    U, sigma, V = subspaces.truncated_svd(np.zeros((5, 3)))
+    assert (U.shape, sigma.shape, V.shape) == ((5, 0), (0,), (3, 0))
