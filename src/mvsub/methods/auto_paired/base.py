@@ -5,18 +5,17 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from pydantic import Field
 
-from mvsub.methods.auto_paired.embedding import Embedding, join
+from mvsub.methods.auto_paired.embedding import Embedding, join, view_scores
 from mvsub.methods.auto_paired.graph import AnchorSpace
 from mvsub.methods.auto_paired.metrics import whitening
-from mvsub.methods.auto_paired.reduction import Reduction, fit_scaling, principal_axes
-from mvsub.methods.auto_paired.weights import own_agreement, view_weights
+from mvsub.methods.auto_paired.reduction import fit_reduction, principal_axes
+from mvsub.methods.auto_paired.weights import view_weights
 from mvsub.methods.base import PairedMethod
 from mvsub.methods.parameters import estimator
 from mvsub.methods.views import Views
-from mvsub.numerics.arrays import Array
+from mvsub.numerics.arrays import Array, Indices
 
 _LARGEST_RANK = 200
-_JOINT = 2
 
 
 @estimator
@@ -51,28 +50,28 @@ class AutoPaired(PairedMethod):
         """Fit `embedding_` and `view_weights_`, and return the samples in the joint space."""
         self._check_sample_count(views.n_samples)
         rank = min(3 * n_classes + 20, _LARGEST_RANK)
-        scalings, reductions, scores, own = [], [], [], []
-        for X, rows in zip(views.matrices, views.present.T, strict=True):
-            seen = X if rows.all() else X[rows]
-            scalings.append(fit_scaling(seen, self.detect_text))
-            scaled = scalings[-1].apply(seen)
-            reductions.append(Reduction.fit(scaled, rank, self.denoise))
-            T = np.zeros((views.n_samples, len(reductions[-1].offset)))
-            T[rows] = reductions[-1].apply(scaled)
-            scores.append(T)
-            own.append(own_agreement(scaled, T[rows]))
+        reductions = [
+            fit_reduction(
+                X if rows.all() else X[rows],
+                rank,
+                detect_text=self.detect_text,
+                denoise=self.denoise,
+            )
+            for X, rows in zip(views.matrices, views.present.T, strict=True)
+        ]
+        scores = view_scores(views, reductions)
         widths = [T.shape[1] for T in scores]
         if not any(widths):
             raise ValueError("No view tells the samples apart: all are constant. Check the data.")
-        weights = view_weights(scores, views.present, own) if self.weigh_views else 1.0
+        weights = view_weights(views, reductions, scores) if self.weigh_views else 1.0
         weights = weights * np.sign(widths)
         self.view_weights_ = weights / weights.sum()
 
         covariance = np.atleast_2d(np.cov(np.hstack(scores).T)) if self.fill_views else None
         joined = join(scores, views.present, covariance)
         gains = np.repeat(np.sqrt(self.view_weights_), widths)
-        axes = gains[:, None] * principal_axes(joined * gains, int(_JOINT * rank))[1]
-        self.embedding_ = Embedding(scalings, reductions, covariance, axes)
+        axes = gains[:, None] * principal_axes(joined * gains, rank)[1]
+        self.embedding_ = Embedding(reductions, covariance, axes)
         return joined @ axes
 
     def _first_metric(self, Z: Array, n_classes: int) -> Array:
@@ -80,6 +79,14 @@ class AutoPaired(PairedMethod):
 
     def _keep_anchors(self, spaces: list[AnchorSpace], scores: Array) -> None:
         self.spaces_, self.anchor_scores_ = spaces, scores
+
+    def _extend(self, Z: Array, rows: Indices, scores: Array) -> Array:
+        """Scores for all of Z: those given for `rows`, and the anchors' vote for the others."""
+        extended = np.empty((len(Z), scores.shape[1]))
+        extended[rows] = scores
+        if (others := np.setdiff1d(np.arange(len(Z)), rows)).size:
+            extended[others] = self._vote(Z[others])
+        return extended
 
     def _vote(self, Z: Array) -> Array:
         """The mean scores of each sample's nearest anchors."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from mvsub.methods.auto_paired.reduction import DenseScaling, Reduction, TextScaling
+from mvsub.methods.auto_paired.reduction import Reduction
 from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Mask
 
@@ -21,18 +21,19 @@ class Embedding:
     its mean. The view weights are part of `axes`.
     """
 
-    scalings: list[TextScaling | DenseScaling]
     reductions: list[Reduction]
     covariance: Array | None
     axes: Array
 
     def apply(self, views: Views) -> Array:
-        scores = []
-        for X, rows, scaling, reduction in zip(
-            views.matrices, views.present.T, self.scalings, self.reductions, strict=True
-        ):
-            scores.append(reduction.apply(scaling.apply(X)) * rows[:, None])
+        scores = view_scores(views, self.reductions)
         return join(scores, views.present, self.covariance) @ self.axes
+
+
+def view_scores(views: Views, reductions: list[Reduction]) -> list[Array]:
+    """Each view's scores, with rows of zeros where it is missing."""
+    parts = zip(reductions, views.matrices, views.present.T, strict=True)
+    return [reduction.apply(X) * rows[:, None] for reduction, X, rows in parts]
 
 
 def join(scores: list[Array], present: Mask, covariance: Array | None) -> Array:

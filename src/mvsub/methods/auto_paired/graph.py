@@ -9,6 +9,8 @@ from sklearn.preprocessing import normalize
 from mvsub.numerics.arrays import Array, Indices, Sparse
 from mvsub.numerics.graphs import adaptive_weights, nearest_neighbours, neighbour_graph
 
+_LIFT = 0.4
+
 
 def evenly_spread(Z: Array, count: int) -> Indices:
     """At most `count` rows, at equal steps along the first axis: row order plays no part."""
@@ -22,14 +24,14 @@ def onto_sphere(Z: Array, height: float | None = None) -> Array:
     """Rows of length 1 after a constant is appended, by default `lift(Z)`.
 
     Angles suit many dimensions better than distances do. The constant keeps the map one-to-one,
-    so that in few dimensions a sample's distance from the centre is not lost.
+    so that a sample's distance from the centre is not lost.
     """
     return normalize(np.column_stack([Z, np.full(len(Z), height or lift(Z))]))
 
 
 def lift(Z: Array) -> float:
-    """The root mean square of the entries of Z."""
-    return float(np.sqrt(np.mean(Z**2))) or 1.0
+    """A share of the rows' root mean square length."""
+    return float(_LIFT * np.linalg.norm(Z) / np.sqrt(len(Z))) or 1.0
 
 
 @dataclass(frozen=True)

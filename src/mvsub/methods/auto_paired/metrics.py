@@ -7,6 +7,7 @@ from mvsub.numerics.subspaces import truncated_svd
 
 _DAMPING = 0.25
 _SHRINKAGE = 0.01
+_KEPT = 0.1
 
 
 def whitening(Z: Array, n_classes: int) -> Array:
@@ -31,3 +32,13 @@ def discriminant(Z: Array, labels: Indices) -> Array:
     if len(sizes) == 1:
         return sphering
     return sphering @ truncated_svd(means @ sphering, len(sizes) - 1)[2]
+
+
+def refined(Z: Array, labels: Indices, metric: Array) -> Array:
+    """The discriminant, beside `metric` at a tenth of its variance.
+
+    The discriminant alone would fold classes that no plane separates onto each other.
+    """
+    learned = discriminant(Z, labels)
+    ratio = np.linalg.norm(Z @ learned) / np.linalg.norm(Z @ metric)
+    return np.hstack([learned, np.sqrt(_KEPT) * ratio * metric])

@@ -1,7 +1,6 @@
 """One view, scaled to suit its kind and reduced to the axes that stand above its noise."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +12,7 @@ from mvsub.numerics.scaling import FeatureScaling, feature_scaling
 from mvsub.numerics.subspaces import truncated_svd
 
 _TEXT_DENSITY = 0.25
+_EDGE_MARGIN = 1.1
 _LARGEST_GRAM = 2000
 # A variance this far below the largest is rounding error.
 _NEGLIGIBLE = 1e-10
@@ -31,7 +31,7 @@ class TextScaling:
 
 @dataclass(frozen=True)
 class DenseScaling:
-    """Z-scores, however the view is stored."""
+    """Centred and scaled features, however the view is stored."""
 
     features: FeatureScaling
 
@@ -39,7 +39,38 @@ class DenseScaling:
         return self.features.apply(dense(X))
 
 
-def fit_scaling(X: Matrix, detect_text: bool) -> TextScaling | DenseScaling:
+@dataclass(frozen=True)
+class Reduction:
+    """Maps a view to centred scores whose variances sum to 1."""
+
+    scaling: TextScaling | DenseScaling
+    axes: Array
+    offset: Array
+
+    def apply(self, X: Matrix) -> Array:
+        return self.scaling.apply(X) @ self.axes - self.offset
+
+
+def fit_reduction(X: Matrix, rank: int, *, detect_text: bool, denoise: bool) -> Reduction:
+    """Scale X and keep `rank` principal axes. To denoise, take the next variance off theirs."""
+    scaling = _fit_scaling(X, detect_text)
+    scaled = scaling.apply(X)
+    variances, axes = principal_axes(scaled, rank + 1)
+    truncated = len(variances) > rank
+    if truncated and isinstance(scaling, DenseScaling) and _uncorrelated(variances[0], *X.shape):
+        # Z-scores leave no axis to prefer, as with PCA scores. The view's own units may.
+        scaling = DenseScaling(FeatureScaling(scaling.features.mean, np.ones(X.shape[1])))
+        scaled = scaling.apply(X)
+        variances, axes = principal_axes(scaled, rank + 1)
+    signal = variances[:rank]
+    if denoise and len(variances) > rank and variances[rank] < (1 - _NEGLIGIBLE) * variances[0]:
+        signal = signal - variances[rank]
+    kept = np.flatnonzero(signal > _NEGLIGIBLE * signal.max(initial=0))
+    axes = axes[:, kept] * np.sqrt(signal[kept] / signal[kept].sum() / variances[kept])
+    return Reduction(scaling, axes, scaled.mean(axis=0) @ axes)
+
+
+def _fit_scaling(X: Matrix, detect_text: bool) -> TextScaling | DenseScaling:
     """A view that is mostly zero is text: z-scores would let its rarest words decide."""
     frequency = (X != 0).sum(axis=0)
     if detect_text and frequency.mean() < _TEXT_DENSITY * X.shape[0]:
@@ -48,25 +79,9 @@ def fit_scaling(X: Matrix, detect_text: bool) -> TextScaling | DenseScaling:
     return DenseScaling(feature_scaling(dense(X)))
 
 
-@dataclass(frozen=True)
-class Reduction:
-    """Maps a scaled view to centred scores whose variances sum to 1."""
-
-    axes: Array
-    offset: Array
-
-    @classmethod
-    def fit(cls, X: Matrix, rank: int, denoise: bool) -> Self:
-        """Keep `rank` principal axes. To denoise, take the next axis's variance off each one's."""
-        variances, axes = principal_axes(X, rank + 1)
-        floor = variances[rank] if denoise and len(variances) > rank else 0
-        kept = np.flatnonzero(variances[:rank] - floor > _NEGLIGIBLE * variances.max(initial=0))
-        signal = variances[kept] - floor
-        axes = axes[:, kept] * np.sqrt(signal / signal.sum() / variances[kept])
-        return cls(axes, X.mean(axis=0) @ axes)
-
-    def apply(self, X: Matrix) -> Array:
-        return X @ self.axes - self.offset
+def _uncorrelated(largest_variance: float, n: int, d: int) -> bool:
+    """Whether z-scores stay near (1 + √(d/n))², which independent features reach by chance."""
+    return bool(largest_variance < _EDGE_MARGIN * (1 + np.sqrt(d / n)) ** 2)
 
 
 def principal_axes(X: Matrix, count: int) -> tuple[Array, Array]:

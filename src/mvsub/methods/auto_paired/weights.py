@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from mvsub.methods.auto_paired.graph import evenly_spread, onto_sphere
+from mvsub.methods.auto_paired.reduction import Reduction
+from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Mask, Matrix, dense
 from mvsub.numerics.graphs import nearest_neighbours
 
@@ -32,23 +34,23 @@ def agreement(neighbours: Indices, X: Matrix) -> float:
     return max(products.mean() - _STANDARD_ERRORS * products.std() / np.sqrt(len(gram)), 0.0)
 
 
-def own_agreement(X: Matrix, scores: Array) -> float:
-    """How far neighbours by a view's even features are alike in its odd ones."""
-    if min(scores.shape[1], X.shape[1] - 1) < 1:
-        return 0.0
-    probes = X[evenly_spread(scores, _PROBES)]
-    return agreement(_neighbours(probes[:, ::2]), probes[:, 1::2])
-
-
-def view_weights(scores: Sequence[Array], present: Mask, own: Sequence[float]) -> Array:
+def view_weights(views: Views, reductions: Sequence[Reduction], scores: Sequence[Array]) -> Array:
     """Each view's mean agreement with the others, plus a little of its own; the largest is 1."""
-    merits = _OWN_SHARE * np.array(own)
-    for view, T in enumerate(scores):
+    merits = np.zeros(len(scores))
+    for view, (X, T) in enumerate(zip(views.matrices, scores, strict=True)):
         if T.shape[1]:
-            merits[view] += _agreement_with_others(view, scores, present)
+            rows = np.flatnonzero(views.present[:, view])
+            probes = reductions[view].scaling.apply(X[rows[evenly_spread(T[rows], _PROBES)]])
+            merits[view] = _OWN_SHARE * _own_agreement(probes)
+            merits[view] += _agreement_with_others(view, scores, views.present)
     if not merits.any():
         return np.ones(len(scores))
     return np.maximum(merits / merits.max(), _LEAST_WEIGHT)
+
+
+def _own_agreement(X: Matrix) -> float:
+    """How far neighbours by a view's even features are alike in its odd ones."""
+    return agreement(_neighbours(X[:, ::2]), X[:, 1::2]) if X.shape[1] > 1 else 0.0
 
 
 def _agreement_with_others(view: int, scores: Sequence[Array], present: Mask) -> float:

@@ -8,7 +8,7 @@ from sklearn.preprocessing import normalize
 
 from mvsub.methods.auto_paired.base import AutoPaired
 from mvsub.methods.auto_paired.graph import AnchorSpace, evenly_spread
-from mvsub.methods.auto_paired.metrics import discriminant
+from mvsub.methods.auto_paired.metrics import refined
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.parameters import Count, CountOrZero, Seed, estimator
 from mvsub.methods.views import Views
@@ -67,15 +67,11 @@ class AutoClusterer(AutoPaired, Clusterer):
         links, spaces = first.links(), [first]
         found = self._partition(links, rng)
         for _ in range(self.n_refinements):
-            learned = AnchorSpace.fit(Z[anchors], discriminant(Z[anchors], found), k)
+            learned = AnchorSpace.fit(Z[anchors], refined(Z[anchors], found, first.metric), k)
             found = self._partition(links + learned.links(), rng)
             spaces = [first, learned]
         self._keep_anchors(spaces, one_hot(found, c))
-        labels = np.full(len(Z), -1)
-        labels[anchors] = found
-        if (others := labels < 0).any():
-            labels[others] = self._vote(Z[others]).argmax(axis=1)
-        return labels
+        return self._extend(Z, anchors, self.anchor_scores_).argmax(axis=1)
 
     def _partition(self, links: Sparse, rng: np.random.RandomState) -> Indices:
         W = symmetrise(links)

@@ -8,7 +8,7 @@ from sklearn.preprocessing import normalize
 
 from mvsub.methods.auto_paired.base import AutoPaired
 from mvsub.methods.auto_paired.graph import AnchorSpace, evenly_spread
-from mvsub.methods.auto_paired.metrics import discriminant
+from mvsub.methods.auto_paired.metrics import refined
 from mvsub.methods.parameters import Count, CountOrZero, Seed, estimator
 from mvsub.methods.semi_supervised.base import UNLABELLED, SemiSupervisedClassifier
 from mvsub.methods.views import Views
@@ -20,7 +20,7 @@ _LABELLED_ANCHORS_PER_CLASS = 20
 
 
 def choose_anchors(Z: Array, labels: Indices, count: int) -> Indices:
-    """`count` samples spread over the data, and some labelled ones so that no class goes without."""
+    """`count` samples spread over the data, and some labelled ones of every class."""
     chosen = [evenly_spread(Z, count)]
     for label in range(labels.max() + 1):
         members = np.flatnonzero(labels == label)
@@ -28,13 +28,12 @@ def choose_anchors(Z: Array, labels: Indices, count: int) -> Indices:
     return np.unique(np.concatenate(chosen))
 
 
-def anchor_graph(space: AnchorSpace, Z: Array, anchors: Indices) -> Sparse:
-    """The symmetric (n, n) graph in which every sample links to its nearest anchors."""
-    others = np.setdiff1d(np.arange(len(Z)), anchors)
-    blocks = [space.links(), space.links(Z[others])] if others.size else [space.links()]
-    links = sparse.vstack(blocks, format="coo")
-    ends = np.concatenate([anchors, others])[links.row], anchors[links.col]
-    return symmetrise(sparse.csr_array((links.data, ends), shape=(len(Z), len(Z))))
+def anchor_graph(space: AnchorSpace, others: Array) -> Sparse:
+    """The symmetric graph on the anchors, then `others`: each links to its nearest anchors."""
+    blocks = [space.links(), space.links(others)] if len(others) else [space.links()]
+    links = sparse.vstack(blocks, format="csr")
+    links.resize((links.shape[0], links.shape[0]))
+    return symmetrise(links)
 
 
 def propagate(W: Sparse, Z: Array, labels: Indices) -> Array:
@@ -47,14 +46,9 @@ def propagate(W: Sparse, Z: Array, labels: Indices) -> Array:
 
 
 def balance(F: Array, labels: Indices) -> Array:
-    """Class mass normalisation: scale each class's unlabelled mass to its share of the labels."""
-    free = labels == UNLABELLED
-    if not free.any():
-        return F
-    balanced = F.copy()
-    masses = F[free].sum(axis=0) + 1
-    balanced[free] = normalize(F[free] * np.bincount(labels[~free]) / masses, norm="l1")
-    return balanced
+    """Class mass normalisation: weigh each class by its number of labels over its total mass."""
+    gains = np.bincount(labels[labels != UNLABELLED]) / F.sum(axis=0)
+    return normalize(F * gains, norm="l1")
 
 
 @estimator
@@ -89,19 +83,29 @@ class AutoClassifier(AutoPaired, SemiSupervisedClassifier):
         return self.classes_[best]
 
     def _fit(self, views: Views, labels: Indices) -> Array:
-        n_classes = len(self.classes_)
-        Z = self._embed(views, n_classes)
+        Z = self._embed(views, len(self.classes_))
         anchors = choose_anchors(Z, labels, self.n_anchors)
-        first = AnchorSpace.fit(Z[anchors], self._first_metric(Z, n_classes), self.n_neighbors)
-        W, spaces = anchor_graph(first, Z, anchors), [first]
+        # Every label takes part, however few of the labelled samples are anchors.
+        nodes = np.concatenate(
+            [anchors, np.setdiff1d(np.flatnonzero(labels != UNLABELLED), anchors)]
+        )
+        F = self._label_nodes(Z[nodes], labels[nodes], len(anchors))
+        self.label_distributions_ = self._extend(Z, nodes, F)
+        return self.label_distributions_
+
+    def _label_nodes(self, Z: Array, labels: Indices, n_anchors: int) -> Array:
+        """Class probabilities of the graph's nodes, of which the first are the anchors."""
+        anchors, others = Z[:n_anchors], Z[n_anchors:]
+        metric = self._first_metric(Z, len(self.classes_))
+        first = AnchorSpace.fit(anchors, metric, self.n_neighbors)
+        W, spaces = anchor_graph(first, others), [first]
         F = self._spread(W, Z, labels)
         for _ in range(self.n_refinements):
-            metric = discriminant(Z, F.argmax(axis=1))
-            learned = AnchorSpace.fit(Z[anchors], metric, self.n_neighbors)
-            F = self._spread(W + anchor_graph(learned, Z, anchors), Z, labels)
+            metric = refined(Z, F.argmax(axis=1), first.metric)
+            learned = AnchorSpace.fit(anchors, metric, self.n_neighbors)
+            F = self._spread(W + anchor_graph(learned, others), Z, labels)
             spaces = [first, learned]
-        self._keep_anchors(spaces, F[anchors])
-        self.label_distributions_ = F
+        self._keep_anchors(spaces, F[:n_anchors])
         return F
 
     def _spread(self, W: Sparse, Z: Array, labels: Indices) -> Array:
