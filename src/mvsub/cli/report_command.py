@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--oracle", action="store_true", help="add the best grid point on the test labels"
     )
     parser.add_argument(
-        "--full", action="store_true", help="draw every panel and PDF, however long it takes"
+        "--full", action="store_true", help="draw every figure and panel, however long it takes"
     )
     parser.add_argument("--out", metavar="DIR", help="default: report/ in the first folder")
 
@@ -78,8 +78,8 @@ def run(args: argparse.Namespace) -> int:
     console.print()
     _name_files(console, collection.damaged, "damaged")
     _name_files(console, collection.superseded, "superseded by runs on other data or code")
-    if report.abridged:
-        console.print("Some panels or PDFs were left out to save time; --full draws them all.")
+    if report.omitted:
+        console.print(f"Not drawn, to save time: {', '.join(report.omitted)}. --full draws all.")
     console.print(f"Report: {page}", soft_wrap=True)
     return 0
 

@@ -91,8 +91,11 @@ class Cell:
 
 def gather(records: Iterable[Record]) -> list[Cell]:
     """The cells of these records, in order of first appearance. A repeat counts once."""
+    # Hashing each record's config is the slow step, so equal-looking ones share a hash.
+    alike = group_by(records, lambda r: (repr(r.config), r.data_checksum, r.code_checksum))
     cells = []
-    for members in group_by(records, lambda record: record.cell).values():
+    for parts in group_by(alike.values(), lambda part: part[0].cell).values():
+        members = [record for part in parts for record in part]
         successes_last = sorted(members, key=lambda record: not record.failure)
         by_repeat = {record.repeat: record for record in successes_last}
         repeats = [by_repeat[repeat] for repeat in sorted(by_repeat)]

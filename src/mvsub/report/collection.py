@@ -1,7 +1,9 @@
 """The records of several folders, merged."""
 
+import gc
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +22,18 @@ class Collection:
     superseded: list[Path]
 
 
+@contextmanager
+def _long_lived() -> Iterator[None]:
+    """Spare the garbage collector from scanning thousands of records again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@_long_lived()
 def collect(folders: Sequence[Path]) -> Collection:
     found: list[tuple[RecordStore, Record]] = []
     damaged: list[Path] = []

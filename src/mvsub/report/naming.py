@@ -128,11 +128,16 @@ class Naming:
             return cell.title("method") + suffix + ORACLE_MARK * bool(cell.oracles)
 
         place = _titles([key for key in self.keys if key != "method"])
-        for namesakes in group_by(self.cells, label).values():
-            for key in _separating_keys(list(group_by(namesakes, place).values())):
-                for cell in namesakes:
-                    if key in cell.settings:
-                        details[cell].append(_assignment(cell, key))
+        # An extended label may equal another cell's, so repeat until none is extended.
+        while additions := [
+            (cell, key)
+            for namesakes in group_by(self.cells, label).values()
+            for key in _separating_keys(list(group_by(namesakes, place).values()))
+            for cell in namesakes
+            if key in cell.settings and _assignment(cell, key) not in details[cell]
+        ]:
+            for cell, key in additions:
+                details[cell].append(_assignment(cell, key))
         return {cell: label(cell) for cell in self.cells}
 
     def _steps(self, cell: Cell) -> list[str]:
@@ -222,6 +227,9 @@ def _separating_keys(clashes: list[list[Cell]]) -> list[str]:
     for key in _keys_of((cell for cells in clashes for cell in cells), []):
         if any(_differ(cells, key) for cells in clashes):
             keys.append(key)
-            parts = (group_by(cells, lambda c, k=key: c.texts.get(k)) for cells in clashes)  # type: ignore[misc]
-            clashes = [cells for part in parts for cells in part.values() if len(cells) > 1]
+            clashes = [part for cells in clashes for part in _split(cells, key) if len(part) > 1]
     return keys
+
+
+def _split(cells: list[Cell], key: str) -> Iterable[list[Cell]]:
+    return group_by(cells, lambda cell: cell.texts.get(key)).values()

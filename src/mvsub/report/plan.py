@@ -66,10 +66,10 @@ def _sweeps(cells: list[Cell], plain: set[Cell], task: str, metric: str) -> Iter
 
 
 def _comparisons(cells: list[Cell], metric: str) -> Iterator[Planned]:
-    if not cells:
+    if len({cell.value("method") for cell in cells}) < 2:
         return
     naming = Naming(cells, ["method"])
-    if not 2 <= len(set(naming.methods.values())) <= MAX_SERIES:
+    if len(set(naming.methods.values())) > MAX_SERIES:
         return
     task = cells[0].first.task
     # Problems that only some sweep visited would leave most methods without a rank.

@@ -9,13 +9,24 @@ from mvsub.report.cells import Cell, group_by, metrics_of
 from mvsub.report.naming import TASK_TITLES
 from mvsub.report.oracles import best_grid_point
 from mvsub.report.outputs import Rendered, parse_output, render
-from mvsub.report.plan import plan_figures
+from mvsub.report.plan import Planned, plan_figures
 from mvsub.report.selection import NothingToShowError, matches, select
-from mvsub.report.specs import FigureOutput, HeatmapOutput, Output, PanelsOutput
+from mvsub.report.specs import Output, PanelsOutput
 
-# Drawing takes most of a report's time, so unless asked for everything it has a budget.
-PANEL_BUDGET = 24
-MAX_FIGURES_WITH_PDF = 6
+
+@dataclass(frozen=True)
+class Budget:
+    """How much to draw, since drawing takes most of a report's time."""
+
+    figures: int | None
+    panels: int | None
+    with_pdf: bool
+
+
+FULL_BUDGET = Budget(None, None, with_pdf=True)
+USUAL_BUDGET = Budget(None, 30, with_pdf=True)
+LARGE_SWEEP_BUDGET = Budget(8, 10, with_pdf=False)
+LARGE_SWEEP_RECORDS = 3000
 
 
 @dataclass(frozen=True)
@@ -43,36 +54,47 @@ class Section:
 class Report:
     cells: list[Cell]
     sections: list[Section]
-    # Whether any panel or PDF was left out to save time.
-    abridged: bool
+    # What was not drawn, to save time.
+    omitted: list[str]
 
 
 def build_report(cells: Sequence[Cell], options: Options) -> Report:
     cells = _checked(cells, options)
-    by_task = group_by(cells, lambda cell: cell.first.task)
-    sections, figures = [], []
-    for task in filter(by_task.__contains__, TASK_TITLES):
-        scored = metrics_of(by_task[task])
+    by_task: dict[str, list[Cell]] = group_by(cells, lambda cell: cell.first.task)
+    sections, plans = [], []
+    for task in TASK_TITLES:
+        scored = metrics_of(by_task.get(task, []))
         metrics = [metric for metric in options.metrics if metric in scored]
-        if options.metrics and not metrics:
+        if task not in by_task or (options.metrics and not metrics):
             continue
         table = _table(task, metrics, options)
-        section = Section(task, [render(table, select(table, by_task[task]))])
-        sections.append(section)
-        drawn = select(table.model_copy(update={"single_view": "each"}), by_task[task])
-        metric = (metrics or ["accuracy"])[0]
-        figures += [(section, *planned) for planned in plan_figures(drawn, metric)]
+        sections.append(Section(task, [render(table, select(table, by_task[task]))]))
+        every_view = select(table.model_copy(update={"single_view": "each"}), by_task[task])
+        plans.append(plan_figures(every_view, (metrics or ["accuracy"])[0]))
+    is_large = sum(len(cell.records) for cell in cells) > LARGE_SWEEP_RECORDS
+    budget = FULL_BUDGET if options.full else LARGE_SWEEP_BUDGET if is_large else USUAL_BUDGET
+    return Report(cells, sections, _add_figures(sections, plans, budget))
 
-    with_pdf = options.full or len(figures) <= MAX_FIGURES_WITH_PDF
-    abridged = not with_pdf
-    for section, output, shown in figures:
-        if not options.full:
-            output = _within_budget(output, len(figures))
+
+def _add_figures(sections: list[Section], plans: list[list[Planned]], budget: Budget) -> list[str]:
+    """Draw the plans into their sections, which take turns. Returns what was left out."""
+    queue = [
+        (section, *plan[turn])
+        for turn in range(max(map(len, plans)))
+        for section, plan in zip(sections, plans, strict=True)
+        if turn < len(plan)
+    ]
+    drawn = queue[: budget.figures]
+    omitted = [output.name for _, output, _ in queue[len(drawn) :]]
+    for section, output, cells in drawn:
+        if budget.panels and isinstance(output, PanelsOutput):
+            output = output.model_copy(update={"max_panels": max(budget.panels // len(drawn), 1)})
         with suppress(NothingToShowError):
-            rendered = render(output, shown, with_pdf)
-            section.outputs.append(rendered)
-            abridged |= bool(rendered.picture and rendered.picture.omitted_panels)
-    return Report(cells, sections, abridged)
+            section.outputs.append(render(output, cells, budget.with_pdf))
+    pictures = [output.picture for section in sections for output in section.outputs]
+    if n_panels := sum(picture.omitted_panels for picture in pictures if picture):
+        omitted.append(f"{n_panels} panel{'s' * (n_panels > 1)}")
+    return omitted + ["the PDF files"] * (any(pictures) and not budget.with_pdf)
 
 
 def _table(task: str, metrics: list[str], options: Options) -> Output:
@@ -89,15 +111,6 @@ def _table(task: str, metrics: list[str], options: Options) -> Output:
             "published": "auto",
         }
     )
-
-
-def _within_budget(output: FigureOutput, n_figures: int) -> FigureOutput:
-    if not isinstance(output, PanelsOutput):
-        return output
-    limits: dict[str, Any] = {"max_panels": max(PANEL_BUDGET // n_figures, 1)}
-    if isinstance(output, HeatmapOutput):
-        limits["max_panels"] = min(limits["max_panels"], 4)
-    return output.model_copy(update=limits)
 
 
 def _checked(cells: Sequence[Cell], options: Options) -> list[Cell]:

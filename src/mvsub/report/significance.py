@@ -68,16 +68,25 @@ class RankTest:
 
 
 def rank_test(scores: NDArray[np.float64]) -> RankTest:
-    """Compare k methods on N problems, from an N×k array in which higher is better."""
-    from scipy import stats  # Slow to import, and a table does not need it.
+    """Compare k methods on N problems, from an N×k array in which higher is better.
 
+    `scipy.stats` is the tests' oracle here. It is not imported, since that takes a second, and
+    its Friedman test refuses two methods and divides by zero if all are tied.
+    """
     N, k = scores.shape
-    # Means that differ by rounding alone are ties.
-    ranks = stats.rankdata(-scores.round(9), axis=1)
-    average = ranks.mean(axis=0)
-    # SciPy's friedmanchisquare refuses two methods, and divides by zero if all are tied.
-    spread = ((ranks - (k + 1) / 2) ** 2).sum()
-    statistic = (k - 1) * N**2 * ((average - (k + 1) / 2) ** 2).sum() / spread if spread else 0.0
-    q = stats.studentized_range.ppf(1 - ALPHA, k, np.inf) / math.sqrt(2)
-    critical = q * math.sqrt(k * (k + 1) / (6 * N))
-    return RankTest(average, float(statistic), float(stats.chi2.sf(statistic, k - 1)), critical)
+    # Means that differ by rounding alone are ties, and ties share their mean rank.
+    leads = np.sign((scores[:, :, None] - scores[:, None, :]).round(9))
+    centred = -leads.sum(axis=2) / 2
+    spread = (centred**2).sum()
+    statistic = float((k - 1) * (centred.sum(axis=0) ** 2).sum() / spread) if spread else 0.0
+    critical = normal_range_quantile(1 - ALPHA, k) * math.sqrt(k * (k + 1) / (12 * N))
+    p_value = float(special.chdtrc(k - 1, statistic))
+    return RankTest(centred.mean(axis=0) + (k + 1) / 2, statistic, p_value, critical)
+
+
+def normal_range_quantile(probability: float, k: int) -> float:
+    """The q with P(range of k standard normals ≤ q) = k ∫ φ(z) (Φ(z + q) − Φ(z))^(k−1) dz."""
+    z, q = np.linspace(-8, 8, 161), np.linspace(2, 8, 601)
+    inside = special.ndtr(z + q[:, None]) - special.ndtr(z)
+    cdf = k * np.trapezoid(np.exp(-(z**2) / 2) * inside ** (k - 1), z) / math.sqrt(2 * math.pi)
+    return float(np.interp(probability, cdf, q))

@@ -119,7 +119,6 @@ class HeatmapOutput(PanelsOutput):
     kind: Literal["heatmap"] = "heatmap"
     x: Key
     y: Key
-    numbers: bool = True
     metric: Metric = "accuracy"
 
     @property

@@ -72,7 +72,7 @@ def heatmap(output: HeatmapOutput, cells: Sequence[Cell]) -> Drawing:
             values, cmap="viridis", origin="lower", aspect="auto", interpolation="none"
         )
         canvas.figure.colorbar(mesh, ax=axes, label=f"{metric_title(output.metric)} (%)")
-        if output.numbers and max(values.shape) <= 10:
+        if max(values.shape) <= 10:
             for i, j in np.argwhere(np.isfinite(values)):
                 colour = "black" if mesh.norm(values[i, j]) > 0.6 else "white"
                 look = {"size": 5 if len(columns) > 6 else 7, "color": colour, "in_layout": False}

@@ -78,6 +78,8 @@ def settings() -> dict[Any, Any]:
         "legend.frameon": False,
         # Publishers refuse Type 3 fonts.
         "pdf.fonttype": 42,
+        # With one resolution for both, drawing reuses the layout's measurements of text.
+        "figure.dpi": 200,
         "savefig.dpi": 200,
     }
 

@@ -1,0 +1,111 @@
+import argparse
+import html
+import re
+from datetime import UTC, datetime
+
+import pytest
+from made_up_records import cell
+
+from mvsub.cli import report_command
+from mvsub.report import report as report_module
+from mvsub.runs.store import RecordStore
+
+NAME = "<i>a&b</i> 中文"
+
+
+def store(folder, records):
+    for record in records:
+        RecordStore(folder).put(record)
+    return folder
+
+
+def report(*words):
+    parser = argparse.ArgumentParser()
+    report_command.add_arguments(parser)
+    return report_command.run(parser.parse_args([str(word) for word in words]))
+
+
+def comparison():
+    fields = {"history": {"residual": [1, 0.1, 0.0]}, "affinity": [[0, 1], [1, 0]]}
+    return [
+        record
+        for method, score in {"a": 0.5, "b": 0.6}.items()
+        for dataset in ("hw", "orl")
+        for record in cell(method, [score, score], {"dataset": dataset}, **fields)
+    ]
+
+
+def test_the_page_holds_everything_and_needs_no_other_file(tmp_path):
+    failed = cell("c", [None], titles={"method": NAME, "dataset": "HW"}, command=f"run {NAME}")
+    assert report(store(tmp_path, comparison() + failed), "--against", "a") == 0
+    page = (tmp_path / "report" / "report.html").read_text("utf-8")
+    assert page.count('src="data:image/png;base64,') == 4
+    assert not re.search(r'(src|href)="(?!data:|#)', page)
+    assert "<i>" not in page
+    for text in (
+        f"run {NAME}",
+        "Traceback: <line 1>",
+        "mvsub 0.1.0",
+        "Friedman",
+        "better, ↓ worse",
+    ):
+        assert text in html.unescape(page)
+    assert len(list((tmp_path / "report").glob("*.pdf"))) == 4
+
+
+def test_folders_merge_and_damaged_and_superseded_records_are_named(tmp_path, capsys):
+    (stale,) = cell("a", [0.1], code_checksum="old", finished=datetime(2020, 1, 1, tzinfo=UTC))
+    first, second = cell("a", [0.5, 0.7])
+    one, two = store(tmp_path / "1", [stale, first]), store(tmp_path / "2", [first, second])
+    (one / "records" / "cut.json").write_text("{")
+    report(one, two, "--out", tmp_path / "out")
+    printed = capsys.readouterr().out
+    page = (tmp_path / "out" / "report.html").read_text("utf-8")
+    for text in (printed, page):
+        assert "60.00±14.14" in text
+        assert "cut.json" in text
+        assert f"{stale.cell}-0.json" in text
+        assert first.cell not in text
+
+
+def test_where_rows_and_columns_shape_the_table(tmp_path):
+    store(tmp_path, comparison() + cell("a", [0.9], {"dataset": "yale"}))
+    where = ["--where", "dataset=hw,orl", "method=a"]
+    report(tmp_path, "--rows", "method", "--columns", "dataset", *where)
+    lines = (tmp_path / "report" / "semi_supervised.csv").read_text("utf-8-sig").splitlines()
+    assert lines[:2] == ["Method,HW,ORL", "A,50.00±0.00,50.00±0.00"]
+
+
+def test_a_large_sweep_says_what_it_did_not_draw(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(report_module, "LARGE_SWEEP_RECORDS", 1)
+    monkeypatch.setattr(report_module, "LARGE_SWEEP_BUDGET", report_module.Budget(2, 2, False))
+    report(store(tmp_path, comparison()))
+    assert "semi_supervised_affinity, 1 panel, the PDF files" in " ".join(
+        capsys.readouterr().out.split()
+    )
+    assert len(list((tmp_path / "report").glob("*.p[nd][gf]"))) == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--rows", "method.lamda"], "key 'method.lamda'.*method.lam"),
+        (["--metric", "nmi"], "score 'nmi'.*accuracy"),
+        (["--against", "imsl"], "method 'imsl'.*a, b"),
+        (["--where", "dataset=yale"], "dataset 'yale'.*hw, orl"),
+        (["--where", "dataset"], "KEY=VALUE"),
+        (["--oracle"], "tune.oracle=true"),
+    ],
+)
+def test_a_bad_option_names_what_would_work_and_writes_nothing(tmp_path, words, message):
+    with pytest.raises(ValueError, match=message):
+        report(store(tmp_path, comparison()), *words)
+    assert not (tmp_path / "report").exists()
+
+
+def test_a_folder_without_records_points_to_those_inside_it(tmp_path):
+    store(tmp_path / "faces", cell("a", [0.5]))
+    with pytest.raises(ValueError, match=r"has no records.*faces"):
+        report(tmp_path)
+    with pytest.raises(ValueError, match="not a folder"):
+        report(tmp_path / "absent")

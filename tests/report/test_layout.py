@@ -1,0 +1,218 @@
+import random
+
+import pytest
+from made_up_records import cell
+
+from mvsub.report.cells import gather
+from mvsub.report.grid import arrange
+from mvsub.report.outputs import parse_output, render
+from mvsub.report.selection import select
+from mvsub.runs.record import Candidate, Tuning
+
+
+def table_of(records, **fields):
+    output = parse_output({"kind": "table", "name": "t", "digits": 1} | fields)
+    return render(output, select(output, gather(records))).tables["t"]
+
+
+def by_method(records, **fields):
+    table = table_of(records, rows="method", **fields)
+    return {row[-1]: entries[0] for row, entries in zip(table.rows, table.entries, strict=True)}
+
+
+def test_an_entry_is_the_mean_and_sample_std_in_percent():
+    entries = by_method(cell("a", [0.5, 0.6, 0.7]) + cell("b", [0.25]))
+    assert (entries["A"].text, entries["B"].text) == ("60.0±10.0", "25.0")
+
+
+def test_a_repeat_given_twice_counts_once_and_its_success_beats_its_failure():
+    records = cell("a", [0.5, 0.7])
+    entry = by_method(records + records[:1] + cell("a", [None, None]))["A"]
+    assert (entry.text, entry.marks) == ("60.0±14.1", "")
+
+
+def test_the_best_of_each_problem_is_bold_in_either_orientation():
+    records = [
+        *cell("a", [0.9]),
+        *cell("b", [0.8]),
+        *cell("a", [0.1], {"dataset": "orl"}),
+        *cell("b", [0.2], {"dataset": "orl"}),
+    ]
+    for rows, columns in [("dataset", "method"), ("method", "dataset")]:
+        table = table_of(records, rows=rows, columns=columns)
+        assert [e.text for row in table.entries for e in row if e.bold] == ["90.0", "20.0"]
+
+
+def test_failed_short_and_diverged_cells_are_marked_and_explained():
+    records = [
+        *cell("failed", [None, None]),
+        *cell("partly", [0.5, None]),
+        *cell("short", [0.5], repeats=5, notes=["JPEG data."]),
+        *cell("diverged", [0.5], stop_reason="non_finite"),
+    ]
+    entries = by_method(records)
+    assert entries["FAILED"].text == "failed"
+    assert [entries[m].marks for m in ("PARTLY", "SHORT", "DIVERGED")] == ["(1/2)", "(1/5)", "‡"]
+    notes = " ".join(table_of(records).notes)
+    for words in ("FAILED failed in 2 repeats: ValueError", "(k/n)", "non-finite", "JPEG data."):
+        assert words in notes
+
+
+def test_an_ablation_extends_the_label_of_the_changed_run_alone():
+    records = [
+        *cell("imsl", [0.5]),
+        *cell("imsl", [0.6], {"method.latent": False}),
+        *cell("imsl", [0.1], {"shuffle_labels": True}),
+        *cell("amgl", [0.1], {"impute": "mean", "tune": "grid"}),
+    ]
+    assert list(by_method(records)) == [
+        "IMSL",
+        "IMSL (latent=false)",
+        "IMSL (shuffle_labels=true)",
+        "AMGL (mean fill, tuned)",
+    ]
+
+
+def test_a_methods_own_preprocessing_and_code_split_nothing():
+    records = [
+        *cell("imsl", [0.5], {"preprocess": "pca"}),
+        *cell("lda", [0.6], {"preprocess": "unit"}, code_checksum="other"),
+    ]
+    table = table_of(records, rows="dataset", columns="method")
+    assert (table.rows, table.columns) == ([("HW",)], [("IMSL",), ("LDA",)])
+
+
+@pytest.mark.parametrize(
+    ("settings", "fields", "heading"),
+    [
+        ({"split.label_ratio": 0.2}, {}, "Label ratio"),
+        ({"noise": "pixels"}, {}, "Noise"),
+        ({"seed": 1}, {}, "Seed"),
+        ({}, {"data_checksum": "edited"}, "Data checksum"),
+    ],
+)
+def test_methods_on_different_problems_never_share_a_row(settings, fields, heading):
+    records = cell("a", [0.5]) + cell("b", [0.6], settings, **fields)
+    table = table_of(records, rows="dataset", columns="method")
+    assert table.headings == ["Data set", heading]
+    assert not any(entry.bold for row in table.entries for entry in row)
+
+
+def test_a_change_to_every_run_is_in_the_caption():
+    table = table_of(cell("a", [0.5], {"classifier.k": 3}) + cell("b", [0.6], {"classifier.k": 3}))
+    assert "classifier.k=3" in table.caption
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_every_cell_gets_a_position_of_its_own_whatever_the_axes(seed):
+    rng = random.Random(seed)
+    choices = {
+        "dataset": ["hw", "orl"],
+        "split.label_ratio": [0.1, 0.2],
+        "method.lam": [1, 1.0, 2, "2"],
+        "preprocess": ["pca", "unit"],
+        "impute": ["none", "mean"],
+        "view": [None, "a"],
+        "threads": [1, 2],
+    }
+    records = []
+    for _ in range(30):
+        settings = {key: rng.choice(values) for key, values in choices.items()}
+        records += cell(
+            rng.choice("ab"),
+            [rng.choice([0.5, None])],
+            settings,
+            changed=rng.sample(list(choices), 2),
+            code_checksum=rng.choice("xy"),
+            data_checksum=rng.choice("xy"),
+        )
+    cells = gather(records)
+    keys = rng.sample([*choices, "method", "metric", "split", "views"], 3)
+    split = rng.randrange(4)
+    assert len(arrange(cells, keys[:split], keys[split:], ["accuracy", "nmi"]).slots) == 2 * len(
+        cells
+    )
+
+
+def test_methods_keep_their_order_within_roles_that_are_set_apart():
+    roles = {"auto": "ours", "z": "paper", "knn": "control", "mine": "user", "a": "paper"}
+    records = [record for name, role in roles.items() for record in cell(name, [0.5], role=role)]
+    table = table_of(records, rows="dataset", columns="method")
+    assert [name for (name,) in table.columns] == ["Z", "MINE", "A", "KNN", "AUTO"]
+    assert table.column_rules == {3, 4}
+    assert "Controls: KNN. mvsub's own methods: AUTO." in table.notes
+
+
+def test_numbers_ascend_and_the_mean_row_needs_a_full_column():
+    records = [
+        *cell("a", [0.6], {"split.label_ratio": 0.3}),
+        *cell("a", [0.2], {"split.label_ratio": 0.05}),
+        *cell("b", [0.9], {"split.label_ratio": 0.3}),
+    ]
+    table = table_of(records, rows="split.label_ratio", columns="method", average=True)
+    assert table.rows == [("0.05",), ("0.3",), ("Mean",)]
+    assert [entry.text for entry in table.entries[-1]] == ["40.0", "–"]
+
+
+def test_the_best_view_is_an_oracle_and_never_bold():
+    records = [
+        *cell("lp", [0.99, 0.5], {"view": "a"}),
+        *cell("lp", [0.8, 0.8], {"view": "b"}),
+        *cell("smcc", [0.7, 0.7]),
+        *cell("amgl", [0.6, 0.6]),
+    ]
+    entries = by_method(records, single_view="best")
+    assert list(entries) == ["LP (best view)†", "SMCC", "AMGL"]
+    assert entries["LP (best view)†"].text == "80.0±0.0"
+    assert [name for name, entry in entries.items() if entry.bold] == ["SMCC"]
+    assert list(by_method(records, single_view="each"))[:2] == ["LP (a)", "LP (b)"]
+
+
+def test_the_best_grid_point_is_one_point_for_all_repeats():
+    def tuned(record, test_scores):
+        candidates = [
+            Candidate(params={"lam": lam}, criterion=0, test_scores={"accuracy": score})
+            for lam, score in test_scores.items()
+        ]
+        tuning = Tuning(criterion="held out", chosen={"lam": 1}, candidates=candidates, seconds=0)
+        return record.model_copy(update={"tuning": tuning})
+
+    first, second = cell("a", [0.9, 0.1], {"tune": "grid"})
+    records = [tuned(first, {1: 0.9, 2: 0.6, 3: 1.0}), tuned(second, {1: 0.1, 2: 0.6})]
+    assert list(by_method(records)) == ["A (tuned)"]
+    oracle = by_method(records, oracle=True)["A (best grid point)†"]
+    assert (oracle.text, oracle.bold) == ("60.0±0.0", False)
+
+
+def test_a_run_with_nothing_missing_starts_the_series_of_each_imputation():
+    records = cell("a", [0.9], {"mask": "samples", "mask.rate": 0})
+    for impute in ("mean", "regression"):
+        records += cell("a", [0.5], {"mask": "samples", "mask.rate": 0.5, "impute": impute})
+    table = table_of(records, rows="method", columns="mask.rate")
+    assert table.rows == [("A (mean fill)",), ("A (regression fill)",)]
+    assert [[entry.text for entry in row] for row in table.entries] == [["90.0", "50.0"]] * 2
+
+
+def test_defaults_picks_one_sweep_out_of_several():
+    records = cell("a", [0.1]) + cell("a", [0.2], {"method.lam": 2})
+    records += cell("a", [0.3], {"method.mu": 2})
+    table = table_of(records, rows="method.lam", defaults=True)
+    assert [[entry.text for entry in row] for row in table.entries] == [["10.0"], ["20.0"]]
+
+
+def test_marks_are_paired_corrected_for_multiplicity_and_directed():
+    base = [0.3, 0.5, 0.7, 0.4, 0.6]
+    wobble = [0.001, -0.001, 0, 0.002, -0.002]
+
+    def shifted(name, shift, settings=None):
+        return cell(name, [b + shift + w for b, w in zip(base, wobble, strict=True)], settings)
+
+    reference = cell("ref", base)
+    # Alone its p-value is 0.034, which a second comparison doubles.
+    marginal = shifted("marginal", 0.0055)
+    assert by_method(reference + marginal, against="ref")["MARGINAL"].marks == "↑"
+    records = reference + marginal + shifted("same", 0) + shifted("worse", -0.05)
+    records += shifted("unpaired", 0.2, {"seed": 1})
+    entries = by_method(records, against="ref")
+    assert {name: entry.marks for name, entry in entries.items() if entry.marks} == {"WORSE": "↓"}
+    assert "Entries not tested" in " ".join(table_of(records, against="ref").notes)
