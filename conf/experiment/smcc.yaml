@@ -33,8 +33,8 @@ parts:
       - dataset: *all
         split.label_ratio: 0.1
         method: smcc
-        method.beta: [0.01, 0.1, 1.0, 10.0, 100.0, 1.0e+3, 1.0e+4, 1.0e+5, 1.0e+6]
+        method.beta: [1.0e-3, 0.01, 0.1, 1.0, 10.0, 100.0, 1.0e+3, 1.0e+4, 1.0e+5]
         method.lam: [1.0e-5, 1.0e-4, 1.0e-3, 0.01, 0.1, 1.0, 10.0, 100.0, 1.0e+3]
-        repeats: 3
+        repeats: 2
     outputs:
       - { kind: heatmap, name: figure4, x: method.lam, y: method.beta, panels: [dataset] }

@@ -47,7 +47,7 @@ def test_every_method_config_and_grid_point_is_valid(options, name):
 
 
 def test_every_method_is_in_its_tasks_tables(options):
-    lineups = options.compose("config").lineups
+    lineups = options.compose().lineups
     listed = [*lineups.recognition, *lineups.semi_supervised, *lineups.clustering]
     assert sorted(listed) == options.names("method")
 

@@ -9,8 +9,10 @@ import yaml
 from scipy.io import loadmat, savemat
 from synthetic import paired
 
-DESIGN_COLUMNS = "dataset split mask noise method views params repeat metric value "
+DESIGN_COLUMNS = (
+    "dataset split mask noise method views params repeat metric value "
     "fit_seconds preprocess_seconds"
+)
 
 
 def records(folder="outputs/runs"):

@@ -82,7 +82,7 @@ def _read_command(
         if "=" in word and key.partition(".")[0] not in keys:
             raise ValueError(f"This command has no key '{key}'. {suggestion(key, keys)}")
     overrides = parse_overrides(["dataset=file", f"dataset.path={path}", *words], multirun=False)
-    base = options.compose("config")
+    base = options.compose()
     (part,) = expand(options, base, overrides, multirun=False)
     return Resolver(options, plain(base.task_defaults), Inputs(Path())), part.points[0]
 

@@ -68,7 +68,7 @@ class Execution:
         own = [f"threads={threads}", f"hydra.sweep.dir={quote(str(scratch))}"]
         keep_logs = False
         try:
-            launch = Launch(self.options.compose("config", own + self.hydra_overrides), worker)
+            launch = Launch(self.options.compose(own + self.hydra_overrides), worker)
             with watching(jobs, self.store, self.log):
                 try:
                     launch.run(jobs)

@@ -1,5 +1,6 @@
 """How the commands end when something is wrong: one message, no traceback."""
 
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -11,6 +12,8 @@ INTERRUPTED = 130
 
 def exit_code(command: Callable[[], int]) -> int:
     """Run a command. With MVSUB_DEBUG=1, errors keep their tracebacks."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal has every script.
     try:
         return command()
     except KeyboardInterrupt:

@@ -1,7 +1,8 @@
 """The config folders, and the options that each group offers."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
@@ -57,19 +58,23 @@ class Options:
     def load(self, group: str, name: str) -> dict[str, Any]:
         """An option's own keys, with interpolations left as they are."""
         if (group, name) not in self._loaded:
-            node = self.compose(f"{group}/{name}").get(group) or OmegaConf.create()
+            path = self._files[group][name]
+            with _reading(str(path)):
+                node = OmegaConf.load(path)
+            if not isinstance(node, DictConfig):
+                raise ValueError(f"{path} must hold lines of the form key: value.")
+            # Composing takes a tenth of a second, so it is kept for options that extend others.
+            if "defaults" in node:
+                node = self.compose([f"{group}={name}"])[group]
             self._loaded[group, name] = plain(node)
         return copy.deepcopy(self._loaded[group, name])
 
-    def compose(self, config_name: str, overrides: Sequence[str] = ()) -> DictConfig:
+    def compose(self, overrides: Sequence[str] = ()) -> DictConfig:
+        """The whole config, Hydra's own part included."""
         folders = ",".join(quote(f"file://{folder}") for folder in self.user_folders)
-        try:
-            return compose(
-                config_name, [*overrides, f"hydra.searchpath=[{folders}]"], return_hydra_config=True
-            )
-        except (HydraException, OmegaConfBaseException, YAMLError) as error:
-            cause = str(error).split("Config search path:")[0].strip()
-            raise ValueError(f"Cannot read the config '{config_name}': {cause}") from None
+        with _reading("the config"):
+            overrides = [*overrides, f"hydra.searchpath=[{folders}]"]
+            return compose("config", overrides, return_hydra_config=True)
 
     def _find(self, group: str) -> dict[str, Path]:
         files: dict[str, Path] = {}
@@ -86,8 +91,15 @@ class Options:
 
 def plain(node: DictConfig, *, resolve: bool = False) -> dict[str, Any]:
     """A config node as ordinary dicts and lists."""
-    try:
+    with _reading("the config"):
         container: Any = OmegaConf.to_container(node, resolve=resolve)
-    except OmegaConfBaseException as error:
-        raise ValueError(f"Cannot resolve the config: {str(error).splitlines()[0]}") from None
     return container
+
+
+@contextmanager
+def _reading(what: str) -> Iterator[None]:
+    try:
+        yield
+    except (HydraException, OmegaConfBaseException, YAMLError) as error:
+        cause = str(error).split("Config search path:")[0].strip()
+        raise ValueError(f"Cannot read {what}: {cause}") from None

@@ -30,12 +30,12 @@ class Part:
 def compose_base(options: Options, overrides: Overrides) -> DictConfig:
     """The default config under the chosen preset."""
     if overrides.experiment is None:
-        return options.compose("config")
+        return options.compose()
     presets = options.names("experiment")
     if overrides.experiment not in presets:
         hint = suggestion(overrides.experiment, presets)
         raise ConfigError(f"There is no experiment '{overrides.experiment}'. {hint}")
-    return options.compose("config", [f"experiment={overrides.experiment}"])
+    return options.compose([f"experiment={overrides.experiment}"])
 
 
 def run_settings(base: DictConfig, overrides: Overrides) -> RunSettings:

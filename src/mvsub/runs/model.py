@@ -7,7 +7,12 @@ import numpy as np
 
 from mvsub.data.containers import UNLABELLED, Dataset, PairedData, UnpairedData
 from mvsub.data.errors import DataError
-from mvsub.numerics.arrays import Array, Indices, Matrix
+from mvsub.numerics.arrays import Array, Indices, Matrix, dense
+
+_OTHER_KIND = (
+    "Only one of the model and this file has paired views. Give new data in the form that the "
+    "model was fitted on."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,14 +55,12 @@ class Model:
                 f"{self.name} labels only the samples that it was fitted on. Add the new samples "
                 f"to the file and run `mvsub fit` again, or use {self.method.scalable_alternative}."
             )
-        if isinstance(data, UnpairedData) != (self.method.task == "recognition"):
-            raise DataError(
-                f"The model and this file hold different kinds of data: one has paired views and "
-                f"the other has not. Give new data in the form that {self.name} was fitted on."
-            )
-        if isinstance(data, UnpairedData):
-            _check_columns(data.feature_names, self.feature_names, "the table")
-            return self.method.predict(self._features(data.X))
+        if self.method.task == "recognition":
+            X, columns = _one_feature_space(data)
+            _check_columns(columns, self.feature_names, "the table")
+            return self.method.predict(self._features(X))
+        if not isinstance(data, PairedData):
+            raise DataError(_OTHER_KIND)
         Xs, gaps = self._paired_input(self._same_views(data), fit=False)
         return self.method.predict(Xs, **gaps)
 
@@ -99,6 +102,15 @@ class Model:
             ):
                 _check_columns(names[0], names[1], f"view '{view}'")
         return data
+
+
+def _one_feature_space(data: Dataset) -> tuple[Array, tuple[str, ...] | None]:
+    """New samples need not name their view, and a table that does not loads as a single view."""
+    if isinstance(data, UnpairedData):
+        return data.X, data.feature_names
+    if len(data.views) > 1:
+        raise DataError(_OTHER_KIND)
+    return dense(data.views[0]), data.feature_names[0] if data.feature_names else None
 
 
 def _check_columns(given: Any, fitted: Any, where: str) -> None:

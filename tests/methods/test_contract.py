@@ -1,0 +1,207 @@
+"""What every estimator promises. The estimators are found by walking the package."""
+
+import copy
+import importlib
+import inspect
+import pkgutil
+
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from synthetic import few_labels, paired, unpaired
+
+import mvsub
+from mvsub.methods.base import Method
+from mvsub.runs.model import Model
+from mvsub.runs.model_file import load_model, save_model
+
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:No label reaches", "ignore::sklearn.exceptions.ConvergenceWarning"
+)
+
+
+def discover():
+    package = importlib.import_module("mvsub.methods")
+    for found in pkgutil.walk_packages(package.__path__, "mvsub.methods."):
+        for _, cls in inspect.getmembers(importlib.import_module(found.name), inspect.isclass):
+            concrete = hasattr(cls, "task") and not found.name.endswith(".base")
+            if cls.__module__ == found.name and issubclass(cls, Method) and concrete:
+                yield cls
+
+
+ESTIMATORS = list(discover())
+PAIRED = [cls for cls in ESTIMATORS if cls.task != "recognition"]
+
+
+def each(classes):
+    return pytest.mark.parametrize("cls", classes, ids=lambda cls: cls.__name__)
+
+
+def make(cls, **params):
+    clusters = {"n_clusters": 3} if cls.task == "clustering" else {}
+    return cls(**{"random_state": 0} | clusters | params)
+
+
+def inputs(cls, **sizes):
+    """The arguments of `fit`."""
+    if cls.task == "recognition":
+        X, y, views = unpaired(**{"noise": 0.8} | sizes)
+        return {"X": X, "y": y, "views": views}
+    Xs, y = paired(**{"noise": 1.0} | sizes)
+    return {"Xs": Xs[:1] if cls.single_view else Xs, "y": few_labels(y)}
+
+
+def fit(method, arguments):
+    arguments = dict(arguments)
+    return method.fit(arguments.pop("X" if "X" in arguments else "Xs"), **arguments)
+
+
+def outcome(method, arguments):
+    """The finest result that the method shows."""
+    fit(method, arguments)
+    if method.task == "recognition":
+        result = method.predict_proba if method.has_own_classifier else method.transform
+        return result(arguments["X"])
+    if method.task == "semi_supervised":
+        return method.label_scores_
+    graph = getattr(method, "affinity_", getattr(method, "embedding_", None))
+    return np.c_[method.labels_, graph.toarray() if sparse.issparse(graph) else graph]
+
+
+def test_every_estimator_is_exported():
+    assert len(ESTIMATORS) >= 27
+    assert all(getattr(mvsub, cls.__name__) is cls for cls in ESTIMATORS)
+
+
+@each(ESTIMATORS)
+def test_a_clone_with_the_same_seed_agrees_and_nothing_else_changes(cls):
+    method, arguments = make(cls), inputs(cls)
+    before, params = copy.deepcopy(arguments), method.get_params()
+    global_state = np.random.get_state()[1:3]  # noqa: NPY002
+    np.testing.assert_array_equal(outcome(method, arguments), outcome(clone(method), arguments))
+    np.testing.assert_equal(arguments, before)
+    np.testing.assert_equal(np.random.get_state()[1:3], global_state)  # noqa: NPY002
+    assert method.get_params() == params
+
+
+@each(ESTIMATORS)
+def test_a_saved_model_is_whole(cls, tmp_path):
+    arguments = inputs(cls)
+    method = fit(make(cls), arguments)
+    save_model(Model(name="m", method=method), tmp_path / "m")
+    loaded = load_model(tmp_path / "m").method
+    assert vars(loaded).keys() == vars(method).keys()
+    if hasattr(method, "predict"):
+        new = arguments.get("X", arguments.get("Xs"))
+        np.testing.assert_array_equal(loaded.predict(new), method.predict(new))
+        with pytest.raises(NotFittedError):
+            make(cls).predict(new)
+
+
+@each(PAIRED)
+def test_every_view_has_an_effect(cls):
+    arguments = inputs(cls)
+    whole, others = outcome(make(cls), arguments), inputs(cls, seed=1)["Xs"]
+    for view, other in enumerate(others):
+        Xs = [other if index == view else X for index, X in enumerate(arguments["Xs"])]
+        assert not np.array_equal(outcome(make(cls), arguments | {"Xs": Xs}), whole)
+
+
+@each(PAIRED)
+def test_missing_views_are_refused_or_cannot_leak(cls):
+    arguments = inputs(cls)
+    present = np.arange(60)[:, None] % 7 != np.arange(len(arguments["Xs"]))
+    blanked = [
+        np.where(rows[:, None], X, np.nan)
+        for X, rows in zip(arguments["Xs"], present.T, strict=True)
+    ]
+    if cls.handles_missing_views:
+        marked = outcome(make(cls), arguments | {"present": present})
+        np.testing.assert_array_equal(marked, outcome(make(cls), arguments | {"Xs": blanked}))
+    else:
+        with pytest.raises(ValueError, match="missing"):
+            fit(make(cls), arguments | {"Xs": blanked})
+
+
+@each(PAIRED)
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array], ids=["dense", "sparse"])
+def test_duplicates_zero_rows_constant_features_and_integers_work(cls, form):
+    arguments = inputs(cls)
+    Xs = [np.clip(40 * X + 100, 0, 255).astype(np.uint8) for X in arguments["Xs"]]
+    for X in Xs:
+        X[10:22], X[:, 0], X[30] = X[9], 7, 0
+    assert np.isfinite(outcome(make(cls), arguments | {"Xs": list(map(form, Xs))})).all()
+
+
+@each(ESTIMATORS)
+def test_bad_input_gets_a_clear_error(cls):
+    arguments = inputs(cls)
+    spoiled = copy.deepcopy(arguments)
+    (spoiled["X"] if "X" in spoiled else spoiled["Xs"][0])[3, 1] = np.nan
+    cases = [(spoiled, "NaN"), (rows(arguments, 1), "sample")]
+    if cls.task != "clustering":
+        cases.append((arguments | {"y": arguments["y"][1:]}, "samples"))
+        cases.append((arguments | {"y": np.minimum(arguments["y"], 0)}, "class"))
+    if "Xs" in arguments and not cls.single_view:
+        cases.append(
+            (arguments | {"Xs": [*arguments["Xs"], np.ones((5, 2))]}, "numbers of samples")
+        )
+    for bad, message in cases:
+        with pytest.raises(ValueError, match=message):
+            fit(make(cls), bad)
+    with pytest.raises(ValueError, match="random_state"):
+        fit(make(cls, random_state="x"), arguments)
+
+
+@each(ESTIMATORS)
+def test_a_handful_of_samples_works_or_is_refused_by_name(cls):
+    sizes = {"n_classes": 2, "per_cell": 1} if cls.task == "recognition" else {"per_class": 2}
+    try:
+        verdict = np.isfinite(outcome(make(cls), inputs(cls, **sizes))).all()
+    except ValueError as error:
+        verdict = cls.__name__ in str(error) and "samples" in str(error)
+    assert verdict
+
+
+def rows(arguments, count):
+    return {
+        name: [X[:count] for X in value] if name == "Xs" else value[:count]
+        for name, value in arguments.items()
+    }
+
+
+def other_values(cls, name):
+    """Values of a parameter to try, the most different first."""
+    default, hint = getattr(make(cls), name), cls.__dataclass_fields__[name].type
+    if isinstance(default, bool):
+        return [not default]
+    if isinstance(default, str):
+        return [value for value in hint.__args__ if value != default]
+    if isinstance(default, float):
+        return [default * 1000, default / 1000, default * 2, default / 2, 0.5, 1e3, 1e-3]
+    return [2, 1, 4, 0]
+
+
+# Under these settings, parameters act that lie idle at the defaults on so small a problem.
+AWAKE = {}
+
+
+@each(ESTIMATORS)
+def test_every_parameter_has_an_effect(cls):
+    def state(**params):
+        method = make(cls, **AWAKE.get(cls.__name__, {}) | params)
+        result = outcome(method, inputs(cls))
+        return result.tobytes(), getattr(method, "history_", None), sorted(vars(method))
+
+    def matters(name, value):
+        try:
+            return state(**{name: value}) != usual
+        except ValueError:
+            return False
+
+    usual, names = state(), make(cls).get_params().keys() - {"random_state"}
+    assert [
+        name for name in names if not any(matters(name, v) for v in other_values(cls, name))
+    ] == []
