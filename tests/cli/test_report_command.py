@@ -8,6 +8,7 @@ from made_up_records import cell
 
 from mvsub.cli import report_command
 from mvsub.report import report as report_module
+from mvsub.report.cells import gather
 from mvsub.runs.store import RecordStore
 
 NAME = "<i>a&b</i> 中文"
@@ -109,3 +110,10 @@ def test_a_folder_without_records_points_to_those_inside_it(tmp_path):
         report(tmp_path)
     with pytest.raises(ValueError, match="not a folder"):
         report(tmp_path / "absent")
+
+
+def test_a_parameter_sweep_does_not_bury_the_comparison():
+    sweep = [record for lam in range(2, 30) for record in cell("a", [0.5], {"method.lam": lam})]
+    cells = gather(cell("a", [0.5]) + cell("b", [0.6]) + sweep)
+    (section,) = report_module.build_report(cells, report_module.Options()).sections
+    assert [len(t.rows) for output in section.outputs for t in output.tables.values()] == [2, 30]

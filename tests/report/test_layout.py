@@ -216,3 +216,9 @@ def test_marks_are_paired_corrected_for_multiplicity_and_directed():
     entries = by_method(records, against="ref")
     assert {name: entry.marks for name, entry in entries.items() if entry.marks} == {"WORSE": "↓"}
     assert "Entries not tested" in " ".join(table_of(records, against="ref").notes)
+
+
+def test_columns_of_bare_numbers_are_named_in_the_caption():
+    records = cell("a", [0.5]) + cell("a", [0.6], {"split.label_ratio": 0.2})
+    table = table_of(records, rows="method", columns=["dataset", "split.label_ratio"])
+    assert table.caption.endswith("Columns: Data set / Label ratio.")

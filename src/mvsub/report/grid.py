@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import TypeAlias
 
 from mvsub.report.cells import Cell, poses_problem
-from mvsub.report.naming import Label, Naming, key_title, metric_title, role_rank
+from mvsub.report.naming import Label, Naming, key_title, metric_title, names_itself, role_rank
 from mvsub.report.table import Entry, Table
 
 Position: TypeAlias = tuple[int, int]
@@ -48,6 +48,8 @@ class Grid:
         """A table of the rows and columns that hold any of `entries`."""
         rows = sorted({i for i, _ in entries})
         columns = sorted({j for _, j in entries})
+        if not all(names_itself(self.naming.cells[0], key) for key in self.columns.keys):
+            caption += f" Columns: {' / '.join(map(key_title, self.columns.keys))}."
         return Table(
             title=title,
             caption=caption,
@@ -106,7 +108,7 @@ def _axis(
     ordered = sorted(examples, key=lambda label: list(map(dict.get, ranks, label)))
     sections: list[object] = [
         (
-            label[0] if is_rows and len(keys) > 1 else None,
+            label[:-1] if is_rows else None,
             role_rank(examples[label].cell) if "method" in keys else None,
         )
         for label in ordered

@@ -14,9 +14,12 @@ WORSE_MARK = "↓"
 def significance_marks(grid: Grid, against: str) -> tuple[dict[Position, str], list[str]]:
     """The marks, and the notes that explain them. Each problem and score is one Holm family."""
     naming = grid.naming
-    label = reference_label(naming, against)
-    if label is None:
-        return {}, [f"No significance marks: {against} is not among these results, or not alone."]
+    labels = _labels_of(naming, against)
+    if not labels:
+        return {}, [f"No significance marks: {against} is not in this table."]
+    if len(labels) > 1:
+        return {}, [f"No significance marks: name one run of {against}, such as '{labels[0]}'."]
+    (label,) = labels
     references = group_by(
         (cell for cell in naming.cells if naming.methods[cell] == label), lambda cell: cell.problem
     )
@@ -45,7 +48,7 @@ def significance_marks(grid: Grid, against: str) -> tuple[dict[Position, str], l
     return marks, _notes(naming, label, len(comparisons), untested)
 
 
-def labels_of(naming: Naming, method: str) -> list[str]:
+def _labels_of(naming: Naming, method: str) -> list[str]:
     """The labels that `method` can mean: it is a whole label, a title, or a method's name."""
     if method in naming.methods.values():
         return [method]
@@ -54,11 +57,6 @@ def labels_of(naming: Naming, method: str) -> list[str]:
     ]
     plain = [cell for cell in named if naming.methods[cell] == cell.title("method")]
     return list(dict.fromkeys(naming.methods[cell] for cell in plain or named if not cell.oracles))
-
-
-def reference_label(naming: Naming, method: str) -> str | None:
-    labels = labels_of(naming, method)
-    return labels[0] if len(labels) == 1 else None
 
 
 def _counterpart(naming: Naming, cell: Cell, references: Sequence[Cell]) -> Cell | None:

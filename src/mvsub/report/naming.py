@@ -35,6 +35,11 @@ KEY_TITLES = {
     "split.label_ratio": "Label ratio",
     "mask.rate": "Missing rate",
     "noise.rate": "Noise rate",
+    "method.n_components": "Dimension",
+    "method.alpha": "α",
+    "method.beta": "β",
+    "method.lam": "λ",
+    "method.mu": "μ",
 }
 # Settings that a reader does not care about unless nothing else separates two cells.
 LAST_RESORT = ("views", "threads", "role", "task", "data", "code", "cell")
@@ -64,10 +69,7 @@ class Naming:
 
     def phrase(self, cell: Cell, keys: Iterable[str]) -> str:
         """A label that needs no column heading, for a legend or the title of a panel."""
-        return ", ".join(
-            self.text(cell, key) if _names_itself(cell, key) else _assignment(cell, key)
-            for key in keys
-        )
+        return ", ".join(self._words(cell, key) for key in keys)
 
     def problem(self, cell: Cell) -> Label:
         """Equal for the cells that compete with each other."""
@@ -92,6 +94,13 @@ class Naming:
             lambda c: tuple(rank[self.text(c, key)] for key, rank in zip(keys, ranks, strict=True)),
         )
         return [groups[position] for position in sorted(groups)]
+
+    def _words(self, cell: Cell, key: str) -> str:
+        if names_itself(cell, key):
+            return self.text(cell, key)
+        if "." in key and key in KEY_TITLES:
+            return f"{key_title(key).lower()} = {cell.title(key)}"
+        return _assignment(cell, key)
 
     def _varies(self, key: str) -> bool:
         return _differ(self.cells, key)
@@ -163,6 +172,8 @@ class Naming:
             if key in cell.settings and key not in (*self.keys, "method", "view", *LAST_RESORT)
         ]
         shared = [key for key in _keys_of([cell], []) if key in keys and not self._varies(key)]
+        if cell.value("split") == "label_ratio" and "split" in shared:
+            shared.remove("split")  # The ratio itself says so.
         if "method" not in self.keys and not self.hides_method:
             shared.insert(0, "method")
         return self.phrase(cell, shared)
@@ -180,11 +191,10 @@ def metric_title(metric: str) -> str:
     return METRIC_TITLES.get(metric, metric)
 
 
-def _names_itself(cell: Cell, key: str) -> bool:
-    return key in ("dataset", "method") or cell.first.titles.get(key, "none") not in (
-        "none",
-        cell.value(key),
-    )
+def names_itself(cell: Cell, key: str) -> bool:
+    """Whether the label alone tells what it is, as "Task 1" does and "0.1" does not."""
+    has_title = cell.first.titles.get(key, "none") not in ("none", cell.value(key))
+    return has_title or key in ("dataset", "method", "metric")
 
 
 def _assignment(cell: Cell, key: str) -> str:

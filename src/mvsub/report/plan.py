@@ -130,7 +130,7 @@ def _panels(cells: Sequence[Cell], keys: list[str]) -> list[str]:
 
 
 def _in_a_sentence(key: str) -> str:
-    return key_title(key).lower() if poses_problem(key) else key_title(key)
+    return key_title(key).lower()
 
 
 def _name(task: str, *keys: str) -> str:

@@ -52,7 +52,7 @@ def rank(cells: Sequence[Cell], metric: str) -> Ranking:
         notes.append(f"Left out, for lack of a score on some problem: {', '.join(left_out)}.")
     if len(set(problems.values())) < len(problems):
         notes.append("Problems that share a data set are not independent, as the tests assume.")
-    caption = f"Ranks by mean {metric_title(metric)} on {len(problems)} problems; 1 is best."
+    caption = f"{metric_title(metric)}, ranked on each of {len(problems)} problems; 1 is best."
     return Ranking(labels, rank_test(np.array(scores).T), caption, notes)
 
 

@@ -6,11 +6,18 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mvsub.report.cells import Cell, group_by, metrics_of
+from mvsub.report.grid import MAX_METHODS_ACROSS
 from mvsub.report.naming import TASK_TITLES
 from mvsub.report.oracles import best_grid_point
 from mvsub.report.outputs import Rendered, parse_output, render
 from mvsub.report.plan import Planned, plan_figures
-from mvsub.report.selection import NothingToShowError, matches, select
+from mvsub.report.selection import (
+    NothingToShowError,
+    least_changed,
+    matches,
+    method_changes,
+    select,
+)
 from mvsub.report.specs import Output, PanelsOutput
 
 
@@ -68,12 +75,25 @@ def build_report(cells: Sequence[Cell], options: Options) -> Report:
         if task not in by_task or (options.metrics and not metrics):
             continue
         table = _table(task, metrics, options)
-        sections.append(Section(task, [render(table, select(table, by_task[task]))]))
+        sections.append(Section(task, _main_tables(table, select(table, by_task[task]))))
         every_view = select(table.model_copy(update={"single_view": "each"}), by_task[task])
         plans.append(plan_figures(every_view, (metrics or ["accuracy"])[0]))
     is_large = sum(len(cell.records) for cell in cells) > LARGE_SWEEP_RECORDS
     budget = FULL_BUDGET if options.full else LARGE_SWEEP_BUDGET if is_large else USUAL_BUDGET
     return Report(cells, sections, _add_figures(sections, plans, budget))
+
+
+def _main_tables(table: Output, cells: list[Cell]) -> list[Rendered]:
+    """One table, or two where a parameter sweep would bury the comparison of methods."""
+    plain = least_changed(cells)
+    n_variations = len(
+        {tuple(map(cell.title, ["method", *method_changes(cell)])) for cell in cells}
+    )
+    is_comparison = len({cell.value("method") for cell in plain}) > 1
+    if table.axes or not is_comparison or plain == cells or n_variations <= MAX_METHODS_ACROSS:
+        return [render(table, cells)]
+    sweep = {"name": f"{table.name}_sweeps", "title": "With every variation", "published": None}
+    return [render(table, plain), render(table.model_copy(update=sweep), cells)]
 
 
 def _add_figures(sections: list[Section], plans: list[list[Planned]], budget: Budget) -> list[str]:

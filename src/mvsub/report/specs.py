@@ -70,7 +70,7 @@ class TableOutput(_Output):
     metrics: Annotated[list[Metric], _listed] = []
     against: str | None = None
     published: Literal["auto", "imsl_table1", "imsl_table2", "third_party"] | None = None
-    digits: int = Field(2, ge=0, le=6)
+    digits: int = Field(default=2, ge=0, le=6)
     average: bool = False
 
     @property
@@ -85,7 +85,7 @@ class RanksOutput(_Output):
 
 class PanelsOutput(_Output):
     panels: Keys = []
-    max_panels: int | None = Field(None, ge=1)
+    max_panels: int | None = Field(default=None, ge=1)
 
     @property
     def axes(self) -> list[str]:
@@ -94,7 +94,7 @@ class PanelsOutput(_Output):
 
 class BarsOutput(PanelsOutput):
     kind: Literal["bars"] = "bars"
-    x: Keys = Field(["split"], min_length=1)
+    x: Keys = Field(default=["split"], min_length=1)
     series: Keys = []
     metric: Metric = "accuracy"
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import NDArray
 
 from mvsub.report.cells import Cell, is_number, summarise
 from mvsub.report.figures.canvas import CHARACTERS_PER_INCH, PAGE_WIDTH, Canvas, Drawing, lay_out
@@ -27,8 +28,9 @@ def bars(output: BarsOutput, cells: Sequence[Cell]) -> Drawing:
         for index, (label, style, members) in enumerate(series):
             x = np.array([place[cell] for cell in members]) + (index + 0.5) * width - 0.42
             means, stds = _means_and_stds(members, output.metric)
-            look = {"color": style.colour, "hatch": style.hatch, "edgecolor": "white", "lw": 0.3}
-            canvas.handles[label] = axes.bar(x, means, width, **look)
+            canvas.handles[label] = axes.bar(
+                x, means, width, color=style.colour, hatch=style.hatch, edgecolor="white", lw=0.3
+            )
             axes.errorbar(x, means, stds, fmt="none", ecolor="black", elinewidth=0.6, capsize=1)
         labels = [", ".join(canvas.naming.label(group[0], output.x)) for group in groups]
         _name_ticks(axes, labels, PAGE_WIDTH - 0.7)
@@ -73,16 +75,15 @@ def heatmap(output: HeatmapOutput, cells: Sequence[Cell]) -> Drawing:
         )
         canvas.figure.colorbar(mesh, ax=axes, label=f"{metric_title(output.metric)} (%)")
         if max(values.shape) <= 10:
-            for i, j in np.argwhere(np.isfinite(values)):
-                colour = "black" if mesh.norm(values[i, j]) > 0.6 else "white"
-                look = {"size": 5 if len(columns) > 6 else 7, "color": colour, "in_layout": False}
-                axes.text(j, i, f"{values[i, j]:.1f}", ha="center", va="center", **look)
+            _write_values(axes, values)
         _name_ticks(axes, _tick_texts([group[0] for group in columns], output.x), 2.4)
         step = math.ceil(len(rows) / 12)
         y_labels = _tick_texts([group[0] for group in rows], output.y)
         axes.set_yticks(range(0, len(rows), step), y_labels[::step])
         axes.set(xlabel=key_title(output.x), ylabel=key_title(output.y))
-    return canvas.finish(f"Mean {metric_title(output.metric)} in %; each panel has its own scale")
+    return canvas.finish(
+        f"{metric_title(output.metric)} in %, mean over repeats, each panel on its own scale"
+    )
 
 
 def time(output: TimeOutput, cells: Sequence[Cell]) -> Drawing:
@@ -96,7 +97,7 @@ def time(output: TimeOutput, cells: Sequence[Cell]) -> Drawing:
             # A clock that is too coarse reads zero, which a logarithmic axis cannot show.
             seconds.append(max(times.mean, 1e-4))
             means, stds = _means_and_stds(members, output.metric)
-            look = _line(style) | {"ls": "none", "markersize": 5}
+            look: dict[str, Any] = _line(style) | {"ls": "none", "markersize": 5}
             canvas.handles[label] = axes.errorbar(seconds[-1:], means, stds, **look).lines[0]
         if seconds and max(seconds) > 8 * min(seconds):
             axes.set_xscale("log")
@@ -125,6 +126,16 @@ def _x_axis(
     elif len(values) <= 6 and np.diff(sorted(values)).min(initial=np.inf) > np.ptp(values) / 8:
         axes.set_xticks(values, [f"{value:g}" for value in values])
     return {cell: cell.value(output.x) for cell in cells}
+
+
+def _write_values(axes: Axes, values: NDArray[np.float64]) -> None:
+    known = values[np.isfinite(values)]
+    size = 5 if values.shape[1] > 6 else 7
+    for i, j in np.argwhere(np.isfinite(values)):
+        is_light = values[i, j] - known.min() > 0.6 * np.ptp(known)
+        colour = "black" if is_light else "white"
+        text = axes.text(j, i, f"{values[i, j]:.1f}", ha="center", va="center", size=size, c=colour)
+        text.set_in_layout(False)
 
 
 def _has(cell: Cell, key: str) -> bool:
@@ -162,7 +173,9 @@ def _name_ticks(axes: Axes, labels: list[str], inches: float) -> None:
     step = max(math.ceil(len(labels) / (6 * inches)), 1)
     shown = labels[::step]
     crowded = max(map(len, shown), default=0) * len(shown) > inches * CHARACTERS_PER_INCH
-    slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    slant: dict[str, Any] = (
+        {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    )
     axes.set_xticks(range(0, len(labels), step), shown, **slant)
 
 

@@ -1,6 +1,7 @@
 """Figures of what solvers did: their histories and the affinities that they learned."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
@@ -29,7 +30,11 @@ def history(output: HistoryOutput, cells: Sequence[Cell]) -> Drawing:
             values = 100 * _padded(runs) if is_score else np.array(runs[:1])
             mean = values.mean(axis=0)
             x = np.arange(len(mean)) + (0 if is_score else 1)
-            look = {"color": style.colour, "ls": style.dashes, "marker": style.marker}
+            look: dict[str, Any] = {
+                "color": style.colour,
+                "ls": style.dashes,
+                "marker": style.marker,
+            }
             (canvas.handles[label],) = axes.plot(x, mean, markevery=len(x) // 16 + 1, **look)
             if len(values) > 1:
                 std = values.std(axis=0, ddof=1)
