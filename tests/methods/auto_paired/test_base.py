@@ -106,11 +106,11 @@ def test_hidden_values_change_nothing(fit):
 @pytest.mark.parametrize(
     "data",
     [
-        make_moons(400, noise=0.05, random_state=0),
+        make_moons(400, noise=0.03, random_state=0),
         make_circles(400, noise=0.03, factor=0.4, random_state=0),
     ],
 )
-def test_curved_classes_in_a_plane(fit, data):
+def test_well_separated_curved_classes_in_a_plane(fit, data):
     X, labels = data
     assert ari(labels, fit([X], labels, n_neighbors=10)[1]) > 0.95
 

@@ -4,8 +4,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from synthetic import paired
 
 from mvsub.methods.auto_paired import metrics
-from mvsub.methods.auto_paired.embedding import join
 from mvsub.methods.auto_paired.graph import AnchorSpace, evenly_spread
+from mvsub.methods.auto_paired.projection import join
 from mvsub.methods.auto_paired.reduction import principal_axes
 from mvsub.methods.auto_paired.weights import agreement
 from mvsub.numerics.graphs import nearest_neighbours

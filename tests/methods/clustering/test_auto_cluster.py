@@ -43,3 +43,12 @@ def test_bbcsport(data_dir_with):
         ari(data.labels, AutoClusterer(n_clusters=5, random_state=100).fit_predict(data.views))
         > 0.9
     )
+
+
+def test_the_affinity_links_anchors_by_their_own_rows():
+    Xs, labels = paired(per_class=50, noise=0.2)
+    model = AutoClusterer(n_clusters=3, n_anchors=75, n_neighbors=5, random_state=0).fit(Xs)
+    rows, columns = model.affinity_.nonzero()
+    assert model.affinity_.shape == (150, 150)
+    assert len(set(rows)) == 75
+    np.testing.assert_array_equal(labels[rows], labels[columns])

@@ -5,9 +5,9 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from pydantic import Field
 
-from mvsub.methods.auto_paired.embedding import Embedding, join, view_scores
 from mvsub.methods.auto_paired.graph import AnchorSpace
 from mvsub.methods.auto_paired.metrics import whitening
+from mvsub.methods.auto_paired.projection import Projection, join, view_scores
 from mvsub.methods.auto_paired.reduction import fit_reduction, principal_axes
 from mvsub.methods.auto_paired.weights import view_weights
 from mvsub.methods.base import PairedMethod
@@ -32,7 +32,7 @@ class AutoPaired(PairedMethod):
 
     Attributes:
         view_weights_: Each view's share of the joint variance.
-        embedding_: The map from views to the joint space.
+        projection_: The map from views to the joint space.
         spaces_: The anchors under each metric that the final graph uses.
         anchor_scores_: (n_anchors, n_classes) class shares, which new samples average.
     """
@@ -47,7 +47,7 @@ class AutoPaired(PairedMethod):
     n_anchors: Annotated[int, Field(ge=10)] = 5000
 
     def _embed(self, views: Views, n_classes: int) -> Array:
-        """Fit `embedding_` and `view_weights_`, and return the samples in the joint space."""
+        """Fit `projection_` and `view_weights_`, and return the samples in the joint space."""
         self._check_sample_count(views.n_samples)
         rank = min(3 * n_classes + 20, _LARGEST_RANK)
         reductions = [
@@ -71,7 +71,7 @@ class AutoPaired(PairedMethod):
         joined = join(scores, views.present, covariance)
         gains = np.repeat(np.sqrt(self.view_weights_), widths)
         axes = gains[:, None] * principal_axes(joined * gains, rank)[1]
-        self.embedding_ = Embedding(reductions, covariance, axes)
+        self.projection_ = Projection(reductions, covariance, axes)
         return joined @ axes
 
     def _first_metric(self, Z: Array, n_classes: int) -> Array:
@@ -94,7 +94,7 @@ class AutoPaired(PairedMethod):
 
     def _vote_on_new(self, Xs: Any, present: Any) -> Array:
         views = self._new_views(Xs, present)
-        return self._vote(self.embedding_.apply(views))
+        return self._vote(self.projection_.apply(views))
 
     def _check_sample_count(self, n_samples: int) -> None:
         if n_samples < 3:

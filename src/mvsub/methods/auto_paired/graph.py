@@ -30,8 +30,9 @@ def onto_sphere(Z: Array, height: float | None = None) -> Array:
 
 
 def lift(Z: Array) -> float:
-    """A share of the rows' root mean square length."""
-    return float(_LIFT * np.linalg.norm(Z) / np.sqrt(len(Z))) or 1.0
+    """A share of the rows' root mean square length, and no less than a typical entry."""
+    share = max(_LIFT, Z.shape[1] ** -0.5)
+    return float(share * np.linalg.norm(Z) / np.sqrt(len(Z))) or 1.0
 
 
 @dataclass(frozen=True)

@@ -62,8 +62,8 @@ def _agreement_with_others(view: int, scores: Sequence[Array], present: Mask) ->
             continue
         # Complete views share their rows, and so one search.
         if (key := rows.tobytes()) not in searched:
-            probes = rows[evenly_spread(scores[view][rows], _PROBES)]
-            searched[key] = probes, _neighbours(onto_sphere(scores[view][probes]))
+            chosen = rows[evenly_spread(scores[view][rows], _PROBES)]
+            searched[key] = chosen, _neighbours(onto_sphere(scores[view][chosen]))
         probes, neighbours = searched[key]
         found.append(agreement(neighbours, target[probes]))
     return float(np.mean(found)) if found else 0.0

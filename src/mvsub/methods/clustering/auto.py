@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
@@ -45,6 +46,9 @@ class AutoClusterer(AutoPaired, Clusterer):
         n_refinements: How often the metric is re-learned from the clusters found so far.
         diffuse: Cluster a diffusion map. If off, the usual `n_clusters` eigenvectors.
         random_state: Seeds k-means.
+
+    Attributes:
+        affinity_: The sparse (n, n) graph that was cut. Only anchors have edges.
     """
 
     n_clusters: Count = 8
@@ -64,17 +68,18 @@ class AutoClusterer(AutoPaired, Clusterer):
         half_cluster = round(len(anchors) / (2 * c))
         k = self.n_neighbors or min(max(half_cluster, _FEWEST_NEIGHBOURS), _MOST_NEIGHBOURS)
         first = AnchorSpace.fit(Z[anchors], self._first_metric(Z, c), k)
-        links, spaces = first.links(), [first]
-        found = self._partition(links, rng)
+        W = first_graph = symmetrise(first.links())
+        found, spaces = self._partition(W, rng), [first]
         for _ in range(self.n_refinements):
             learned = AnchorSpace.fit(Z[anchors], refined(Z[anchors], found, first.metric), k)
-            found = self._partition(links + learned.links(), rng)
-            spaces = [first, learned]
+            W = first_graph + symmetrise(learned.links())
+            found, spaces = self._partition(W, rng), [first, learned]
+        placement = sparse.eye_array(len(Z), format="csr")[:, anchors]
+        self.affinity_ = (placement @ W @ placement.T).tocsr()
         self._keep_anchors(spaces, one_hot(found, c))
         return self._extend(Z, anchors, self.anchor_scores_).argmax(axis=1)
 
-    def _partition(self, links: Sparse, rng: np.random.RandomState) -> Indices:
-        W = symmetrise(links)
+    def _partition(self, W: Sparse, rng: np.random.RandomState) -> Indices:
         if not self.diffuse:
             return spectral_clustering(W, self.n_clusters, rng)
         kmeans = KMeans(self.n_clusters, n_init=20, random_state=rng)

@@ -14,7 +14,7 @@ _RIDGE = 0.03
 
 
 @dataclass(frozen=True)
-class Embedding:
+class Projection:
     """The map from views to the joint principal axes.
 
     `covariance` is that of the views' scores side by side, or None to leave a missing view at
