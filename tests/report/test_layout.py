@@ -222,3 +222,14 @@ def test_columns_of_bare_numbers_are_named_in_the_caption():
     records = cell("a", [0.5]) + cell("a", [0.6], {"split.label_ratio": 0.2})
     table = table_of(records, rows="method", columns=["dataset", "split.label_ratio"])
     assert table.caption.endswith("Columns: Data set / Label ratio.")
+
+
+def test_roles_within_a_data_set_get_lesser_rules_than_data_sets():
+    records = [
+        record
+        for dataset in ("hw", "orl")
+        for method, role in {"a": "paper", "knn": "control"}.items()
+        for record in cell(method, [0.5], {"dataset": dataset}, role=role)
+    ]
+    table = table_of(records, rows=["dataset", "method"])
+    assert (table.row_rules, table.minor_rules()) == ({1, 2, 3}, {1, 3})

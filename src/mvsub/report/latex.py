@@ -84,10 +84,11 @@ def _header(table: Table) -> list[str]:
 
 def _body(table: Table) -> list[str]:
     width = len(table.headings) + len(table.columns)
+    minor = table.minor_rules()
     lines = []
     for i, (label, entries) in enumerate(zip(table.sparse_rows(), table.entries, strict=True)):
         if i in table.row_rules:
-            lines.append(r"\midrule" if label[0] else f"\\cmidrule(l){{2-{width}}}")
+            lines.append(f"\\cmidrule(l){{{len(label)}-{width}}}" if i in minor else r"\midrule")
         lines.append(_row([*map(escape, label), *map(_entry, entries)]))
     return lines
 

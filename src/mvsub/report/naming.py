@@ -42,7 +42,7 @@ KEY_TITLES = {
     "method.mu": "μ",
 }
 # Settings that a reader does not care about unless nothing else separates two cells.
-LAST_RESORT = ("views", "threads", "role", "task", "data", "code", "cell")
+LAST_RESORT = ("views", "threads", "tune.oracle", "role", "task", "data", "code", "cell")
 
 
 class Naming:

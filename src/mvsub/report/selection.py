@@ -37,7 +37,7 @@ def matches(cell: Cell, where: Mapping[str, Sequence[Any]]) -> bool:
 
 def method_changes(cell: Cell) -> list[str]:
     """The changed settings that make a cell a variation of its method."""
-    neutral = ("method", "view", "threads")
+    neutral = ("method", "view", "threads", "tune.oracle")
     return [key for key in cell.changed if not poses_problem(key) and key not in neutral]
 
 

@@ -41,6 +41,10 @@ class Table:
             for above, row in zip([(), *self.rows], self.rows, strict=False)
         ]
 
+    def minor_rules(self) -> set[int]:
+        """The rules that divide the rows of one group, and so span only the last heading."""
+        return {i for i in self.row_rules if self.rows[i][:-1] == self.rows[i - 1][:-1] != ()}
+
     def column_spans(self) -> list[list[tuple[str, int]]]:
         """For each line of the header, its texts and how many columns each covers."""
         lines = []

@@ -63,7 +63,9 @@ def print_table(table: Table, console: Console) -> None:
 
 def _column(entries: Sequence[Entry], plain: bool) -> list[Text]:
     """Texts of one width, with the numbers aligned and the marks hanging after them."""
-    marks = [BEST_MARK * (plain and entry.bold) + entry.marks for entry in entries]
+    marks = [
+        BEST_MARK * (plain and entry.bold) + entry.marks.replace("(", " (") for entry in entries
+    ]
     leads = [cell_len(re.split("[.±]", entry.text)[0]) for entry in entries]
     lead = max(leads)
     texts = [
@@ -109,7 +111,11 @@ def _block(
     shown.width = sum(column.width or 0 for column in shown.columns) + GAP * (
         len(shown.columns) - 1
     )
+    minor = table.minor_rules()
+    major = table.row_rules - minor
     for i, label in enumerate(table.sparse_rows()):
+        if i in minor:
+            shown.add_row(*[""] * (len(labels) - 1), "─" * labels[-1])
         texts = [text for j in block for text in [Text(RULE)] * (j in ruled) + [columns[j][i]]]
-        shown.add_row(*map(Text, label), *texts, end_section=i + 1 in table.row_rules)
+        shown.add_row(*map(Text, label), *texts, end_section=i + 1 in major)
     return shown

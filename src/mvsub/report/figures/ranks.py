@@ -44,7 +44,7 @@ def ranks(output: RanksOutput, cells: Sequence[Cell]) -> Drawing:
         )
     for line, (first, last) in enumerate(groups):
         ends, y = [averages[first], averages[last]], 0.5 + 0.5 * line
-        axes.plot(ends, [y, y], color=Style(0).colour, lw=3, marker="|", clip_on=False)
+        axes.plot(ends, [y, y], color=Style(0).colour, lw=3, marker="s", ms=2, clip_on=False)
     axes.set(xlim=(1, k), ylim=(depth, 0), yticks=[], xticks=range(1, k + 1, k // 16 + 1))
     axes.xaxis.tick_top()
     axes.xaxis.set_label_position("top")

@@ -87,6 +87,8 @@ def heatmap(output: HeatmapOutput, cells: Sequence[Cell]) -> Drawing:
 
 
 def time(output: TimeOutput, cells: Sequence[Cell]) -> Drawing:
+    # A record times only the grid point that tuning chose.
+    cells = [cell for cell in cells if "grid point" not in cell.oracles]
     _require_scores(cells, output.metric)
     canvas = lay_out(output, cells, [] if "method" in output.panels else ["method"])
     for axes, panel in canvas.axes():

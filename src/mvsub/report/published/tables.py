@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from mvsub.report.cells import Summary, poses_problem
+from mvsub.report.cells import Summary
 from mvsub.report.grid import Grid, Position
 from mvsub.report.measured import doubts, with_mean_row
-from mvsub.report.naming import key_title, metric_title
+from mvsub.report.naming import Naming, key_title, metric_title
 from mvsub.report.oracles import oracle_notes
 from mvsub.report.published.sources import Source, sources
 from mvsub.report.selection import least_changed
@@ -82,20 +82,23 @@ def _same_layout(
 
 def _side_by_side(grid: Grid, title: str, matches: list[Match]) -> Table:
     """One row per figure, since several sources may have one for the same cell."""
-    keys = [key for key in grid.naming.keys if poses_problem(key)] or ["dataset"]
-    keys += [key for key in grid.naming.keys if not poses_problem(key) and key != "method"]
-    keys.append("method")
-    order = {cell: i for i, group in enumerate(grid.naming.groups(keys)) for cell in group}
+    naming = Naming(list(dict.fromkeys(grid.slots[m.position].cell for m in matches)), ["method"])
+    keys = [*naming.extra, "method"]
+    order = {cell: i for i, group in enumerate(naming.groups(keys)) for cell in group}
     matches = sorted(matches, key=lambda m: (order[grid.slots[m.position].cell], m.source.label))
     slots = [grid.slots[match.position] for match in matches]
+    headings = [*map(key_title, keys), "Source"] + ["Score"] * (len(grid.metrics) > 1)
+    rows = [
+        (*naming.label(slot.cell, keys), match.source.label, metric_title(slot.metric))
+        for slot, match in zip(slots, matches, strict=True)
+    ]
+    what = "Scores" if len(grid.metrics) > 1 else metric_title(grid.metrics[0])
+    caption = f"{what} in %. The published figures are other authors' runs of these methods."
     return Table(
         title=f"{title}, beside third-party figures",
-        caption="Scores in %. The published ones are other authors' runs of these methods.",
-        headings=[*map(key_title, keys), "Source", "Score"],
-        rows=[
-            (*grid.naming.label(slot.cell, keys), match.source.label, metric_title(slot.metric))
-            for slot, match in zip(slots, matches, strict=True)
-        ],
+        caption=". ".join(filter(None, [naming.caption, caption])),
+        headings=headings,
+        rows=[row[: len(headings)] for row in rows],
         columns=[("Measured",), ("Published",), ("Difference",)],
         entries=[
             [
