@@ -6,13 +6,13 @@ PRESET = $(if $(REPEATS),repeats=$(REPEATS)) $(ARGS)
 IMSL_TARGETS := $(addprefix reproduce-,table1 table2 figure2 figure3 figure4)
 
 .DEFAULT_GOAL := help
-.PHONY: help install demo test lint bench bench-peers reproduce-ablation reproduce-smcc reproduce-dss-msc $(IMSL_TARGETS)
+.PHONY: help install demo test lint bench reproduce-ablation reproduce-smcc reproduce-dss-msc $(IMSL_TARGETS)
 
 help:
 	@echo "make demo                IMSL beside k-NN on embedded data; needs no download"
 	@echo "make install             set up .venv, with mvsub and mvsub-run in .venv/bin"
 	@echo "make test | lint         the tests | ruff, mypy and the layers' import rules"
-	@echo "make bench | bench-peers speed and memory | other libraries on the same data"
+	@echo "make bench               speed and memory, beside literal solvers and other libraries"
 	@echo "make reproduce-table1    also -table2, -figure2, -figure3, -figure4, -ablation (IMSL),"
 	@echo "                         -smcc and -dss-msc; each takes REPEATS=n and ARGS='key=value'"
 
@@ -35,7 +35,14 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: install
+# The libraries that the benchmark compares with. mvlearn's pins would not resolve beside the others.
+.venv-peers/.installed:
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check graphlearning imml seaborn
+	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check --no-deps mvlearn
+	@touch $@
+
+bench: install .venv-peers/.installed
 	$(BIN)/python scripts/bench.py $(ARGS)
 
 $(IMSL_TARGETS): reproduce-%: install

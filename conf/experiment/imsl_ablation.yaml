@@ -4,6 +4,7 @@ defaults:
   - override /dataset: cmu_pie
 
 output_dir: outputs/imsl_ablation
+repeats: 3
 
 parts:
   ablation:

@@ -1,0 +1,76 @@
+"""`make bench`: speed and memory, as Markdown tables. Run it on an idle machine."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from benchmarks import peers, reporting, scale, solvers
+from benchmarks.measuring import isolated
+
+from mvsub.cli.exits import exit_code
+
+Row = dict[str, str]
+
+
+def print_table(title: str, rows: Iterable[Row], columns: Sequence[str] = ()) -> None:
+    """Print each row as soon as it is measured."""
+    print(f"\n{title}\n")
+    for index, row in enumerate(rows):
+        columns = columns or list(row)
+        if index == 0:
+            print(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
+        print(f"| {' | '.join(row.get(column, '') for column in columns)} |", flush=True)
+
+
+def bench_solvers(args: argparse.Namespace) -> None:
+    names = [name for name in solvers.CASES if args.only.casefold() in name.casefold()]
+    title = "Solvers. A literal time '(from k)' is extrapolated from its first k iterations."
+    print_table(
+        title, (isolated(args.threads, solvers.measure, name) for name in names), solvers.COLUMNS
+    )
+
+
+def bench_scale(args: argparse.Namespace) -> None:
+    runs = [(name, n) for name in scale.METHODS if args.only in name for n in scale.SIZES]
+    print_table("Scale", (isolated(args.threads, scale.measure, *run) for run in runs))
+
+
+def bench_records(args: argparse.Namespace) -> None:
+    report, rerun = reporting.report_seconds(), reporting.rerun_seconds(args.table1)
+    again = "run `make reproduce-table1` first" if rerun is None else f"{rerun:.1f}"
+    rows = {"A report over 10,000 records": f"{report:.1f}", "A finished Table 1, run again": again}
+    print_table("Records", ({"Command": name, "Seconds": taken} for name, taken in rows.items()))
+
+
+def bench_peers(args: argparse.Namespace) -> None:
+    rows = isolated(args.threads, peers.measure, args.peers, args.threads)
+    print_table("Other libraries on HW, with z-scored views", rows)
+
+
+PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
+    "solvers": bench_solvers,
+    "scale": bench_scale,
+    "records": bench_records,
+    "peers": bench_peers,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
+    parser.add_argument("--only", default="", help="only the methods whose name contains this")
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--table1", type=Path, default=Path("outputs/table1"), help="its folder")
+    parser.add_argument(
+        "--peers", type=Path, default=Path(".venv-peers/bin/python"), help="their Python"
+    )
+    args = parser.parse_args()
+    print(f"Wall times, with {args.threads} thread(s).")
+    for part in args.parts:
+        PARTS[part](args)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(exit_code(main))
