@@ -3,8 +3,8 @@ _target_: mvsub.methods.clustering.lrr.LRR
 title: LRR
 role: paper
 n_clusters: null       # null: the number of classes
-lam: 1.0               # λ, weight of the errors; larger gives a higher rank
+lam: 0.5               # λ, weight of the errors; larger gives a higher rank
 max_iter: 1000         # most iterations
 tol: 1.0e-8            # stop on the residuals' largest entry
 grid:
-  lam: [0.01, 0.1, 1.0, 10.0]
+  lam: [0.1, 0.5, 1.0, 10.0]

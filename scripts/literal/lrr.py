@@ -8,7 +8,7 @@ from mvsub.numerics.arrays import Array
 
 
 def lrr(
-    X: Array, *, lam: float = 1.0, max_iter: int = 1000, tol: float = 1e-8
+    X: Array, *, lam: float = 0.5, max_iter: int = 1000, tol: float = 1e-8
 ) -> tuple[Array, list[float]]:
     """The n×n coefficients, and the largest residual of each iteration.
 

@@ -9,7 +9,7 @@ from sklearn.preprocessing import normalize
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.parameters import Count, Seed, estimator
 from mvsub.methods.views import Views
-from mvsub.numerics.arrays import Indices, Matrix, dense
+from mvsub.numerics.arrays import Indices, Matrix, Sparse, dense
 from mvsub.numerics.graphs import nearest_neighbours, neighbour_graph, symmetrise
 from mvsub.numerics.scaling import z_score
 from mvsub.numerics.spectral import spectral_clustering
@@ -33,7 +33,13 @@ def concatenate_scaled(matrices: Sequence[Matrix]) -> Matrix:
     if not counts:
         return np.hstack(scores)
     length = np.sqrt(np.mean([X.shape[1] for X in scores])) if scores else 1.0
-    return sparse.hstack([*scores, *(length * normalize(X) for X in counts)], format="csr")
+    return sparse.hstack([*scores, *(length * _unit_rows(X) for X in counts)], format="csr")
+
+
+def _unit_rows(X: Sparse) -> Sparse:
+    """An empty row gets a feature of its own; at the origin it would be everyone's neighbour."""
+    own = sparse.eye_array(X.shape[0], format="csr")[:, (X != 0).sum(axis=1) == 0]
+    return sparse.hstack([normalize(X), own], format="csr")
 
 
 @estimator

@@ -51,7 +51,7 @@ class State:
 
 
 def solve(
-    X: Matrix, *, lam: float = 1.0, max_iter: int = 1000, tol: float = 1e-8
+    X: Matrix, *, lam: float = 0.5, max_iter: int = 1000, tol: float = 1e-8
 ) -> tuple[Array, Trace]:
     """The n×n coefficients of a d×n matrix, dense or sparse."""
     sigma, Vt = row_space(X.T)
@@ -117,7 +117,7 @@ class LRR(Clusterer):
     single_view: ClassVar[bool] = True
 
     n_clusters: Count = 8
-    lam: Positive = 1.0
+    lam: Positive = 0.5
     max_iter: Count = 1000
     tol: NonNegative = 1e-8
     random_state: Seed = None

@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+from scipy import sparse
+from sklearn.metrics import adjusted_rand_score
+
+from mvsub.numerics import spectral
+from mvsub.numerics.graphs import laplacian, normalise_by_degree
+from mvsub.numerics.spectral import (
+    coefficient_affinity,
+    leading_graph_eigenpairs,
+    spectral_clustering,
+)
+
+storages = pytest.mark.parametrize("store", [np.asarray, sparse.csr_array])
+
+
+@pytest.fixture(params=[600, 0], ids=["decomposition", "lanczos"])
+def _either_solver(request, monkeypatch):
+    monkeypatch.setattr(spectral, "_LARGEST_DENSE_BLOCK", request.param)
+
+
+def blocks(sizes, leak):
+    rng = np.random.default_rng(0)
+    labels = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
+    weights = rng.random((len(labels),) * 2) ** 4 * np.where(labels[:, None] == labels, 1, leak)
+    return weights + weights.T, labels
+
+
+def assert_leading(S, count, store=np.asarray):
+    values, vectors = leading_graph_eigenpairs(store(S), count)
+    np.testing.assert_allclose(values, np.linalg.eigvalsh(S)[::-1][:count], atol=1e-9)
+    np.testing.assert_allclose(S @ vectors, vectors * values, atol=1e-8)
+    np.testing.assert_allclose(vectors.T @ vectors, np.eye(count), atol=1e-9)
+
+
+@storages
+@pytest.mark.usefixtures("_either_solver")
+@pytest.mark.parametrize("leak", [0, 0.01, 1])
+def test_eigenpairs_are_the_leading_ones(leak, store):
+    assert_leading(normalise_by_degree(blocks([50, 60, 70], leak)[0]), 5, store)
+
+
+@pytest.mark.usefixtures("_either_solver")
+@pytest.mark.parametrize("n_blocks", [2, 6])
+def test_a_dense_graph_that_is_all_but_disconnected_keeps_every_copy(n_blocks):
+    assert_leading(normalise_by_degree(blocks([50] * n_blocks, 1e-16)[0]), n_blocks)
+
+
+@pytest.mark.usefixtures("_either_solver")
+def test_a_dense_graph_of_rank_one():
+    assert_leading(np.full((100, 100), 0.01), 4)
+
+
+@pytest.mark.usefixtures("_either_solver")
+def test_a_negated_laplacian_gives_one_zero_per_component():
+    L = laplacian(sparse.csr_array(blocks([50, 60, 70], 0)[0]))
+    values, _ = leading_graph_eigenpairs(-L, 4)
+    np.testing.assert_allclose(values[:3], 0, atol=1e-9)
+    assert values[3] < -1
+
+
+@storages
+def test_the_largest_components_come_first(store):
+    W, labels = blocks([3, 20, 2, 30], 0)
+    _, vectors = leading_graph_eigenpairs(normalise_by_degree(store(W)), 2)
+    np.testing.assert_array_equal(vectors != 0, labels[:, None] == [3, 1])
+
+
+@storages
+@pytest.mark.parametrize("leak", [0, 0.05])
+def test_clustering_finds_the_blocks(leak, store):
+    W, labels = blocks([20, 30, 40], leak)
+    found = spectral_clustering(store(W), 3, np.random.RandomState(0))
+    assert adjusted_rand_score(labels, found) == 1
+
+
+@storages
+def test_an_isolated_sample_leaves_the_others_alone(store):
+    W, labels = blocks([20, 30], 0.01)
+    W[0] = W[:, 0] = 0
+    found = spectral_clustering(store(W), 2, np.random.RandomState(0))
+    assert adjusted_rand_score(labels[1:], found[1:]) == 1
+
+
+def test_coefficients_of_opposite_signs_do_not_cancel():
+    affinity = coefficient_affinity(np.array([[1.0, -2], [2, 0]]))
+    np.testing.assert_array_equal(affinity, [[2, 4], [4, 0]])
