@@ -27,10 +27,10 @@ def dss_msc(
     (D, n), views = H.shape, range(len(Xs))
     Hs, eye, mu = list(Hs), np.eye(n), 1e-4
     q = D + len(Hs[0])
-    Z, Yz = np.zeros((n, n)), np.zeros((n, n))
+    Z, Yz = np.zeros((2, n, n))
     Zs, Q, Y3 = ([np.zeros((n, n)) for _ in views] for _ in range(3))
     E1, E2, Y1, Y2 = ([np.zeros((q, n)) for _ in views] for _ in range(4))
-    P = [np.zeros((q, len(X))) for X in Xs]
+    P: list[Array] = [np.zeros((q, len(X))) for X in Xs]
 
     def h_system(v: int) -> tuple[Array, Array]:
         T = eye - Z - Zs[v]
@@ -53,9 +53,9 @@ def dss_msc(
 
         J = svt(Z + Yz / mu, 1 / mu)
         Bs = [np.vstack([H, Hv]) for Hv in Hs]
-        right = sum(B.T @ (B - B @ Zs[v] - E2[v] + Y2[v] / mu) for v, B in enumerate(Bs))
+        pull = sum(B.T @ (B - B @ Zs[v] - E2[v] + Y2[v] / mu) for v, B in enumerate(Bs))
         if D > 0:
-            Z = np.linalg.solve((1 + 1e-8) * eye + sum(B.T @ B for B in Bs), J - Yz / mu + right)
+            Z = np.linalg.solve((1 + 1e-8) * eye + sum(B.T @ B for B in Bs), J - Yz / mu + pull)
         systems = [h_system(v) for v in views]
         S = 1e-8 * eye + sum(S for _, S in systems)
         H = np.linalg.solve(S, np.sum([N[:D] for N, _ in systems], axis=0).T).T

@@ -22,8 +22,8 @@ def lmsc(
     """
     (d, n), K = X.shape, len(H)
     eye, mu = np.eye(n), 1e-4
-    Z, Y3 = np.zeros((n, n)), np.zeros((n, n))
-    E1, Y1, E2, Y2 = np.zeros((d, n)), np.zeros((d, n)), np.zeros((K, n)), np.zeros((K, n))
+    Z, Y3 = np.zeros((2, n, n))
+    (E1, Y1), (E2, Y2) = np.zeros((2, d, n)), np.zeros((2, K, n))
     history = []
     for _ in range(max_iter):
         P = polar((X - E1 + Y1 / mu) @ H.T)

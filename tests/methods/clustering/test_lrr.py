@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from scipy import sparse
-from sklearn.metrics import adjusted_rand_score
-
 from literal.lrr import lrr
 from literal.operators import unit
-from mvsub.methods.clustering.lrr import LRR, solve
+from scipy import sparse
+from sklearn.metrics import adjusted_rand_score
 from synthetic import paired
+
+from mvsub.methods.clustering.lrr import LRR, solve
 
 
 def independent_subspaces():

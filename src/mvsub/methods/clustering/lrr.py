@@ -68,7 +68,8 @@ def step(state: State, lam: float) -> dict[str, float]:
     threshold = state.threshold if state.Vt is None else soft_threshold
     J = threshold(state.Z + state.U2, 1 / state.mu)
     state.Z = update_coefficients(state, J)
-    R1, R2 = state.X - state.sigma * state.Z, state.Z - J
+    R1: Array = state.X - state.sigma * state.Z
+    R2: Array = state.Z - J
     if state.Vt is not None and state.longest_column(R1 + state.U1) > lam / state.mu:
         R1, R2 = state.full(R1), state.full(R2)
         state.expand()
