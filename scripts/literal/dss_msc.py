@@ -27,8 +27,9 @@ def dss_msc(
     (D, n), views = H.shape, range(len(Xs))
     Hs, eye, mu = list(Hs), np.eye(n), 1e-4
     q = D + len(Hs[0])
-    Z, Yz = np.zeros((2, n, n))
-    Zs, Q, Y3 = ([np.zeros((n, n)) for _ in views] for _ in range(3))
+    Z: Array = np.zeros((n, n))
+    Yz = np.zeros((n, n))
+    Zs, Q, Y3 = ([Z.copy() for _ in views] for _ in range(3))
     E1, E2, Y1, Y2 = ([np.zeros((q, n)) for _ in views] for _ in range(4))
     P: list[Array] = [np.zeros((q, len(X))) for X in Xs]
 

@@ -22,8 +22,10 @@ def lmsc(
     """
     (d, n), K = X.shape, len(H)
     eye, mu = np.eye(n), 1e-4
-    Z, Y3 = np.zeros((2, n, n))
-    (E1, Y1), (E2, Y2) = np.zeros((2, d, n)), np.zeros((2, K, n))
+    Z: Array = np.zeros((n, n))
+    E: Array = np.zeros((d + K, n))
+    Y1, Y2, Y3 = np.zeros((d, n)), np.zeros((K, n)), np.zeros((n, n))
+    E1, E2 = E[:d], E[d:]
     history = []
     for _ in range(max_iter):
         P = polar((X - E1 + Y1 / mu) @ H.T)
