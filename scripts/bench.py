@@ -7,7 +7,6 @@ from pathlib import Path
 
 from benchmarks import peers, reporting, scale, solvers
 from benchmarks.measuring import isolated
-
 from mvsub.cli.exits import exit_code
 
 Row = dict[str, str]

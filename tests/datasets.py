@@ -1,9 +1,9 @@
 """The synthetic data sets in their containers."""
 
 import numpy as np
-from synthetic import paired, unpaired
 
 from mvsub.data.containers import PairedData, UnpairedData, row_numbers
+from synthetic import paired, unpaired
 
 
 def unpaired_data(**sizes):

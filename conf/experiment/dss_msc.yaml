@@ -8,7 +8,8 @@ parts:
       - dataset: &all [yale, orl, msrcv1, hw, bbcsport]
         method: ${lineups.clustering}
     outputs:
-      - { kind: table, name: clustering, title: Clustering, rows: [dataset, method], columns: [metric], digits: 1 }
+      - { kind: table, name: clustering, title: Clustering, rows: [dataset, method], columns: [metric],
+          published: third_party, digits: 1 }
       - { kind: affinity, name: affinity, where: { method: dss_msc } }
       - { kind: history, name: convergence, measure: residual, lines: [dataset], where: { method: dss_msc } }
   # Other authors' figures for MSRCv1 use all five views.

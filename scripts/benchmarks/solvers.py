@@ -7,6 +7,12 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+
+import mvsub
+from benchmarks import inputs
+from benchmarks.flops import product_flops
+from benchmarks.inputs import Input
+from benchmarks.measuring import gemm_rate, peak_gb, seconds
 from literal import (
     amgl,
     clrs,
@@ -23,12 +29,6 @@ from literal import (
     smcc,
 )
 from literal.operators import polar, unit
-
-import mvsub
-from benchmarks import inputs
-from benchmarks.flops import product_flops
-from benchmarks.inputs import Input
-from benchmarks.measuring import gemm_rate, peak_gb, seconds
 from mvsub.numerics.arrays import Array
 
 Literal = Callable[[Input, int], object]

@@ -5,9 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.io import savemat
-from synthetic import paired
 
 from mvsub.cli import main, run
+from synthetic import paired
 
 
 @dataclass

@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+
 from synthetic import few_labels, paired, unpaired
 
 NAMES = np.array(["猫", "-1", "=1+1", ""])

@@ -4,8 +4,8 @@ import re
 from datetime import UTC, datetime
 
 import pytest
-from made_up_records import cell
 
+from made_up_records import cell
 from mvsub.cli import report_command
 from mvsub.report import report as report_module
 from mvsub.report.cells import gather

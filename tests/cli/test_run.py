@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import yaml
 from scipy.io import loadmat, savemat
+
 from synthetic import paired
 
 DESIGN_COLUMNS = (

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from datasets import paired_data, unpaired_data
 
+from datasets import paired_data, unpaired_data
 from mvsub.evaluation.draw import ProtocolError
 from mvsub.evaluation.masks import CellMask, ClassMask, FoldMask, SampleMask, missing_rates
 from mvsub.evaluation.protocol import Protocol

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from datasets import paired_data, unpaired_data
 
+from datasets import paired_data, unpaired_data
 from mvsub.evaluation.draw import ProtocolError
 from mvsub.evaluation.splits import ByView, LabelRatio, NoSplit, PerClassAndView
 

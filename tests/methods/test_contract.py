@@ -10,12 +10,12 @@ import pytest
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
-from synthetic import few_labels, paired, unpaired
 
 import mvsub
 from mvsub.methods.base import Method
 from mvsub.runs.model import Model
 from mvsub.runs.model_file import load_model, save_model
+from synthetic import few_labels, paired, unpaired
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore:No label reaches", "ignore::sklearn.exceptions.ConvergenceWarning"

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 from scipy import sparse
-from synthetic import paired
 
 from mvsub import ViewImputer
+from synthetic import paired
 
 
 @pytest.fixture

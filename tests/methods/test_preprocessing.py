@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 from sklearn.decomposition import PCA
-from synthetic import paired, unpaired
 
 from mvsub import PrincipalAxes, ViewScaler
+from synthetic import paired, unpaired
 
 
 @pytest.mark.parametrize("n_features", [20, 200])

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from literal.operators import ang, lap, sqdist, sym
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
+from literal.operators import ang, lap, sqdist, sym
 from mvsub.numerics import graphs
 from mvsub.numerics.proximal import project_rows_to_simplex
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from literal import propagation
 from scipy import sparse
 
+from literal import propagation
 from mvsub.numerics.graphs import adaptive_graph, laplacian, symmetrise
 from mvsub.numerics.harmonic import harmonic
 

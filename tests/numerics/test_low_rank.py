@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from literal.operators import svt
 
+from literal.operators import svt
 from mvsub.numerics.low_rank import LowRank, solve_complement, threshold_factors
 
 N = 30

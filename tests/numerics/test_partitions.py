@@ -1,6 +1,6 @@
 import numpy as np
-from literal.operators import lap
 
+from literal.operators import lap
 from mvsub.numerics.partitions import Partition
 
 

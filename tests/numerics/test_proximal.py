@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from literal.operators import colshrink, soft, svt
 
+from literal.operators import colshrink, soft, svt
 from mvsub.numerics.proximal import (
     project_rows_to_simplex,
     shrink_columns,

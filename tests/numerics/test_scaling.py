@@ -4,7 +4,7 @@ from scipy import sparse, stats
 from scipy.spatial.distance import pdist
 
 from mvsub.numerics.arrays import dense
-from mvsub.numerics.scaling import concatenate_z_scores, feature_scaling, standardise_rows, z_score
+from mvsub.numerics.scaling import feature_scaling, standardise_rows, z_score
 
 X = np.random.default_rng(0).normal(3, 2, size=(30, 4))
 
@@ -21,9 +21,9 @@ def test_a_constant_feature_is_ignored_even_in_new_samples(container, value):
 
 
 def test_a_sparse_view_stays_sparse_and_keeps_the_same_distances():
-    joined = concatenate_z_scores([X[:, :1], sparse.csr_array(X[:, 1:])])
-    assert sparse.issparse(joined)
-    np.testing.assert_allclose(pdist(joined.toarray()), pdist(stats.zscore(X)))
+    scores = z_score(sparse.csr_array(X))
+    assert sparse.issparse(scores)
+    np.testing.assert_allclose(pdist(scores.toarray()), pdist(stats.zscore(X)))
 
 
 def test_rows_are_standardised_and_constant_ones_become_zero():

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from literal.operators import basis
 from scipy import linalg, sparse
 
+from literal.operators import basis
 from mvsub.numerics import subspaces
 
 

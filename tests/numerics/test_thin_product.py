@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from literal.operators import svt
 
+from literal.operators import svt
 from mvsub.numerics.thin_product import ThinProduct, threshold_product
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from literal.operators import svt
 
+from literal.operators import svt
 from mvsub.numerics import warm_threshold
 from mvsub.numerics.warm_threshold import WarmThreshold
 

@@ -2,10 +2,10 @@ import io
 
 import numpy as np
 import pytest
-from made_up_records import cell
 from PIL import Image
 from rich.console import Console
 
+from made_up_records import cell
 from mvsub.report.cells import gather
 from mvsub.report.figures import scores, solvers
 from mvsub.report.outputs import parse_output, write_output

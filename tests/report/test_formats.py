@@ -7,10 +7,10 @@ import shutil
 import subprocess
 
 import pytest
-from made_up_records import cell
 from markdown_it import MarkdownIt
 from rich.console import Console
 
+from made_up_records import cell
 from mvsub.report.outputs import parse_output, write_output
 from mvsub.report.results import write_results
 from mvsub.report.terminal import print_summary

@@ -1,8 +1,8 @@
 import random
 
 import pytest
-from made_up_records import cell
 
+from made_up_records import cell
 from mvsub.report.cells import gather
 from mvsub.report.grid import arrange
 from mvsub.report.outputs import parse_output, render
@@ -43,12 +43,13 @@ def test_the_best_of_each_problem_is_bold_in_either_orientation():
         assert [e.text for row in table.entries for e in row if e.bold] == ["90.0", "20.0"]
 
 
-def test_failed_short_and_diverged_cells_are_marked_and_explained():
+@pytest.mark.parametrize("reason", ["non_finite", "diverged"])
+def test_failed_short_and_diverged_cells_are_marked_and_explained(reason):
     records = [
         *cell("failed", [None, None]),
         *cell("partly", [0.5, None]),
         *cell("short", [0.5], repeats=5, notes=["JPEG data."]),
-        *cell("diverged", [0.5], stop_reason="non_finite"),
+        *cell("diverged", [0.5], stop_reason=reason),
     ]
     entries = by_method(records)
     assert entries["FAILED"].text == "failed"

@@ -1,6 +1,6 @@
 import pytest
-from made_up_records import cell
 
+from made_up_records import cell
 from mvsub.report.cells import gather
 from mvsub.report.outputs import parse_output, render
 from mvsub.report.published.sources import sources

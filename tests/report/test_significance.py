@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from made_up_records import cell
 from scipy import stats
 
+from made_up_records import cell
 from mvsub.report.cells import gather
 from mvsub.report.figures.ranks import cliques
 from mvsub.report.ranking import rank

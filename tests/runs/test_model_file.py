@@ -3,9 +3,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from datasets import paired_data, unpaired_data
 from sklearn.cluster import KMeans
 
+from datasets import paired_data, unpaired_data
 from mvsub import KNN
 from mvsub.runs.model import Model
 from mvsub.runs.model_file import FORMAT_VERSION, ModelFileError, load_model, save_model

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from datasets import paired_data, unpaired_data
 
+from datasets import paired_data, unpaired_data
 from mvsub.evaluation.draw import ProtocolError
 from mvsub.evaluation.protocol import Protocol
 from mvsub.evaluation.splits import LabelRatio, NoSplit

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 History: TypeAlias = dict[str, list[float]]
-StopReason: TypeAlias = Literal["converged", "max_iter", "non_finite"]
+StopReason: TypeAlias = Literal["converged", "max_iter", "non_finite", "diverged"]
 
 
 @dataclass(frozen=True)

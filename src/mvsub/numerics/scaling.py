@@ -1,6 +1,5 @@
 """Scaling of a view's features or samples. Samples are rows."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,14 +42,6 @@ def feature_scaling(X: Matrix) -> FeatureScaling:
 def z_score(X: Matrix) -> Matrix:
     """X with features of variance 1, centred if it is dense. Constant features become 0."""
     return feature_scaling(X).apply(X)
-
-
-def concatenate_z_scores(Xs: Sequence[Matrix]) -> Matrix:
-    """The z-scored views side by side: sparse if any of them is."""
-    scores = [z_score(X) for X in Xs]
-    if any(map(sparse.issparse, scores)):
-        return sparse.hstack([sparse.csr_array(X) for X in scores], format="csr")
-    return np.hstack(scores)
 
 
 def standardise_rows(X: Array) -> Array:

@@ -49,7 +49,7 @@ class Cell:
 
     @property
     def diverged(self) -> bool:
-        return any(record.stop_reason == "non_finite" for record in self.records)
+        return any(record.stop_reason in ("non_finite", "diverged") for record in self.records)
 
     @cached_property
     def changed(self) -> list[str]:

@@ -73,8 +73,8 @@ def caveats(naming: Naming) -> list[str]:
     notes = role_notes(naming) + oracle_notes(cells)
     if any(cell.diverged for cell in cells):
         notes.append(
-            f"{DIVERGED_MARK} In at least one repeat the solver met non-finite values and stopped "
-            "early; the score is that of its last finite iterate."
+            f"{DIVERGED_MARK} In at least one repeat the solver diverged or met non-finite values, "
+            "and stopped early; the score is that of its last finite iterate."
         )
     if any(0 < len(cell.finished) < cell.asked for cell in cells):
         notes.append("(k/n) Only k of the n repeats asked for gave a score.")
@@ -93,7 +93,7 @@ def doubt_notes(naming: Naming, cells: Sequence[Cell]) -> list[str]:
     kinds = {
         "Failed, and not shown": [cell for cell in cells if not cell.finished],
         "Fewer repeats than asked for": [c for c in cells if 0 < len(c.finished) < c.asked],
-        "Stopped early on non-finite values": [cell for cell in cells if cell.diverged],
+        "Stopped early by divergence": [cell for cell in cells if cell.diverged],
     }
     return [
         f"{kind}: some runs of {_listed([naming.methods[cell] for cell in found])}."

@@ -7,10 +7,10 @@ import pytest
 from scipy import sparse
 from sklearn.datasets import make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score as ari
-from synthetic import few_labels, paired
 
 from mvsub.methods.clustering.auto import AutoClusterer
 from mvsub.methods.semi_supervised.auto import AutoClassifier
+from synthetic import few_labels, paired
 
 
 @pytest.fixture(params=["classify", "cluster"])

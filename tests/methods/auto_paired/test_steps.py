@@ -1,7 +1,6 @@
 import numpy as np
 from scipy.spatial.distance import pdist
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from synthetic import paired
 
 from mvsub.methods.auto_paired import metrics
 from mvsub.methods.auto_paired.graph import AnchorSpace, evenly_spread
@@ -9,6 +8,7 @@ from mvsub.methods.auto_paired.projection import join
 from mvsub.methods.auto_paired.reduction import principal_axes
 from mvsub.methods.auto_paired.weights import agreement
 from mvsub.numerics.graphs import nearest_neighbours
+from synthetic import paired
 
 
 def joint_space():

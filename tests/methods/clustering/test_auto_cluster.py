@@ -1,10 +1,10 @@
 import numpy as np
 from scipy import linalg, sparse
 from sklearn.metrics import adjusted_rand_score as ari
-from synthetic import paired
 
 from mvsub.data.sets.benchmarks import load_bbcsport
 from mvsub.methods.clustering.auto import AutoClusterer, diffusion_map
+from synthetic import paired
 
 
 def test_the_diffusion_map_factors_the_heat_kernel():

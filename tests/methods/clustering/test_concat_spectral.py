@@ -4,11 +4,12 @@ from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import kneighbors_graph
 from sklearn.preprocessing import scale
-from synthetic import paired
 
 from mvsub.data.sets.benchmarks import load_bbcsport
-from mvsub.methods.clustering.concat_spectral import ConcatSpectral, concatenate_scaled
+from mvsub.methods.clustering.concat_spectral import ConcatSpectral
 from mvsub.numerics.arrays import dense
+from mvsub.numerics.concatenation import concatenate_scaled
+from synthetic import paired
 
 
 def documents(labels, seed=0):

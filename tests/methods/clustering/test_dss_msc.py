@@ -2,18 +2,18 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from literal.dss_msc import dss_msc
-from literal.operators import unit
 from scipy import sparse
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
-from synthetic import paired
 
+from literal.dss_msc import dss_msc
+from literal.operators import unit
 from mvsub.data.sets.benchmarks import load_bbcsport
 from mvsub.methods.clustering import dss_msc_span
 from mvsub.methods.clustering.dss_msc import DSSMSC
 from mvsub.methods.clustering.dss_msc_solver import solve
 from mvsub.methods.clustering.dss_msc_state import random_start
 from mvsub.numerics import latent_solves
+from synthetic import paired
 
 SMALL = {"n_clusters": 3, "n_shared": 3, "n_specific": 5, "random_state": 0}
 AUTHORS = {"dtype": "float64", "change_tol": 0}

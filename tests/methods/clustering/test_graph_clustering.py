@@ -2,17 +2,17 @@
 
 import numpy as np
 import pytest
-from literal.amgl import amgl
-from literal.mlan import mlan
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.cluster import contingency_matrix
-from synthetic import paired
 
+from literal.amgl import amgl
+from literal.mlan import mlan
 from mvsub.data.sets.benchmarks import load_msrcv1
 from mvsub.methods.clustering.amgl_clustering import AMGLClustering
 from mvsub.methods.clustering.mlan_clustering import MLANClustering
+from synthetic import paired
 
 
 def accuracy(classes, clusters):

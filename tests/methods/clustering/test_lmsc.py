@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from literal.lmsc import lmsc
-from literal.operators import unit
 from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
-from synthetic import paired
 
+from literal.lmsc import lmsc
+from literal.operators import unit
 from mvsub.methods.clustering.lmsc import LMSC, solve
+from synthetic import paired
 
 SMALL = {"n_clusters": 3, "n_components": 6, "random_state": 0}
 

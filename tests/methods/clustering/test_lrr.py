@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from literal.lrr import lrr
-from literal.operators import unit
 from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
-from synthetic import paired
 
+from literal.lrr import lrr
+from literal.operators import unit
 from mvsub.methods.clustering.lrr import LRR, solve
+from synthetic import paired
 
 
 def independent_subspaces():

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from literal import clrs as literal
-from synthetic import unpaired
 
+from literal import clrs as literal
 from mvsub.methods.recognition.clrs import CLRS
 from mvsub.methods.recognition.clrs_threshold import coded_threshold
 from mvsub.methods.recognition.ordering import sort_by_view, split_by_view
+from synthetic import unpaired
 
 
 # Six features take the eigenproblem in a subspace; 80 are more than there are samples.

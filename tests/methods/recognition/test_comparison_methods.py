@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
-from synthetic import unpaired
 
 from mvsub.methods.recognition import clrs_solver, latlrr, lrcs, rmsl
 from mvsub.methods.recognition.clrs import CLRS
 from mvsub.methods.recognition.fisherfaces import Fisherfaces
 from mvsub.methods.recognition.lpp import LPP
+from synthetic import unpaired
 
 METHODS = [
     LPP(),

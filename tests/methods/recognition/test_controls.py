@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
-from literal.imsl import whiten
 from scipy.linalg import subspace_angles
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.neighbors import KNeighborsClassifier
-from synthetic import unpaired
 
+from literal.imsl import whiten
 from mvsub.methods.recognition.knn import KNN
 from mvsub.methods.recognition.shrinkage_lda import ShrinkageLDA
 from mvsub.methods.recognition.whitened_knn import WhitenedKNN
+from synthetic import unpaired
 
 X, LABELS, _ = (array[5:] for array in unpaired(per_cell=10, noise=2))
 

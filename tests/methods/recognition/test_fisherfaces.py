@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from literal.fisherfaces import fisherfaces
 from scipy import linalg
-from synthetic import unpaired
 
+from literal.fisherfaces import fisherfaces
 from mvsub.methods.recognition.fisherfaces import Fisherfaces
+from synthetic import unpaired
 
 
 @pytest.mark.parametrize("n_features", [10, 46, 80])

@@ -1,17 +1,17 @@
 import numpy as np
 import pytest
-from literal.imsl import imsl
 from sklearn import config_context
 from sklearn.decomposition import PCA
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import normalize
-from synthetic import unpaired
 
+from literal.imsl import imsl
 from mvsub.data.sets.pie import load_pie
 from mvsub.methods.recognition.imsl import IMSL
 from mvsub.methods.recognition.imsl_stable import StableIMSL
 from mvsub.methods.recognition.knn import KNN
+from synthetic import unpaired
 
 
 def incomplete(per_cell=8, **sizes):

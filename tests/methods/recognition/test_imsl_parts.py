@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
+
 from literal import imsl as literal
 from literal.operators import lap, sqdist
-from synthetic import unpaired
-
 from mvsub.methods.recognition.imsl_graphs import class_graph, view_graph
 from mvsub.methods.recognition.imsl_solver import Part, Projected, update_Z
 from mvsub.methods.recognition.imsl_targets import learn_targets
 from mvsub.numerics.factored import Factored
+from synthetic import unpaired
 
 X, LABELS, VIEWS = (array[7:] for array in unpaired(n_views=3, per_cell=10))
 SAME_CLASS, SAME_VIEW = LABELS[:, None] == LABELS, VIEWS[:, None] == VIEWS

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from literal.latlrr import latlrr
-from synthetic import unpaired
 
+from literal.latlrr import latlrr
 from mvsub.methods.recognition.latlrr import LatLRR, decompose
+from synthetic import unpaired
 
 
 def on_principal_axes(X):

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from literal.lpp import lpp
 from scipy import linalg
-from synthetic import unpaired
 
+from literal.lpp import lpp
 from mvsub.methods.recognition.lpp import LPP, heat_graph
+from synthetic import unpaired
 
 
 @pytest.mark.parametrize(("n_features", "share"), [(20, 1.0), (20, 0.7), (80, 0.8)])

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from literal import lrcs as literal
-from synthetic import unpaired
 
+from literal import lrcs as literal
 from mvsub.methods.recognition.lrcs import LRCS, Data, largest_gap, principal_start
 from mvsub.methods.recognition.ordering import split_by_view
 from mvsub.numerics.thin_product import ThinProduct
+from synthetic import unpaired
 
 
 # The default μ keeps every threshold shut in these iterations; the larger ones open them.

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
+
 from literal.operators import lap, svt
 from literal.rmsl import rmsl
-from synthetic import unpaired
-
 from mvsub.methods.recognition.rmsl import RMSL, Data, solve_rmsl, update_structure
 from mvsub.numerics.thin_product import ThinProduct
+from synthetic import unpaired
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 from scipy import sparse
-from synthetic import few_labels, paired
 
 from mvsub.data.sets.benchmarks import load_msrcv1
 from mvsub.methods.semi_supervised.auto import AutoClassifier, balance, choose_anchors, propagate
+from synthetic import few_labels, paired
 
 
 def test_probabilities_agree_with_the_labels():

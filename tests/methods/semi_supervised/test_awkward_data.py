@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from scipy import sparse
-from synthetic import few_labels, paired
 
 from mvsub.methods.semi_supervised.amgl import AMGL
 from mvsub.methods.semi_supervised.concat_lp import ConcatLP
@@ -12,6 +11,7 @@ from mvsub.methods.semi_supervised.lp import LP
 from mvsub.methods.semi_supervised.mlan import MLAN
 from mvsub.methods.semi_supervised.mvar import MVAR
 from mvsub.methods.semi_supervised.smcc import SMCC
+from synthetic import few_labels, paired
 
 GRAPH_METHODS = [SMCC, LP, AMGL, MLAN, ConcatLP]
 METHODS = [*GRAPH_METHODS, MVAR, FISHMML]

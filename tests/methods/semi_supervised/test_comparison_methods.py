@@ -1,14 +1,13 @@
 import numpy as np
 import pytest
+from scipy import stats
+
 from literal.amgl import amgl
 from literal.fish_mml import fish_mml
 from literal.mlan import mlan
 from literal.mvar import mvar
 from literal.operators import ang, lap, sqdist, sym
 from literal.propagation import harmonic
-from scipy import stats
-from synthetic import few_labels, paired
-
 from mvsub.data.sets.benchmarks import load_hw, load_msrcv1
 from mvsub.methods.semi_supervised.amgl import AMGL
 from mvsub.methods.semi_supervised.concat_lp import ConcatLP
@@ -16,6 +15,7 @@ from mvsub.methods.semi_supervised.fish_mml import FISHMML
 from mvsub.methods.semi_supervised.lp import LP
 from mvsub.methods.semi_supervised.mlan import MLAN
 from mvsub.methods.semi_supervised.mvar import MVAR
+from synthetic import few_labels, paired
 
 VIEWS, CLASSES = paired(widths=(70, 12, 6), noise=2.5)
 LABELS = few_labels(CLASSES, per_class=4)

@@ -3,16 +3,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import sparse
+
 from literal.operators import sqdist
 from literal.smcc import smcc as literal_smcc
-from scipy import sparse
-from synthetic import few_labels, paired
-
 from mvsub.data.sets.benchmarks import load_msrcv1
 from mvsub.methods.semi_supervised import smcc_solver as solver
 from mvsub.methods.semi_supervised.amgl import AMGL
 from mvsub.methods.semi_supervised.smcc import SMCC, prepare
 from mvsub.numerics.subspaces import polar
+from synthetic import few_labels, paired
 
 SETTINGS = solver.Settings(p=3, k=6, beta=2.0, lam=0.5, r=3.0)
 

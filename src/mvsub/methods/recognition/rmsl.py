@@ -208,7 +208,7 @@ class RMSL(Recognizer):
         )
         self._keep_trace(trace)
         if trace.stop_reason == "converged" and EPS * trace.history["error"][-1] > self.tol:
-            self.stop_reason_ = "diverged"  # type: ignore[assignment]
+            self.stop_reason_ = "diverged"
         self.components_ = P.T
 
     def _project(self, X: Array) -> Array:

@@ -4,16 +4,17 @@ from mvsub.methods.parameters import Count, Seed, estimator
 from mvsub.methods.semi_supervised.base import SemiSupervisedClassifier
 from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices
+from mvsub.numerics.concatenation import concatenate_scaled
 from mvsub.numerics.graphs import adaptive_graph, laplacian, symmetrise
 from mvsub.numerics.harmonic import harmonic
-from mvsub.numerics.scaling import concatenate_z_scores
 
 
 @estimator
 class ConcatLP(SemiSupervisedClassifier):
     """Harmonic functions on the adaptive-neighbour graph of the concatenated, z-scored views.
 
-    It learns nothing about the views, so it shows what a multi-view method has to beat.
+    It learns nothing about the views, so it shows what a multi-view method has to beat. A view
+    that is mostly zero, such as text, gets rows of one length instead of z-scores.
 
     Args:
         n_neighbors: Neighbours of each sample in the graph.
@@ -28,5 +29,5 @@ class ConcatLP(SemiSupervisedClassifier):
 
     def _fit(self, views: Views, labels: Indices) -> Array:
         self._check_neighbours(views.n_samples, self.n_neighbors)
-        self.graph_ = adaptive_graph(concatenate_z_scores(views.matrices), self.n_neighbors)
+        self.graph_ = adaptive_graph(concatenate_scaled(views.matrices), self.n_neighbors)
         return harmonic(laplacian(symmetrise(self.graph_)), labels, len(self.classes_))
