@@ -1,6 +1,9 @@
 """Small seeded data sets for the tests."""
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+WIDTH = 100
 
 
 def unpaired(n_classes=4, n_views=2, per_cell=6, n_features=20, noise=0.3, seed=0):
@@ -30,3 +33,29 @@ def few_labels(labels, per_class=3):
     for label in np.unique(labels):
         partial[np.flatnonzero(labels == label)[:per_class]] = label
     return partial
+
+
+def smooth(count, rng):
+    """One-dimensional images of unit variance."""
+    X = gaussian_filter1d(rng.normal(size=(count, WIDTH)), 2, mode="wrap")
+    return X / X.std()
+
+
+def images(seed, n_classes=20, per_cell=4, variation=0.4):
+    """Pixels in 0–255. View 1 shows a class shifted by three pixels."""
+    classes, rng = smooth(n_classes, np.random.default_rng(0)), np.random.default_rng(seed)
+    labels, views = np.divmod(rng.permutation(np.repeat(np.arange(2 * n_classes), per_cell)), 2)
+    X = classes[labels] + variation * smooth(len(labels), rng)
+    X[views == 1] = np.roll(X[views == 1], 3, axis=1) + 3 * np.sin(np.arange(WIDTH) / 5)
+    return np.clip(128 + 25 * X, 0, 255), labels, views
+
+
+def incomplete_images(**sizes):
+    X, labels, views = images(seed=1, **sizes)
+    kept = (labels >= 4) | (views == 0)
+    return X[kept], labels[kept], views[kept]
+
+
+def corrupt(X, rate, top=255):
+    rng = np.random.default_rng(2)
+    return np.where(rng.random(X.shape) < rate, top * rng.random(X.shape), X).astype(X.dtype)

@@ -15,7 +15,7 @@ import mvsub
 from mvsub.methods.base import Method
 from mvsub.runs.model import Model
 from mvsub.runs.model_file import load_model, save_model
-from synthetic import few_labels, paired, unpaired
+from synthetic import corrupt, few_labels, incomplete_images, paired, unpaired
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore:No label reaches", "ignore::sklearn.exceptions.ConvergenceWarning"
@@ -181,19 +181,29 @@ def other_values(cls, name):
         return [value for value in hint.__args__ if value != default]
     if isinstance(default, float):
         return [default * 1000, default / 1000, default * 2, default / 2, 0.5, 1e3, 1e-3]
-    return [2, 1, 4, 0]
+    return [2, 1, 4, 0, 10]
 
 
-# Under these settings, parameters act that lie idle at the defaults on so small a problem.
-AWAKE = {}
+def demanding_inputs(cls):
+    """Input on which no step lies idle: corrupted images, or wide, textual and missing views."""
+    if cls is mvsub.AutoRecognizer:
+        X, y, views = incomplete_images(variation=1.0)
+        return {"X": corrupt(X, 0.1), "y": y, "views": views}
+    if cls is not mvsub.SMCC and not getattr(cls, "handles_missing_views", False):
+        return inputs(cls)
+    arguments = inputs(cls, widths=(50, 40, 5), noise=2.5)
+    arguments["Xs"][1] = np.maximum(arguments["Xs"][1] - 3, 0)
+    if cls.handles_missing_views:
+        arguments["Xs"][0][::7] = np.nan
+    return arguments
 
 
 @each(ESTIMATORS)
 def test_every_parameter_has_an_effect(cls):
     def state(**params):
-        method = make(cls, **AWAKE.get(cls.__name__, {}) | params)
-        result = outcome(method, inputs(cls))
-        return result.tobytes(), getattr(method, "history_", None), sorted(vars(method))
+        method = make(cls, **params)
+        result = outcome(method, arguments).tobytes()
+        return result, getattr(method, "history_", None), getattr(method, "path_", None) is None
 
     def matters(name, value):
         try:
@@ -201,6 +211,7 @@ def test_every_parameter_has_an_effect(cls):
         except ValueError:
             return False
 
+    arguments = demanding_inputs(cls)
     usual, names = state(), make(cls).get_params().keys() - {"random_state"}
     assert [
         name for name in names if not any(matters(name, v) for v in other_values(cls, name))

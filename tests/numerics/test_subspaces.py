@@ -4,6 +4,7 @@ from scipy import linalg, sparse
 
 from literal.operators import basis
 from mvsub.numerics import subspaces
+from mvsub.numerics.subspaces import quick_polar
 
 
 def with_spectrum(m, n, sigma):
@@ -63,3 +64,11 @@ def test_truncated_svd_drops_null_directions(shape, container):
 def test_a_zero_matrix_has_no_components():
     U, sigma, V = subspaces.truncated_svd(np.zeros((5, 3)))
     assert (U.shape, sigma.shape, V.shape) == ((5, 0), (0,), (3, 0))
+
+
+@pytest.mark.parametrize("condition", [1, 1e2, 1e7])
+def test_quick_polar_is_polar(condition):
+    rng = np.random.default_rng(0)
+    A = rng.normal(size=(6, 6)) * np.geomspace(1, condition, 6) @ rng.normal(size=(6, 15))
+    np.testing.assert_allclose(quick_polar(A), polar(A), atol=1e-9)
+    np.testing.assert_allclose(quick_polar(A.T), polar(A).T, atol=1e-9)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from literal.operators import svt
-from mvsub.numerics.thin_product import ThinProduct, threshold_product
+from mvsub.numerics.thin_product import ThinProduct, solve_complement, threshold_product
 
 
 def product(k, decay=1.0):
@@ -40,3 +40,12 @@ def test_thresholding_equals_that_of_the_dense_matrix(case, share):
 def test_non_finite_factors_are_refused():
     with pytest.raises(FloatingPointError):
         threshold_product(ThinProduct(np.full((3, 1), np.nan), np.ones((1, 3))), 1)
+
+
+@pytest.mark.parametrize("k", [0, 5, 40])
+def test_the_complement_system_is_solved(k):
+    left, right = np.random.default_rng(0).normal(size=(2, k, 30)) / 30**0.5
+    Z, N = ThinProduct(right.T, left).T, np.random.default_rng(1).normal(size=(4, 30))
+    T = np.eye(30) - left.T @ right
+    H = solve_complement(N, Z, 1.5)
+    np.testing.assert_allclose(H @ (1.5 * np.eye(30) + T @ T.T), N, atol=1e-12)

@@ -1,4 +1,7 @@
-"""Wide matrices kept as a product of two factors while their rank is low."""
+"""Wide matrices kept in orthonormal bases while their rank is low, and in full afterwards.
+
+Unlike a `ThinProduct`, such a matrix has a norm bound that costs no matrix product.
+"""
 
 from dataclasses import dataclass
 

@@ -7,7 +7,7 @@ from mvsub.numerics.arrays import Array
 
 # A Gram matrix squares the condition number. Down to this ratio of threshold to ‖A‖_F,
 # thresholding through it stays accurate to about 1e-9·‖A‖_F.
-_GRAM_LIMIT = 1e-7
+GRAM_LIMIT = 1e-7
 
 
 def soft_threshold(A: Array, t: float) -> Array:
@@ -34,7 +34,7 @@ def singular_value_threshold(A: Array, t: float) -> Array:
         return np.zeros_like(A)
     if A.shape[0] > A.shape[1]:
         return singular_value_threshold(A.T, t).T
-    if t < _GRAM_LIMIT * size:
+    if t < GRAM_LIMIT * size:
         U, sigma, Vt = linalg.svd(A, full_matrices=False, check_finite=False)
         return (U * np.maximum(sigma - t, 0)) @ Vt
     gram = A @ A.T

@@ -3,7 +3,6 @@
 import numpy as np
 
 from mvsub.numerics.arrays import EPS, Array, Matrix, dense
-from mvsub.numerics.subspaces import polar
 
 
 def row_space(X: Matrix) -> tuple[Array, Array]:
@@ -22,17 +21,7 @@ def row_space(X: Matrix) -> tuple[Array, Array]:
     return np.sqrt(squares[kept]), np.ascontiguousarray(V.T[kept])
 
 
-def principal_coordinates(X: Matrix, min_rows: int = 1) -> Array:
+def row_space_coordinates(X: Matrix, min_rows: int = 1) -> Array:
     """diag(σ)·Vᵀ of `row_space`, with rows of zeros added to reach `min_rows`."""
     sigma, Vt = row_space(X)
     return np.pad(sigma[:, None] * Vt, ((0, max(min_rows - len(sigma), 0)), (0, 0)))
-
-
-def quick_polar(A: Array, accuracy: float = 1e-10) -> Array:
-    """`polar`, as (AAᵀ)^(−½)·A where A is conditioned well enough for that to reach `accuracy`."""
-    if A.shape[0] > A.shape[1]:
-        return quick_polar(A.T, accuracy).T
-    squares, U = np.linalg.eigh(A @ A.T)
-    if accuracy * squares[0] <= EPS * squares[-1]:
-        return polar(A)
-    return ((U / np.sqrt(squares)) @ U.T) @ A

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import linalg
 
-from mvsub.numerics.arrays import Array, Matrix, dense, max_abs
+from mvsub.numerics.arrays import EPS, Array, Matrix, dense, max_abs
 
 # A Gram matrix squares the condition number. Above this ratio of its extreme eigenvalues, the
 # singular vectors that it gives are orthonormal to about 1e-12.
@@ -20,6 +20,16 @@ def polar(A: Array) -> Array:
     """UVᵀ from A = UΣVᵀ: the nearest matrix with orthonormal columns, or rows if A is wide."""
     U, _, Vt = np.linalg.svd(A, full_matrices=False)
     return U @ Vt
+
+
+def quick_polar(A: Array, accuracy: float = 1e-10) -> Array:
+    """`polar`, as (AAᵀ)^(−½)·A where A is conditioned well enough for that to reach `accuracy`."""
+    if A.shape[0] > A.shape[1]:
+        return quick_polar(A.T, accuracy).T
+    squares, U = np.linalg.eigh(A @ A.T)
+    if accuracy * squares[0] <= EPS * squares[-1]:
+        return polar(A)
+    return ((U / np.sqrt(squares)) @ U.T) @ A
 
 
 def left_singular_basis(A: Array) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import linalg
 
 from mvsub.numerics.arrays import Array
+from mvsub.numerics.solves import inverse_positive, shifted_gram
 
 # Gram matrices resolve singular values to about 1e-10 of a threshold that is at least this share
 # of the matrix's norm. Likewise for a factor whose reciprocal condition number is at least this.
@@ -30,6 +31,13 @@ class ThinProduct:
         """The sum of the terms, with their factors joined in order."""
         left = np.vstack([term.left.T for term in terms]).T
         return cls(left, np.vstack([term.right for term in terms]))
+
+    @property
+    def T(self) -> "ThinProduct":
+        return ThinProduct(self.right.T, self.left.T)
+
+    def dense(self) -> Array:
+        return self.left @ self.right
 
     def premultiplied(self, A: Array) -> Array:
         """A·left·right, as an array."""
@@ -55,6 +63,22 @@ def threshold_product(B: ThinProduct, t: float, right_gram: Array | None = None)
     u, sigma, w = _triplets_above(T1 @ T2.T, t, precise)
     Ut = (w / sigma).T @ T2 @ B.left.T
     return ThinProduct(Ut.T, (u * (1 - t / sigma)).T @ T1 @ B.right)
+
+
+def solve_complement(N: Array, Z: ThinProduct, shift: float) -> Array:
+    """N·(shift·I + TTᵀ)⁻¹ for T = I − Z.
+
+    That matrix is (shift + 1)·I plus one in the span of W = [leftᵀ; right], so Woodbury's
+    identity leaves a system of size 2r.
+    """
+    r, n = Z.right.shape
+    if 1.5 * r >= n:
+        return N @ inverse_positive(shifted_gram(np.eye(n) - Z.dense(), shift))
+    W = np.vstack([Z.left.T, Z.right])
+    system = W @ W.T
+    system[r:, r:] *= -shift
+    system -= (shift + 1) * (np.eye(2 * r, k=r) + np.eye(2 * r, k=-r))
+    return (N - np.linalg.solve(system, W @ N.T).T @ W) / (shift + 1)
 
 
 def _gram_root(F: Array, gram: Array, precise: bool) -> Array:

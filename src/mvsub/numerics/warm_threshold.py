@@ -4,12 +4,11 @@ import numpy as np
 from scipy import linalg
 
 from mvsub.numerics.arrays import Array
-from mvsub.numerics.proximal import singular_value_threshold
+from mvsub.numerics.proximal import GRAM_LIMIT, singular_value_threshold
 
 _WATCHED = 0.5  # directions above this share of the threshold are followed, as they may rise
 _SPARE = 16  # and so many more, which set the rate of convergence
 _MAX_SWEEPS = 10
-_GRAM_LIMIT = 1e-7  # a Gram matrix cannot resolve thresholds below this share of the norm
 
 
 class WarmThreshold:
@@ -32,7 +31,7 @@ class WarmThreshold:
         size = float(np.linalg.norm(A))
         if size <= t:
             return np.zeros_like(A)
-        if not t >= _GRAM_LIMIT * size:
+        if not t >= GRAM_LIMIT * size:
             return singular_value_threshold(A, t)
         U, sigma = self._leading(A, t, self._accuracy * size) or _left_singular_pairs(A)
         self._directions = U[:, : np.count_nonzero(sigma > _WATCHED * t) + _SPARE // 2]

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from scipy.ndimage import gaussian_filter1d
 from sklearn.datasets import load_wine, make_circles
 
 from mvsub.methods.recognition import auto_gallery
@@ -10,35 +9,7 @@ from mvsub.methods.recognition.auto_patches import closest_features, find_patche
 from mvsub.methods.recognition.auto_repair import Repair
 from mvsub.methods.recognition.auto_synthesis import imitate, transfers
 from mvsub.methods.recognition.auto_vote import ballots_of, vote
-from synthetic import unpaired
-
-WIDTH = 100
-
-
-def smooth(count, rng):
-    """One-dimensional images of unit variance."""
-    X = gaussian_filter1d(rng.normal(size=(count, WIDTH)), 2, mode="wrap")
-    return X / X.std()
-
-
-def images(seed, n_classes=20, per_cell=4, variation=0.4):
-    """Pixels in 0–255. View 1 shows a class shifted by three pixels."""
-    classes, rng = smooth(n_classes, np.random.default_rng(0)), np.random.default_rng(seed)
-    labels, views = np.divmod(rng.permutation(np.repeat(np.arange(2 * n_classes), per_cell)), 2)
-    X = classes[labels] + variation * smooth(len(labels), rng)
-    X[views == 1] = np.roll(X[views == 1], 3, axis=1) + 3 * np.sin(np.arange(WIDTH) / 5)
-    return np.clip(128 + 25 * X, 0, 255), labels, views
-
-
-def incomplete_images():
-    X, labels, views = images(seed=1)
-    kept = (labels >= 4) | (views == 0)
-    return X[kept], labels[kept], views[kept]
-
-
-def corrupt(X, rate, top=255):
-    rng = np.random.default_rng(2)
-    return np.where(rng.random(X.shape) < rate, top * rng.random(X.shape), X).astype(X.dtype)
+from synthetic import WIDTH, corrupt, images, incomplete_images, smooth, unpaired
 
 
 def fitted(*data, **params):

@@ -8,7 +8,7 @@ from mvsub.methods.clustering import dss_msc_updates as updates
 from mvsub.methods.clustering.dss_msc_state import State
 from mvsub.numerics.arrays import Array, Matrix
 from mvsub.numerics.iteration import History, Trace, iterate
-from mvsub.numerics.row_space import principal_coordinates
+from mvsub.numerics.row_space import row_space_coordinates
 
 _GROWTH, _LARGEST_MU = 1.5, 1e6
 _NEARLY_FEASIBLE = 0.05
@@ -31,7 +31,7 @@ def solve(
     An H without rows leaves out Z, and H_v without rows leave out the Z_v. The defaults are the
     authors' program.
     """
-    state = span.smallest_state([principal_coordinates(X.T) for X in Xs], H, Hs, dtype)
+    state = span.smallest_state([row_space_coordinates(X.T) for X in Xs], H, Hs, dtype)
 
     def converged(history: History) -> bool:
         residual, change = history["residual"][-1], history["change"][-1]

@@ -12,8 +12,8 @@ from mvsub.methods.clustering.dss_msc_state import State, ViewState
 from mvsub.numerics.arrays import Array, max_row_sum
 from mvsub.numerics.latent_solves import Complement, Term, solve_latent
 from mvsub.numerics.proximal import shrink_columns
-from mvsub.numerics.row_space import quick_polar
 from mvsub.numerics.solves import inverse_positive, shifted_gram, woodbury_solve
+from mvsub.numerics.subspaces import quick_polar
 
 _RIDGE = 1e-8  # the authors add it to the H_v, Z and H systems
 _BLOCK_BYTES = 2**17

@@ -12,11 +12,12 @@ from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimat
 from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Matrix, max_row_sum
 from mvsub.numerics.iteration import Trace, iterate, residual_below
-from mvsub.numerics.low_rank import LowRank, solve_complement, threshold_factors
 from mvsub.numerics.proximal import shrink_columns
-from mvsub.numerics.row_space import principal_coordinates, quick_polar
+from mvsub.numerics.row_space import row_space_coordinates
 from mvsub.numerics.solves import inverse_positive, shifted_gram
 from mvsub.numerics.spectral import coefficient_affinity, spectral_clustering
+from mvsub.numerics.subspaces import quick_polar
+from mvsub.numerics.thin_product import ThinProduct, solve_complement, threshold_product
 
 _FIRST_MU, _GROWTH, _LARGEST_MU = 1e-4, 1.2, 1e6
 _RIDGE = 1e-6
@@ -30,8 +31,8 @@ class State:
     H: Array
     E: Array
     U: Array
-    Z: LowRank
-    U3: LowRank
+    Z: ThinProduct
+    U3: ThinProduct
     mu: float = _FIRST_MU
 
 
@@ -46,9 +47,9 @@ def solve(
 ) -> tuple[State, Trace]:
     """Solve for the stacked d×n views X, from the K×n start H."""
     K, n = H.shape
-    coordinates = principal_coordinates(X.T, min_rows=K)
+    coordinates = row_space_coordinates(X.T, min_rows=K)
     E, U = np.zeros((2, len(coordinates) + K, n))
-    state = State(coordinates, H, E, U, LowRank.zeros(n), LowRank.zeros(n))
+    state = State(coordinates, H, E, U, ThinProduct.zeros(n, n), ThinProduct.zeros(n, n))
     sign = 1 if exact_h_step else -1
     return state, iterate(lambda: step(state, lam, sign, tol), max_iter, residual_below(tol))
 
@@ -63,15 +64,16 @@ def step(state: State, lam: float, sign: int, tol: float) -> dict[str, float]:
     state.H = sign * update_latent(state, P.T @ target, F)
     G = update_coefficients(state, F, lam / state.mu)
     residual = update_errors(state, P, F + G, decay)
-    state.U3, state.mu = LowRank(state.H, -decay * G), next_mu
+    state.U3, state.mu = ThinProduct(state.H.T, -decay * G), next_mu
     if residual < tol:  # J − Z is n×n, so it is formed only when it can decide the stop
-        residual = max(residual, max_row_sum((previous_U3 + LowRank(state.H, G)).dense()))
+        gap = ThinProduct.sum(previous_U3, ThinProduct(state.H.T, G))
+        residual = max(residual, max_row_sum(gap.dense()))
     return {"residual": residual}
 
 
 def update_latent(state: State, A: Array, F: Array) -> Array:
     """H = (A + F·Tᵀ)·((1 + 10⁻⁶/μ)·I + TTᵀ)⁻¹ for A = Pᵀ(X − E₁ + U₁), F = E₂ − U₂, T = I − Z."""
-    return solve_complement(A + F - state.Z.T.after(F), state.Z, 1 + _RIDGE / state.mu)
+    return solve_complement(A + F - state.Z.T.premultiplied(F), state.Z, 1 + _RIDGE / state.mu)
 
 
 def update_coefficients(state: State, F: Array, t: float) -> Array:
@@ -81,11 +83,11 @@ def update_coefficients(state: State, F: Array, t: float) -> Array:
     the next Y₃ is −μ·HᵀG. So Z has at most the rank of J plus 2K.
     """
     H, Z, U3 = state.H, state.Z, state.U3
-    right = Z.R.copy()
-    right[len(right) - len(U3.R) :] -= U3.R  # the last left factor of Z is that of U₃
-    M = threshold_factors(LowRank(Z.L, right), t) + U3
-    G = inverse_positive(shifted_gram(H)) @ (H - F - M.after(H))
-    state.Z = M + LowRank(H, G)
+    right = Z.right.copy()
+    right[len(right) - len(U3.right) :] -= U3.right  # the last left factor of Z is that of U₃
+    M = ThinProduct.sum(threshold_product(ThinProduct(Z.left, right), t), U3)
+    G = inverse_positive(shifted_gram(H)) @ (H - F - M.premultiplied(H))
+    state.Z = ThinProduct.sum(M, ThinProduct(H.T, G))
     return G
 
 
