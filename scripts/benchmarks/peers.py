@@ -22,7 +22,12 @@ def measure(python: Path, threads: int) -> list[dict[str, str]]:
     ]
     with tempfile.TemporaryDirectory() as folder:
         data.save(path := Path(folder, "hw.npz"))
-        command = [python, "-P", Path(__file__).with_name("peer_methods.py"), path]
+        command: list[str | Path] = [
+            python,
+            "-P",
+            Path(__file__).with_name("peer_methods.py"),
+            path,
+        ]
         environment = os.environ | {"OMP_NUM_THREADS": str(threads)}
         printed = subprocess.check_output(command, env=environment, text=True)
     for name, task, taken, found in json.loads(printed.splitlines()[-1]):

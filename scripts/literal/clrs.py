@@ -77,4 +77,4 @@ def random_start(
     d, sizes = len(Xs[0]), [X_v.shape[1] for X_v in Xs]
     n = sum(sizes)
     shapes = [[(n, n_v)] * 2 + [(d, p)] * 3 + [(p, n_v)] * 2 for n_v in sizes]
-    return rng.random((d, p)), [[rng.uniform(size=shape) for shape in view] for view in shapes]
+    return rng.random((d, p)), [[rng.rand(*shape) for shape in view] for view in shapes]

@@ -24,7 +24,8 @@ def rmsl(
     same_class, same_view = labels[:, None] == labels, views[:, None] == views
     L_c, L_w = lap(1.0 * same_class), lap(1.0 * (same_view & ~same_class))
     P, n, p = start, X.shape[1], start.shape[1]
-    (Z_c, Z_w), (E, Y) = np.zeros((2, n, n)), np.zeros((2, p, n))
+    zeros: list[Array] = [np.zeros((rows, n)) for rows in (n, n, p, p)]
+    Z_c, Z_w, E, Y = zeros
     for _ in range(max_iter):
         A = P.T @ X
         eta, K = float(np.linalg.norm(A, 2)), A.T @ A

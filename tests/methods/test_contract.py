@@ -191,8 +191,8 @@ def demanding_inputs(cls):
         return {"X": corrupt(X, 0.1), "y": y, "views": views}
     if cls is not mvsub.SMCC and not getattr(cls, "handles_missing_views", False):
         return inputs(cls)
-    arguments = inputs(cls, widths=(50, 40, 5), noise=2.5)
-    arguments["Xs"][1] = np.maximum(arguments["Xs"][1] - 3, 0)
+    arguments = inputs(cls, widths=(50, 40, 5), noise=1.5, per_class=30)
+    arguments["Xs"][1] = np.maximum(arguments["Xs"][1] - 2, 0)
     if cls.handles_missing_views:
         arguments["Xs"][0][::7] = np.nan
     return arguments

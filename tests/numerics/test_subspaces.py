@@ -4,7 +4,6 @@ from scipy import linalg, sparse
 
 from literal.operators import basis
 from mvsub.numerics import subspaces
-from mvsub.numerics.subspaces import quick_polar
 
 
 def with_spectrum(m, n, sigma):
@@ -70,5 +69,5 @@ def test_a_zero_matrix_has_no_components():
 def test_quick_polar_is_polar(condition):
     rng = np.random.default_rng(0)
     A = rng.normal(size=(6, 6)) * np.geomspace(1, condition, 6) @ rng.normal(size=(6, 15))
-    np.testing.assert_allclose(quick_polar(A), polar(A), atol=1e-9)
-    np.testing.assert_allclose(quick_polar(A.T), polar(A).T, atol=1e-9)
+    np.testing.assert_allclose(subspaces.quick_polar(A), subspaces.polar(A), atol=1e-9)
+    np.testing.assert_allclose(subspaces.quick_polar(A.T), subspaces.polar(A).T, atol=1e-9)

@@ -5,5 +5,6 @@ defaults:
 ray:
   init:
     address: auto
+    object_store_memory: null # Ray refuses a size when it joins a cluster
   remote:
     num_cpus: ${threads}

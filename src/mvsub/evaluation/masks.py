@@ -1,7 +1,7 @@
 """Ways to make views incomplete, each with exact counts."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, ClassVar, Protocol
+from typing import Annotated, Any, ClassVar, Protocol
 
 import numpy as np
 from pydantic import Field
@@ -15,8 +15,8 @@ _Rate = Annotated[float, Field(ge=0, le=1)]
 
 
 class Masking(Protocol):
-    def __call__(self, data: Dataset, draw: Draw, rng: np.random.Generator, repeat: int) -> Draw:
-        """The same draw with some of the data hidden."""
+    def __call__(self, data: Any, draw: Draw, rng: np.random.Generator, repeat: int) -> Draw:
+        """The same draw with some of the data hidden. The data suits the mask's `tasks`."""
 
 
 @dataclass(frozen=True)

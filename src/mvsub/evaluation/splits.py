@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated, ClassVar, Protocol
+from typing import Annotated, Any, ClassVar, Protocol
 
 import numpy as np
 from pydantic import Field
@@ -14,8 +14,8 @@ from mvsub.numerics.arrays import Indices, Mask
 
 
 class Split(Protocol):
-    def __call__(self, data: Dataset, rng: np.random.Generator) -> tuple[Mask, Mask]:
-        """The training samples and the test samples."""
+    def __call__(self, data: Any, rng: np.random.Generator) -> tuple[Mask, Mask]:
+        """The training samples and the test samples, of data that suits the split's `tasks`."""
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,7 @@ class ViewImputer(TransformerMixin, BaseEstimator):
 
 def _summary_axes(X: Matrix) -> Array:
     """Axes on which the view has a total variance of about 1, whatever its units."""
-    factor = np.ones(X.shape[1])
+    factor: Array = np.ones(X.shape[1])
     if isinstance(X, np.ndarray):
         scaling = feature_scaling(X)
         X, factor = scaling.apply(X), scaling.factor

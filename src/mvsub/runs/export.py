@@ -24,7 +24,9 @@ def export_draws(protocol: Protocol, repeats: int, description: str, stem: Path)
     if data.labels is not None:
         numbered["labels"] = data.labels
     texts = {"ids": data.ids, "class_names": data.class_names, "view_names": data.view_names}
-    for_numpy = common | numbered | {name: np.array(text, str) for name, text in texts.items()}
+    for_numpy: dict[str, Any] = (
+        common | numbered | {name: np.array(text, str) for name, text in texts.items()}
+    )
     for_matlab = common | {name: values + 1.0 for name, values in numbered.items()}
     for_matlab |= {name: np.array(text, object) for name, text in texts.items()}
     if folds := [draw.present for draw in draws if draw.present is not None]:

@@ -71,7 +71,7 @@ class Inputs:
             options["data_dir"] = self.data_dir
         config = ConfigDict(arbitrary_types_allowed=True, coerce_numbers_to_str=True)
         try:
-            return validate_call(target(spec), config=config)(**options)
+            return validate_call(config=config)(target(spec))(**options)
         except ValidationError as error:
             problem = error.errors()[0]
             rule = problem["msg"].removeprefix("Input ")

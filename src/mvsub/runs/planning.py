@@ -33,7 +33,7 @@ class Request:
 
 
 def task_of(method: Spec) -> Task:
-    task = getattr(target(method), "task", None) if "_target_" in method else None
+    task: Any = getattr(target(method), "task", None) if "_target_" in method else None
     if task not in get_args(Task):
         raise ConfigError(
             f"The method '{method['name']}' names no task. Its _target_ must be a subclass of "

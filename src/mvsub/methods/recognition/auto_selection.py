@@ -61,7 +61,7 @@ def _brier_scores(
     """Squared errors of the probabilities, by (candidate, metric), temperature and sample."""
     classes, labels = np.unique(labels, return_inverse=True)
     truth = one_hot(labels[held], len(classes))
-    ballots = ballots_of(labels[~held], np.ones(np.sum(~held)), len(classes))
+    ballots = ballots_of(labels[~held], np.ones(np.count_nonzero(~held)), len(classes))
     scatters = [Scatter.of(Z[~held], labels[~held]) for Z in candidates]
     scores = []
     for (Z, scatter), settings in product(zip(candidates, scatters, strict=True), metrics):

@@ -64,7 +64,7 @@ def random_start(
     """P, and for one view at a time (Z_v, F_v, P_v, G_v, Y_v, E_v, Q_v): uniform in (0, 1)."""
     d, sizes = len(Xs[0]), [X_v.shape[1] for X_v in Xs]
     shapes = ([(sum(sizes), n_v)] * 2 + [(d, p)] * 3 + [(p, n_v)] * 2 for n_v in sizes)
-    return rng.random((d, p)), ([rng.uniform(size=shape) for shape in view] for view in shapes)
+    return rng.random((d, p)), ([rng.rand(*shape) for shape in view] for view in shapes)
 
 
 def update_J(v: View, mu: float) -> None:
