@@ -3,10 +3,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUN := $(BIN)/mvsub-run
 PRESET = $(if $(REPEATS),repeats=$(REPEATS)) $(ARGS)
-IMSL_TARGETS := $(addprefix reproduce-,table1 table2 figure2 figure3 figure4)
+PRESET_TARGETS := $(addprefix reproduce-,table1 table2 figure2 figure3 figure4 smcc auto)
 
 .DEFAULT_GOAL := help
-.PHONY: help install demo test lint bench reproduce-ablation reproduce-smcc reproduce-dss-msc $(IMSL_TARGETS)
+.PHONY: help install demo test lint bench reproduce-ablation reproduce-dss-msc $(PRESET_TARGETS)
 
 help:
 	@echo "make demo                IMSL beside k-NN on embedded data; needs no download"
@@ -14,7 +14,7 @@ help:
 	@echo "make test | lint         the tests | ruff, mypy and the layers' import rules"
 	@echo "make bench               speed and memory, beside literal solvers and other libraries"
 	@echo "make reproduce-table1    also -table2, -figure2, -figure3, -figure4, -ablation (IMSL),"
-	@echo "                         -smcc and -dss-msc; each takes REPEATS=n and ARGS='key=value'"
+	@echo "                         -smcc, -dss-msc and -auto; each takes REPEATS=n and ARGS='key=value'"
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -45,14 +45,11 @@ lint: install
 bench: install .venv-peers/.installed
 	$(BIN)/python scripts/bench.py $(ARGS)
 
-$(IMSL_TARGETS): reproduce-%: install
+$(PRESET_TARGETS): reproduce-%: install
 	$(RUN) experiment=$* $(PRESET)
 
 reproduce-ablation: install
 	$(RUN) experiment=imsl_ablation $(PRESET)
-
-reproduce-smcc: install
-	$(RUN) experiment=smcc $(PRESET)
 
 reproduce-dss-msc: install
 	$(RUN) experiment=dss_msc $(PRESET)

@@ -29,7 +29,7 @@ parts:
     sweeps:
       - { dataset: [yale, orl, msrcv1, bbcsport], method: dss_msc, method.parts: [both, shared, specific] }
     outputs:
-      - { kind: table, name: ablation, rows: [method], columns: [dataset], metrics: [accuracy], digits: 1 }
+      - { kind: table, name: ablation, title: Ablation, rows: [method], columns: [dataset], metrics: [accuracy], digits: 1 }
   sensitivity:
     sweeps:
       - dataset: [yale, msrcv1, bbcsport]

@@ -19,16 +19,16 @@ parts:
         method.n_components: [10, 25, 50, 100, 200]
     outputs:
       - { kind: curve, name: figure4b, x: method.n_components, lines: split }
-      - { kind: table, name: figure4b_table, rows: [split], columns: [method.n_components], digits: 1 }
+      - { kind: table, name: figure4b_table, title: Accuracy by dimension, rows: [split], columns: [method.n_components], digits: 1 }
   alpha:
     sweeps:
       - { split: *tasks, method: imsl, method.alpha: [1.0e-6, 1.0e-4, 0.01, 1.0, 100.0] }
     outputs:
       - { kind: curve, name: figure4c, x: method.alpha, lines: split }
-      - { kind: table, name: figure4c_table, rows: [split], columns: [method.alpha], digits: 1 }
+      - { kind: table, name: figure4c_table, title: Accuracy by α, rows: [split], columns: [method.alpha], digits: 1 }
   lam:
     sweeps:
       - { split: *tasks, method: imsl, method.lam: [1.0e-6, 1.0e-4, 0.01, 1.0, 100.0] }
     outputs:
       - { kind: curve, name: figure4d, x: method.lam, lines: split }
-      - { kind: table, name: figure4d_table, rows: [split], columns: [method.lam], digits: 1 }
+      - { kind: table, name: figure4d_table, title: Accuracy by λ, rows: [split], columns: [method.lam], digits: 1 }

@@ -14,11 +14,11 @@ parts:
       - { mask.rate: *rates, method: [mlan_clustering, auto_cluster] }
     outputs:
       - { kind: curve, name: clustering, title: Clustering, x: mask.rate }
-      - { kind: table, name: clustering_table, rows: [method], columns: [mask.rate], metrics: [accuracy], digits: 1 }
+      - { kind: table, name: clustering_table, title: Clustering, rows: [method], columns: [mask.rate], metrics: [accuracy], digits: 1 }
   semi_supervised:
     sweeps:
       - { mask.rate: *rates, method: concat_lp, impute: [mean, regression] }
       - { mask.rate: *rates, method: [smcc, auto_classify] }
     outputs:
       - { kind: curve, name: semi_supervised, title: 10% labels, x: mask.rate }
-      - { kind: table, name: semi_supervised_table, rows: [method], columns: [mask.rate], digits: 1 }
+      - { kind: table, name: semi_supervised_table, title: Classification, rows: [method], columns: [mask.rate], digits: 1 }

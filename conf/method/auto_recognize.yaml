@@ -1,6 +1,6 @@
 # Our recommended recogniser: repair, a discriminant metric, virtual samples and a soft vote.
 _target_: mvsub.methods.recognition.auto.AutoRecognizer
-title: AutoRecognizer
+title: Auto recognize
 role: ours
 preprocess: none
 repair: true  # replace pixels that their neighbours contradict

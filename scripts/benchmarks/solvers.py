@@ -113,10 +113,10 @@ def _clustered(solver: Callable[..., object]) -> Literal:
 
 
 CASES = {
-    "IMSL": Case(mvsub.IMSL(), "task1", _imsl(), (1, 3), count_flops=True),
-    "IMSL from μ = 0.1": Case(mvsub.IMSL(mu=0.1), "task1", _imsl(mu=0.1), (1, 3)),
+    "IMSL": Case(mvsub.IMSL(), "task1", _imsl(), (0, 2), count_flops=True),
+    "IMSL from μ = 0.1": Case(mvsub.IMSL(mu=0.1), "task1", _imsl(mu=0.1), (0, 2)),
     "IMSL, five poses": Case(mvsub.IMSL(), "task9", None),
-    "Stable IMSL": Case(mvsub.StableIMSL(), "task1", _imsl(stable=True), (1, 2)),
+    "Stable IMSL": Case(mvsub.StableIMSL(), "task1", _imsl(stable=True), (0, 2)),
     "LatLRR": Case(
         mvsub.LatLRR(), "task1", lambda data, k: latlrr.latlrr(data.dense[0].T, k), (2, 8)
     ),
@@ -130,7 +130,7 @@ CASES = {
     "FISH-MML": Case(mvsub.FISHMML(), "hw", _labelled(fish_mml.fish_mml)),
     "DSS-MSC": Case(mvsub.DSSMSC(n_clusters=5), "bbcsport", _dss_msc, None, 100, count_flops=True),
     "DSS-MSC, float64, no early stop": Case(
-        mvsub.DSSMSC(n_clusters=5, dtype="float64", change_tol=0), "bbcsport", None
+        mvsub.DSSMSC(n_clusters=5, dtype="float64", change_tol=0), "bbcsport", _dss_msc
     ),
     "DSS-MSC, six views": Case(mvsub.DSSMSC(n_clusters=10), "hw", None),
     "LMSC": Case(mvsub.LMSC(n_clusters=5), "bbcsport", _lmsc, (2, 8)),

@@ -1,5 +1,6 @@
 """Following a sweep by the records that appear, which works under every launcher."""
 
+import re
 import threading
 import time
 from collections.abc import Iterator
@@ -34,14 +35,16 @@ class _Watcher:
                 continue
             del self.waiting[path]
             if record.failure:
-                self._report(job, "failed", record.failure.message)
+                self._report(job, job.experiment.cell, "failed", record.failure.message)
+            # A grid would repeat a warning for each of its points. The records keep them all.
             for warning in record.warnings:
-                self._report(job, "warning", warning)
+                self._report(job, record.config["method"]["name"], "warning", warning)
         self._show()
 
-    def _report(self, job: Job, kind: str, message: str) -> None:
-        if (job.experiment.cell, message) not in self.reported:
-            self.reported.add((job.experiment.cell, message))
+    def _report(self, job: Job, scope: str, kind: str, message: str) -> None:
+        """Print a message once in its scope, whatever numbers it holds."""
+        if (key := (scope, re.sub(r"\d+", "", message))) not in self.reported:
+            self.reported.add(key)
             self._print(f"{kind}: {job.experiment.name}, repeat {job.repeat}: {message}")
 
     def _show(self) -> None:

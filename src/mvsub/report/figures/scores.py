@@ -174,7 +174,7 @@ def _name_ticks(axes: Axes, labels: list[str], inches: float) -> None:
     """Label the positions 0, 1, … of an x axis of this width, aslant if they would collide."""
     step = max(math.ceil(len(labels) / (6 * inches)), 1)
     shown = labels[::step]
-    crowded = max(map(len, shown), default=0) * len(shown) > inches * CHARACTERS_PER_INCH
+    crowded = (max(map(len, shown), default=0) + 1) * len(shown) > inches * CHARACTERS_PER_INCH
     slant: dict[str, Any] = (
         {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     )
