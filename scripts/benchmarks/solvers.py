@@ -130,7 +130,7 @@ CASES = {
     "FISH-MML": Case(mvsub.FISHMML(), "hw", _labelled(fish_mml.fish_mml)),
     "DSS-MSC": Case(mvsub.DSSMSC(n_clusters=5), "bbcsport", _dss_msc, None, 100, count_flops=True),
     "DSS-MSC, float64, no early stop": Case(
-        mvsub.DSSMSC(n_clusters=5, dtype="float64", change_tol=0), "bbcsport", _dss_msc
+        mvsub.DSSMSC(n_clusters=5, dtype="float64", change_tol=0), "bbcsport", _dss_msc, (5, 15)
     ),
     "DSS-MSC, six views": Case(mvsub.DSSMSC(n_clusters=10), "hw", None),
     "LMSC": Case(mvsub.LMSC(n_clusters=5), "bbcsport", _lmsc, (2, 8)),

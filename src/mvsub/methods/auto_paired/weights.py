@@ -7,8 +7,8 @@ import numpy as np
 from mvsub.methods.auto_paired.graph import evenly_spread, onto_sphere
 from mvsub.methods.auto_paired.reduction import Reduction
 from mvsub.methods.views import Views
-from mvsub.numerics.arrays import Array, Indices, Mask, Matrix, dense
-from mvsub.numerics.graphs import nearest_neighbours
+from mvsub.numerics.arrays import Array, Indices, Mask, Matrix
+from mvsub.numerics.graphs import nearest_neighbours, neighbour_graph
 
 _PROBES = 1000
 _NEIGHBOURS = 10
@@ -24,14 +24,18 @@ def agreement(neighbours: Indices, X: Matrix) -> float:
 
     It is 0 if the neighbours were found in data that are independent of X.
     """
-    gram = dense(X @ X.T)
-    means = gram.mean(axis=0)
-    gram = gram - means - means[:, None] + means.mean()
-    variance = gram.diagonal().mean()
+    n, k = neighbours.shape
+    mean = X.mean(axis=0)
+
+    def centred_products(Y: Matrix) -> Array:
+        """(xᵢ − mean)·(yᵢ − mean), expanded so that sparse rows stay sparse."""
+        return (X * Y).sum(axis=1) - (X + Y) @ mean + mean @ mean
+
+    variance = centred_products(X).mean()
     if variance <= 0:
         return 0.0
-    products = np.take_along_axis(gram, neighbours, axis=1).mean(axis=1) / variance
-    return max(products.mean() - _STANDARD_ERRORS * products.std() / np.sqrt(len(gram)), 0.0)
+    products = centred_products(neighbour_graph(np.full((n, k), 1 / k), neighbours) @ X) / variance
+    return max(products.mean() - _STANDARD_ERRORS * products.std() / np.sqrt(n), 0.0)
 
 
 def view_weights(views: Views, reductions: Sequence[Reduction], scores: Sequence[Array]) -> Array:
