@@ -25,6 +25,7 @@ install: .venv/.installed
 
 demo: install
 	$(RUN) -m dataset=digit_poses method=imsl,knn output_dir=outputs/demo
+	@echo "A plain control often beats a published method, as here. See docs/results/imsl.md."
 
 test: install
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 $(ARGS)

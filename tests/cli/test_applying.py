@@ -3,6 +3,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 
 from synthetic import few_labels, paired, unpaired
 
@@ -58,6 +59,38 @@ def test_recognition_from_one_table(mvsub):
     assert "same order" in mvsub("predict", "poses_imsl.mvsub", "reversed.csv").err
 
 
+@pytest.mark.filterwarnings("default:The file has no view")
+@pytest.mark.parametrize("words", ["auto_classify", "smcc", "smcc impute=regression"])
+def test_an_absent_table_is_a_missing_view(mvsub, truth, words):
+    Path("old").rename("v1.2")
+    assert mvsub("fit", "v1.2", *f"method={words}".split()).code == 0
+    Path("new/colour.csv").unlink()
+    outcome = mvsub("predict", f"v1.2_{words.split()[0]}.mvsub", "new")
+    assert (outcome.code, "no view 'colour'" in outcome.err) == (0, True), outcome.err
+    assert accuracy("new_predicted.csv", truth) >= 0.85
+
+
+def test_too_few_columns_are_refused(mvsub, truth):
+    mvsub("fit", "old", "method=smcc")
+    read("new/shape.csv").iloc[:, :-1].to_csv("new/shape.csv", index=False)
+    assert "Give the same columns" in mvsub("predict", "old_smcc.mvsub", "new").err
+
+
+def test_new_images_are_read_as_the_fitted_ones_were(mvsub):
+    X, labels, views = unpaired(n_classes=3, n_features=48, noise=0.1)
+    for index, pixels in enumerate((128 + 250 * X).clip(0, 255).astype(np.uint8)):
+        path = Path(f"faces/view{views[index]}/class{labels[index]}/{index}.png")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        (image := Image.fromarray(pixels.reshape(6, 8))).save(path)
+    image.transpose(Image.Transpose.ROTATE_90).save("turned.png")
+    mvsub("fit", "faces", "method=knn", "--out", "whole.csv")
+    assert "images of 8×6, but these are 6×8" in mvsub("predict", "whole.mvsub", "turned.png").err
+    words = ["dataset.image_size=[4,4]", "dataset.colour=true"]
+    mvsub("fit", "faces", "method=knn", *words, "--out", "small.csv")
+    assert mvsub("predict", "small.mvsub", path, "--out", "one.csv").code == 0
+    assert read("one.csv").label.tolist() == [path.parent.name]
+
+
 def test_a_method_that_cannot_predict_says_so(mvsub, truth):
     assert mvsub("fit", "old", "method=concat_spectral").code == 0
     assert read("old_concat_spectral.csv").cluster.nunique() == 3
@@ -74,6 +107,12 @@ def test_a_method_that_cannot_predict_says_so(mvsub, truth):
         ("fit old method=smcc mask=samples", "no key 'mask'"),
         ("fit old method=smcc --out old/labels.csv --overwrite", "would replace or join an input"),
         ("fit old method=smcc --out kept.csv", "Add --overwrite"),
+        ("fit old method=smcc --model kept.csv", "another name with --model"),
+        ("fit old method=smcc --model kept.csv/model.mvsub", "not a folder that can be written"),
+        ("fit old method=smcc --out new --overwrite", "is a folder"),
+        ("fit old method=auto_cluster n_clusters=3", "Did you mean method.n_clusters?"),
+        ("fit old method=smcc labels=kind", "Did you mean dataset.labels?"),
+        ("predict new kept.csv", "Name the .mvsub file"),
         ("predict kept.csv new", "not a whole mvsub model"),
         ("predict absent.mvsub new", "absent.mvsub"),
     ],
@@ -91,3 +130,10 @@ def test_a_users_class_loads_only_with_its_folder(mvsub, truth, own_method):
     assert mvsub("fit", "old", "method=saved", *folder).code == 0
     assert "--config-dir" in mvsub("predict", "old_saved.mvsub", "new").err
     assert "labels only the samples" in mvsub("predict", "old_saved.mvsub", "new", *folder).err
+
+
+@pytest.mark.filterwarnings("default:Cannot load")
+def test_a_broken_method_blocks_no_other_model(mvsub, truth, own_method):
+    mvsub("fit", "old", "method=smcc")
+    outcome = mvsub("predict", "old_smcc.mvsub", "new", *own_method("unparsable", "if"))
+    assert (outcome.code, "SyntaxError" in outcome.err) == (0, True)

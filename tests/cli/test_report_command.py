@@ -30,9 +30,9 @@ def comparison():
     fields = {"history": {"residual": [1, 0.1, 0.0]}, "affinity": [[0, 1], [1, 0]]}
     return [
         record
-        for method, score in {"a": 0.5, "b": 0.6}.items()
+        for method, scores in {"a": [0.5, 0.51], "b": [0.6, 0.6]}.items()
         for dataset in ("hw", "orl")
-        for record in cell(method, [score, score], {"dataset": dataset}, **fields)
+        for record in cell(method, scores, {"dataset": dataset}, **fields)
     ]
 
 

@@ -44,6 +44,10 @@ def test_differences_without_spread():
     assert corrected_t_test([0.25, 0.25], 1) == 0
 
 
+def test_one_difference_repeated_is_no_evidence():
+    assert compare(*gather(cell("a", [0.97] * 5) + cell("b", [0.95] * 5)), "accuracy") is None
+
+
 def test_holm_on_a_worked_case():
     assert holm([0.01, 0.04, 0.03, 0.005]) == pytest.approx([0.03, 0.06, 0.06, 0.02])
     assert holm([0.6, 0.7]) == [1, 1]

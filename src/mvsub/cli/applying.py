@@ -1,13 +1,15 @@
 """The work behind `mvsub fit` and `mvsub predict`."""
 
+import os
 import sys
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from mvsub.cli.options import Options, plain
 from mvsub.cli.overrides import parse_overrides
-from mvsub.cli.resolution import Resolver
-from mvsub.cli.sweeps import Point, expand
+from mvsub.cli.resolution import Resolver, data_name
+from mvsub.cli.sweeps import Point, expand, group_hint
 from mvsub.data.containers import UNLABELLED, Dataset, PairedData
 from mvsub.report.spreadsheet import to_csv
 from mvsub.runs.components import add_import_folders, build, build_method, suggestion, target
@@ -18,6 +20,7 @@ from mvsub.runs.model_file import class_name, load_model, save_model
 from mvsub.runs.planning import Request, with_cluster_count
 
 _FIT_KEYS = ("dataset", "method", "preprocess", "impute", "seed")
+_FEATURE_OPTIONS = ("image_size", "colour")
 
 
 def fit_file(
@@ -41,7 +44,8 @@ def fit_file(
     model = _unfitted_model(request, data)
     out = (out or Path(f"{request.titles['dataset']}_{model.name}.csv")).expanduser()
     model_path = (model_path or out.with_suffix(".mvsub")).expanduser()
-    _check_outputs([out, model_path], [Path(request.config["dataset"]["path"])], overwrite)
+    source = Path(request.config["dataset"]["path"])
+    _check_outputs({"--out": out, "--model": model_path}, [source], overwrite)
     model, found = model.fit(data)
     _write_labels(model, data, found, out, mark_given=bool(model.class_names))
     save_model(model, model_path)
@@ -61,16 +65,23 @@ def predict_file(
         resolver, point = _read_command(options, path, words, ("dataset",))
         spec = resolver.choose("dataset", point).spec
         resolver.check_all_taken()
-        own = [
-            {"name": name} | options.load("method", name) for name in options.own_names("method")
-        ]
-    model = load_model(model_path, {class_name(target(method)) for method in own})
+        model = load_model(model_path, set(_own_classes(options)))
+    spec |= {key: value for key, value in model.reading.items() if f"dataset.{key}" not in point}
     source = Path(spec["path"])
-    out = (out or Path(f"{source.stem}_predicted.csv")).expanduser()
-    _check_outputs([out], [source, model_path], overwrite)
+    out = (out or Path(f"{data_name(source)}_predicted.csv")).expanduser()
+    _check_outputs({"--out": out}, [source, model_path], overwrite)
     data = resolver.inputs.dataset(spec)
     _write_labels(model, data, model.predict(data), out, mark_given=False)
     return 0
+
+
+def _own_classes(options: Options) -> Iterator[str]:
+    """The classes of the user's methods. A broken one must not block the others' models."""
+    for name in options.own_names("method"):
+        try:
+            yield class_name(target({"name": name} | options.load("method", name)))
+        except ValueError as error:
+            warnings.warn(str(error), stacklevel=2)
 
 
 def _read_command(
@@ -80,7 +91,8 @@ def _read_command(
     for word in words:
         key = word.lstrip("+").partition("=")[0]
         if "=" in word and key.partition(".")[0] not in keys:
-            raise ValueError(f"This command has no key '{key}'. {suggestion(key, keys)}")
+            hint = group_hint(options, key, keys) or suggestion(key, keys)
+            raise ValueError(f"This command has no key '{key}'. {hint}")
     overrides = parse_overrides(["dataset=file", f"dataset.path={path}", *words], multirun=False)
     base = options.compose()
     (part,) = expand(options, base, overrides, multirun=False)
@@ -102,21 +114,30 @@ def _unfitted_model(request: Request, data: Dataset) -> Model:
         print(
             f"note: missing views are filled by impute={config['impute']['name']}.", file=sys.stderr
         )
-    name = config["method"]["name"]
-    return Model(name=name, method=method, preprocess=build(config["preprocess"]), impute=impute)
+    return Model(
+        name=config["method"]["name"],
+        method=method,
+        preprocess=build(config["preprocess"]),
+        impute=impute,
+        reading={key: value for key in _FEATURE_OPTIONS if (value := config["dataset"][key])},
+    )
 
 
-def _check_outputs(outputs: list[Path], inputs: list[Path], overwrite: bool) -> None:
+def _check_outputs(outputs: dict[str, Path], inputs: list[Path], overwrite: bool) -> None:
+    """Refuse before the work what could not be written after it. The keys are the options."""
     taken = [path.resolve() for path in inputs]
-    for path in outputs:
-        if path.resolve() in taken or path.resolve().parent in taken:
-            raise ValueError(
-                f"{path} would replace or join an input or another output. Choose another "
-                "place with --out or --model."
-            )
+    for option, path in outputs.items():
+        whole, cure = path.resolve(), f"choose another name with {option}."
+        if whole in taken or whole.parent in taken:
+            raise ValueError(f"{path} would replace or join an input or another output; {cure}")
+        if path.is_dir():
+            raise ValueError(f"{path} is a folder; {cure}")
         if path.exists() and not overwrite:
-            raise ValueError(f"{path} exists. Add --overwrite, or choose another name with --out.")
-        taken.append(path.resolve())
+            raise ValueError(f"{path} exists. Add --overwrite, or {cure}")
+        folder = next(parent for parent in whole.parents if parent.exists())
+        if not (folder.is_dir() and os.access(folder, os.W_OK)):
+            raise ValueError(f"{folder} is not a folder that can be written to; {cure}")
+        taken.append(whole)
 
 
 def _write_labels(

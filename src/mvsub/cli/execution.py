@@ -43,9 +43,7 @@ class Execution:
         missing = [job for job in jobs if not self.store.has_result(*job.key)]
         for remark in self.plan.remarks:
             self._say(f"note: {remark}")
-        self._say(
-            f"{len(jobs)} fits: {len(jobs) - len(missing)} stored, {len(missing)} to compute."
-        )
+        self._say(f"Fits: {len(jobs) - len(missing)} stored, {len(missing)} to compute.")
         if self.plan.settings.export_splits:
             self._export_splits()
         if missing:

@@ -10,16 +10,14 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 
 
-def exit_code(command: Callable[[], int]) -> int:
+def exit_code(command: Callable[[], int], if_interrupted: str = "") -> int:
     """Run a command. With MVSUB_DEBUG=1, errors keep their tracebacks."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal has every script.
     try:
         return command()
     except KeyboardInterrupt:
-        print(
-            "\nInterrupted. Finished work is kept: run the same command to go on.", file=sys.stderr
-        )
+        print(f"\nInterrupted. {if_interrupted}".rstrip(), file=sys.stderr)
         return INTERRUPTED
     except (ValueError, ArithmeticError, MemoryError, OSError) as error:
         if os.environ.get("MVSUB_DEBUG") == "1":

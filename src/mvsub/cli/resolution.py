@@ -67,7 +67,7 @@ class Resolver:
             group: str(c.about["title"]) for group, c in choices.items() if "title" in c.about
         }
         if "path" in dataset.spec:
-            titles.setdefault("dataset", Path(dataset.spec["path"]).stem)
+            titles.setdefault("dataset", data_name(Path(dataset.spec["path"])))
         titles.setdefault("method", method.spec["name"])
         return Request(config, titles, changed, _role(method), settings.repeats)
 
@@ -99,6 +99,8 @@ class Resolver:
         data = self.inputs.dataset(dataset.spec)
         if _suits(task, data):
             return
+        if "dataset.path" in self.passed_over.keys() - self.taken:
+            raise ConfigError("dataset.path belongs to dataset=file: add that.")
         tasks = {name: self._method_task(name) for name in self.options.names("method")}
         methods = [name for name, other in tasks.items() if other and _suits(other, data)]
         # A packaged data set is unpaired exactly if it names its own split.
@@ -140,11 +142,12 @@ class Resolver:
         if group == "tune" and isinstance(given, bool):
             return "grid" if given else "none"
         if str(given) not in names:
-            own = f" Your own goes in {group}/{given}.yaml under a --config-dir folder."
-            raise ConfigError(
-                f"There is no {group} '{given}'. {suggestion(str(given), names)}"
-                + (own if group == "method" else "")
-            )
+            own = {
+                "method": f" Your own goes in method/{given}.yaml under a --config-dir folder.",
+                "dataset": " For your own, write dataset=file dataset.path=…",
+            }
+            hint = suggestion(str(given), names) + own.get(group, "")
+            raise ConfigError(f"There is no {group} '{given}'. {hint}")
         return str(given)
 
     def _override(
@@ -177,6 +180,11 @@ class Resolver:
             if type(spec.get(name)) is int and isinstance(parameter.default, float):
                 spec[name] = float(spec[name])
         return Choice(spec, about, changed)
+
+
+def data_name(path: Path) -> str:
+    """What to call a user's data. A dot in a folder's name starts no suffix."""
+    return path.name if path.is_dir() else path.stem
 
 
 def _is_scalar(value: Any) -> bool:

@@ -31,7 +31,7 @@ A second run computes only what is missing. `mvsub --help` lists the other comma
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    return exit_code(lambda: _run(words))
+    return exit_code(lambda: _run(words), "Finished work is kept: run the same command to go on.")
 
 
 def _parser() -> argparse.ArgumentParser:

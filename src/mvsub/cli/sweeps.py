@@ -1,6 +1,7 @@
 """From a command line and its preset to the points that it asks for."""
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -63,7 +64,7 @@ def expand(options: Options, base: DictConfig, overrides: Overrides, multirun: b
         methods = [name for sweep in sweeps for name in sweep.get("method", [])]
         _narrow(sweeps, "method", list(dict.fromkeys(methods + overrides.added_methods)))
     for key in {key for sweep in sweeps for key in sweep}:
-        _check_key(key)
+        _check_key(options, key)
     start = _base_point(options, base)
     expanded = [
         Part([start | point for sweep in part_sweeps for point in _points(sweep)], outputs)
@@ -102,11 +103,22 @@ def _points(sweep: Sweep) -> list[Point]:
     return [dict(zip(sweep, values, strict=True)) for values in itertools.product(*sweep.values())]
 
 
-def _check_key(key: str) -> None:
+def group_hint(options: Options, key: str, groups: Sequence[str] = GROUPS) -> str:
+    """Advice for a setting that was typed without its group; empty if it is no setting."""
+    owners = [
+        f"{group}.{key}"
+        for group in GROUPS
+        if group in groups and any(key in options.load(group, n) for n in options.names(group))
+    ]
+    return f"Did you mean {' or '.join(owners)}?" if owners and key not in GROUPS else ""
+
+
+def _check_key(options: Options, key: str) -> None:
     group, dot, _ = key.partition(".")
     known = GROUPS if dot else _TOP_KEYS
     if group not in known:
-        raise ConfigError(f"There is no key '{key}'. {suggestion(group, known)}")
+        hint = group_hint(options, key) or suggestion(group, known)
+        raise ConfigError(f"There is no key '{key}'. {hint}")
 
 
 def _base_point(options: Options, base: DictConfig) -> Point:

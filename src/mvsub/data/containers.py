@@ -91,6 +91,7 @@ class UnpairedData:
         views: Indices into `view_names`.
         ids: What the source calls each sample, or its row number from 1.
         value_range: The darkest and brightest possible pixel; None unless X holds images.
+        image_size: The width and height of the images, if they came from a user's files.
         feature_names: The names of X's columns; None unless the source names them.
         notes: How the source was understood, and caveats to state with results.
     """
@@ -102,6 +103,7 @@ class UnpairedData:
     view_names: tuple[str, ...]
     ids: tuple[str, ...]
     value_range: tuple[float, float] | None = None
+    image_size: tuple[int, int] | None = None
     feature_names: tuple[str, ...] | None = None
     notes: tuple[str, ...] = field(default=())
 

@@ -78,6 +78,7 @@ def _notes(naming: Naming, label: str, tested: int, untested: int) -> list[str]:
         )
     if untested:
         notes.append(
-            f"Entries not tested, as they share fewer than two repeats with {label}: {untested}."
+            f"Entries not tested, as they share fewer than two repeats with {label} or differ "
+            f"from it by the same amount in each: {untested}."
         )
     return notes

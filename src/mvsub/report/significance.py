@@ -36,10 +36,14 @@ def corrected_t_test(differences: Sequence[float], test_to_train: float) -> floa
 
 
 def compare(cell: Cell, reference: Cell, metric: str) -> Comparison | None:
-    """Test a cell against another, repeat by repeat. None if they share fewer than two."""
+    """Test a cell against another, repeat by repeat.
+
+    None if they share fewer than two, or if the difference never varies: deterministic methods on
+    the same samples repeat one observation, which is no evidence.
+    """
     ours, theirs = cell.scores(metric), reference.scores(metric)
     differences = [score - theirs[repeat] for repeat, score in ours.items() if repeat in theirs]
-    if cell.problem != reference.problem or len(differences) < 2:
+    if cell.problem != reference.problem or len(differences) < 2 or np.ptp(differences) < 1e-12:
         return None
     n_train = sum(record.n_train for record in cell.finished)
     n_test = sum(record.n_test for record in cell.finished)

@@ -13,6 +13,12 @@ from mvsub.methods.parameters import check_parameters
 # One group's part of a config: the option's `name`, its `_target_` and the target's arguments.
 Spec: TypeAlias = dict[str, Any]
 
+_NOT_FOUND = (ImportError, AttributeError, ValueError, TypeError)
+_TARGET_RULE = (
+    "_target_ must be module.Class, with module.py in the --config-dir folder and not named like "
+    "an installed module."
+)
+
 
 class ConfigError(ValueError):
     """A config cannot be run. The message names the cause and the cure."""
@@ -28,10 +34,10 @@ def target(spec: Spec) -> Any:
     try:
         return pkgutil.resolve_name(spec["_target_"])
     except Exception as error:  # Importing a user's module can raise anything.
+        cause = f"{type(error).__name__}: {error}"
+        cure = _TARGET_RULE if isinstance(error, _NOT_FOUND) else "Correct its module."
         raise ConfigError(
-            f"Cannot load {spec['_target_']} for '{spec['name']}' ({error!r}). _target_ must be "
-            "module.Class, with module.py in the --config-dir folder and not named like an "
-            "installed module."
+            f"Cannot load {spec['_target_']} for '{spec['name']}' ({cause}). {cure}"
         ) from error
 
 

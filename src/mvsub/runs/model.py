@@ -1,6 +1,7 @@
 """A method fitted on a user's whole file, with all that applying it to new data needs."""
 
-from dataclasses import dataclass, replace
+import warnings
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -17,7 +18,10 @@ _OTHER_KIND = (
 
 @dataclass(frozen=True, kw_only=True)
 class Model:
-    """A method and the steps before it. `class_names` is empty for clusters."""
+    """A method and the steps before it. `class_names` is empty for clusters.
+
+    `reading` holds the options of `load` that made the features, which new data needs too.
+    """
 
     name: str
     method: Any
@@ -26,6 +30,9 @@ class Model:
     class_names: tuple[str, ...] = ()
     view_names: tuple[str, ...] = ()
     feature_names: Any = None
+    widths: tuple[int, ...] = ()
+    image_size: tuple[int, int] | None = None
+    reading: dict[str, Any] = field(default_factory=dict)
 
     def fit(self, data: Dataset) -> tuple[Self, Indices]:
         """The fitted model, and the class or cluster of every sample. Given labels are kept."""
@@ -35,6 +42,8 @@ class Model:
             class_names=() if clusters else data.class_names,
             view_names=data.view_names,
             feature_names=data.feature_names,
+            widths=_widths(data),
+            image_size=data.image_size if isinstance(data, UnpairedData) else None,
         )
         if data.labels is None and not clusters:
             raise DataError(
@@ -57,11 +66,15 @@ class Model:
             )
         if self.method.task == "recognition":
             X, columns = _one_feature_space(data)
+            self._check_image_size(data)
             _check_columns(columns, self.feature_names, "the table")
+            self._check_widths(data)
             return self.method.predict(self._features(X))
         if not isinstance(data, PairedData):
             raise DataError(_OTHER_KIND)
-        Xs, gaps = self._paired_input(self._same_views(data), fit=False)
+        data = self._same_views(data)
+        self._check_widths(data)
+        Xs, gaps = self._paired_input(data, fit=False)
         return self.method.predict(Xs, **gaps)
 
     def _fit_unpaired(self, data: UnpairedData) -> Indices:
@@ -89,6 +102,10 @@ class Model:
         given, fitted = (
             {n.casefold() for n in names} for names in (data.view_names, self.view_names)
         )
+        # Only tables name their views for certain; in a .mat file, X2 may just be the second.
+        if given < fitted and data.feature_names and self.feature_names:
+            data = self._with_absent_views(data)
+            given = fitted
         if fitted <= given:
             data = data.select_views(self.view_names)
         elif len(given) != len(fitted) or given & fitted or data.feature_names:
@@ -102,6 +119,44 @@ class Model:
             ):
                 _check_columns(names[0], names[1], f"view '{view}'")
         return data
+
+    def _with_absent_views(self, data: PairedData) -> PairedData:
+        given = {name.casefold() for name in data.view_names}
+        for name, columns in zip(self.view_names, self.feature_names, strict=True):
+            if name.casefold() not in given:
+                warnings.warn(
+                    f"The file has no view '{name}', so it counts as missing.", stacklevel=2
+                )
+                data = replace(
+                    data,
+                    views=[*data.views, np.full((data.n_samples, len(columns)), np.nan)],
+                    view_names=(*data.view_names, name),
+                    present=np.pad(data.present, ((0, 0), (0, 1))),
+                    feature_names=(*(data.feature_names or ()), columns),
+                )
+        return data
+
+    def _check_image_size(self, data: Dataset) -> None:
+        given = data.image_size if isinstance(data, UnpairedData) else None
+        if given and self.image_size and given != self.image_size:
+            width, height = self.image_size
+            raise DataError(
+                f"The model was fitted on images of {width}×{height}, but these are "
+                f"{given[0]}×{given[1]}. Turn or crop them, or resize them as they load with "
+                f"dataset.image_size=[{width},{height}]."
+            )
+
+    def _check_widths(self, data: Dataset) -> None:
+        if _widths(data) != self.widths:
+            fitted, given = (", ".join(map(str, widths)) for widths in (self.widths, _widths(data)))
+            raise DataError(
+                f"The model was fitted on {fitted} features, but this file has {given}. Give the "
+                "same columns; `mvsub inspect` shows how a file is read."
+            )
+
+
+def _widths(data: Dataset) -> tuple[int, ...]:
+    return tuple(X.shape[1] for X in (data.views if isinstance(data, PairedData) else [data.X]))
 
 
 def _one_feature_space(data: Dataset) -> tuple[Array, tuple[str, ...] | None]:

@@ -42,6 +42,8 @@ def save_model(model: Model, path: Path) -> None:
 
 def load_model(path: Path, trusted: Collection[str] = ()) -> Model:
     """The model in a file. Of classes outside mvsub, only the `trusted` ones are built."""
+    if not path.is_file():
+        raise ModelFileError(f"{path} is no file. Name the .mvsub file that `mvsub fit` wrote.")
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
             manifest = json.loads(arrays["manifest"].item())

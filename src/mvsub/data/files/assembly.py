@@ -84,6 +84,7 @@ def _unpaired(draft: Draft, request: Request) -> UnpairedData:
         view_names=view_names,
         ids=tuple(draft.ids),
         value_range=draft.value_range,
+        image_size=draft.image_size,
         feature_names=None if draft.feature_names is None else draft.feature_names[0],
         notes=tuple(request.notes),
     )

@@ -25,6 +25,7 @@ class Draft:
     sample_views: list[str] | None = None
     feature_names: list[tuple[str, ...]] | None = None
     value_range: tuple[float, float] | None = None
+    image_size: tuple[int, int] | None = None
 
     def take(self, rows: Codes) -> Self:
         """These samples. They keep their row numbers in the source, if they have no ids."""

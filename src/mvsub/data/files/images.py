@@ -46,6 +46,7 @@ def read_images(paths: Sequence[Path], root: Path, request: Request) -> Draft:
         labels=labels,
         sample_views=views,
         value_range=(0.0, float(brightest)),
+        image_size=(width, height),
     )
 
 
