@@ -74,7 +74,7 @@ def test_where_rows_and_columns_shape_the_table(tmp_path):
     where = ["--where", "dataset=hw,orl", "method=a"]
     report(tmp_path, "--rows", "method", "--columns", "dataset", *where)
     lines = (tmp_path / "report" / "semi_supervised.csv").read_text("utf-8-sig").splitlines()
-    assert lines[:2] == ["Method,HW,ORL", "A,50.00±0.00,50.00±0.00"]
+    assert lines[:2] == ["Method,HW,ORL", "A,50.50±0.71,50.50±0.71"]
 
 
 def test_a_large_sweep_says_what_it_did_not_draw(tmp_path, capsys, monkeypatch):

@@ -56,7 +56,8 @@ def history(output: HistoryOutput, cells: Sequence[Cell]) -> Drawing:
 
 def affinity(output: AffinityOutput, cells: Sequence[Cell]) -> Drawing:
     canvas = lay_out(output, [cell for cell in cells if cell.first.affinity], None)
-    for axes, (cell,) in canvas.axes(alone=3.4):
+    canvas.figure.set_layout_engine("compressed")  # Square panels would push their titles out.
+    for axes, (cell,) in canvas.axes(height=2.5, alone=3.4):
         weights = np.abs(np.array(cell.first.affinity))
         top = np.percentile(weights[weights > 0], AFFINITY_PERCENTILE) if weights.any() else 1
         image = axes.imshow(weights / top, cmap="Blues", vmin=0, vmax=1, interpolation="none")
