@@ -76,16 +76,23 @@ def test_a_full_disk_leaves_whole_records_only(mvsub_run, write_mat, monkeypatch
 def test_a_killed_and_resumed_sweep_equals_an_uninterrupted_one(
     mvsub_run, write_mat, own_method, results
 ):
-    folder = own_method("slow", "time.sleep(0.02)")
+    folder = own_method("slow", "time.sleep(float(os.environ.get('PAUSE', 0)))")
     words = ["-m", *folder, *write_mat(), "method=slow,concat_spectral", "repeats=12"]
     chance = random.Random(0)
     for kill in (signal.SIGKILL, signal.SIGINT, signal.SIGKILL):
         enough = len(STORE.paths()) + chance.randint(1, 4)
         command = [*COMMAND, *words, "hydra/launcher=basic"]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        with subprocess.Popen(
+            command,
+            stderr=subprocess.PIPE,
+            text=True,
+            env=os.environ | {"PAUSE": "0.3"},
+            # Tests that run as a background job would pass on an ignored SIGINT.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as process:
             while len(STORE.paths()) < enough and process.poll() is None:
                 time.sleep(0.005)
-            time.sleep(chance.uniform(0, 0.03))
+            time.sleep(chance.uniform(0, 0.35))
             process.send_signal(kill)
             assert "Traceback" not in process.communicate()[1]
         assert process.returncode == (130 if kill == signal.SIGINT else -kill)
