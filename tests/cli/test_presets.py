@@ -72,6 +72,13 @@ def test_a_preset_runs_on_other_data_and_writes_its_table(mvsub_run):
     assert "LPP" in Path("outputs/table1/table1.tex").read_text()
 
 
+def test_the_sensitivity_preset_draws_its_curves_on_other_data(mvsub_run):
+    words = ["dataset=digit_poses", "split=per_class", "method.max_iter=2", "repeats=1"]
+    assert mvsub_run("experiment=figure4", *words).code == 0
+    drawn = sorted(path.name for path in Path("outputs/figure4").glob("*.png"))
+    assert drawn == [f"figure4{letter}.png" for letter in "bcd"]
+
+
 def test_a_users_preset_may_use_hydras_own_sweep_syntax(tmp_path):
     (tmp_path / "experiment").mkdir()
     (tmp_path / "experiment" / "mine.yaml").write_text(

@@ -42,6 +42,18 @@ def test_a_curve_keeps_zero_and_words_on_its_axis():
         assert len(axes.get_xticks()) == len(axes.containers[0][0].get_xdata()) == 3
 
 
+@pytest.mark.parametrize("log", [None, False, True])
+@pytest.mark.parametrize(
+    "values", [[5], [0.5], [1, 2, 3], [10, 25, 50, 100, 200], [0, 0.5, 1], [-2, 0, 2], [*range(9)]]
+)
+def test_a_curve_takes_whole_numbers_and_fractions_in_any_spacing(values, log):
+    (axes,) = drawn(scores.curve, sweep("method.k", values), x="method.k", log=log).figure.axes
+    line = axes.containers[0][0]
+    assert line.get_ydata() == pytest.approx([10 * index + 1 for index in range(len(values))])
+    if not log:
+        assert list(line.get_xdata()) == values
+
+
 def test_a_heat_map_has_y_in_its_rows_and_a_gap_where_a_run_is_missing():
     records = sweep("method.lam", [1, 2, 3], settings={"method.beta": 5})
     records += cell("a", [0.9], {"method.lam": 3, "method.beta": 1})

@@ -125,7 +125,7 @@ def _x_axis(
     if log:
         axes.set_xscale("log")
         label_log_axis(axes.xaxis, min(values), max(values))
-    elif len(values) <= 6 and np.diff(sorted(values)).min(initial=np.inf) > np.ptp(values) / 8:
+    elif len(values) <= 6 and (np.diff(sorted(values)) > np.ptp(values) / 8).all():
         axes.set_xticks(values, [f"{value:g}" for value in values])
     return {cell: cell.value(output.x) for cell in cells}
 
