@@ -39,7 +39,7 @@ lint: install
 # The libraries that the benchmark compares with. mvlearn's pins would not resolve beside the others.
 .venv-peers/.installed:
 	$(PYTHON) -m venv .venv-peers
-	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check graphlearning imml seaborn
+	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check graphlearning annoy imml seaborn
 	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check --no-deps mvlearn
 	@touch $@
 

@@ -14,6 +14,7 @@ import pandas as pd
 from imml.cluster import NEMO
 from mvlearn.cluster import MultiviewCoRegSpectralClustering
 from sklearn.cluster import SpectralClustering
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.preprocessing import scale
 
 Peer = Callable[[list[Any], Any, int], Any]
@@ -38,11 +39,17 @@ def laplace(Xs: list[Any], labels: Any, c: int) -> Any:
     return graphlearning.ssl.laplace(graph).fit_predict(known, labels[known])
 
 
+def shrinkage_lda(Xs: list[Any], labels: Any, c: int) -> Any:
+    X, method = np.hstack(Xs), LinearDiscriminantAnalysis(solver="lsqr", shrinkage="auto")
+    return method.fit(X[labels >= 0], labels[labels >= 0]).predict(X)
+
+
 PEERS: list[tuple[str, str, str, Peer]] = [
     ("scikit-learn", "spectral clustering", "clustering", spectral),
     ("mvlearn", "co-regularised spectral", "clustering", coregularised),
     ("imml", "NEMO", "clustering", nemo),
     ("graphlearning", "Laplace learning", "10% labels", laplace),
+    ("scikit-learn", "shrinkage LDA", "supervised", shrinkage_lda),
 ]
 
 

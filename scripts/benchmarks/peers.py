@@ -8,7 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+import mvsub
 from benchmarks import inputs
+from benchmarks.inputs import Input
+from benchmarks.measuring import seconds
 from benchmarks.scale import paired_result
 from mvsub.evaluation.scores import clustering_scores
 
@@ -19,6 +22,7 @@ def measure(python: Path, threads: int) -> list[dict[str, str]]:
     results = [
         ("auto_cluster", "clustering", *paired_result("auto_cluster", data)),
         ("auto_classify", "10% labels", *paired_result("auto_classify", data)),
+        ("auto_recognize", "supervised", *_recognition_result(data)),
     ]
     with tempfile.TemporaryDirectory() as folder:
         data.save(path := Path(folder, "hw.npz"))
@@ -45,3 +49,11 @@ def measure(python: Path, threads: int) -> list[dict[str, str]]:
         }
         for name, task, taken, score in sorted(results, key=lambda result: result[1])
     ]
+
+
+def _recognition_result(data: Input) -> tuple[float, float]:
+    """HW's views side by side, as one: learn from the labelled samples and predict the others."""
+    X, known = np.hstack(data.dense), data.labels >= 0
+    recognizer = mvsub.AutoRecognizer(random_state=0)
+    taken = seconds(lambda: recognizer.fit(X[known], data.labels[known]).predict(X))
+    return taken, recognizer.score(X[~known], data.truth[~known])
