@@ -1,11 +1,12 @@
 # @package _global_
 # mvsub's own three methods without each of their parts, and the recogniser under heavier noise.
 output_dir: outputs/auto
+repeats: 5
 
 parts:
   recognize:
     sweeps:
-      - &faces { dataset: cmu_pie, split: task1, noise: [none, pixels], method: auto_recognize, repeats: 2 }
+      - &faces { dataset: cmu_pie, split: task1, noise: [none, pixels], method: auto_recognize }
       - { <<: *faces, method.repair: false }
       - { <<: *faces, method.intensities: false }
       - { <<: *faces, method.profile: false }
@@ -13,7 +14,7 @@ parts:
       - { <<: *faces, method.synthesis: false }
       - { <<: *faces, method.discount: 0.0 }
       - { <<: *faces, method.adapt: false }
-      - &objects { dataset: coil100, split: v1v2, method: auto_recognize, repeats: 2 }
+      - &objects { dataset: coil100, split: v1v2, method: auto_recognize }
       - { <<: *objects, method.repair: false }
       - { <<: *objects, method.intensities: false }
       - { <<: *objects, method.profile: false }
@@ -31,12 +32,11 @@ parts:
         noise.rate: [0.05, 0.1, 0.2, 0.3, 0.4]
         noise.values: [uniform, salt_and_pepper]
         method: [shrinkage_lda, auto_recognize]
-        repeats: 2
     outputs:
       - { kind: table, name: noise, title: Heavier noise, rows: [noise.values, method], columns: [noise.rate], digits: 1 }
   classify:
     sweeps:
-      - &classify { dataset: &all [orl, yale, msrcv1, hw, bbcsport], method: auto_classify, repeats: 5 }
+      - &classify { dataset: &all [orl, yale, msrcv1, hw, bbcsport], method: auto_classify }
       - { <<: *classify, method.detect_text: false, dataset: bbcsport }
       - { <<: *classify, method.denoise: false }
       - { <<: *classify, method.weigh_views: false }
@@ -48,7 +48,7 @@ parts:
                  metrics: [accuracy], digits: 1 }
   cluster:
     sweeps:
-      - &cluster { dataset: *all, method: auto_cluster, repeats: 3 }
+      - &cluster { dataset: *all, method: auto_cluster }
       - { <<: *cluster, method.detect_text: false, dataset: bbcsport }
       - { <<: *cluster, method.denoise: false }
       - { <<: *cluster, method.weigh_views: false }
@@ -64,6 +64,5 @@ parts:
         mask.rate: 0.5
         method: [auto_classify, auto_cluster]
         method.fill_views: [true, false]
-        repeats: 3
     outputs:
       - { <<: *table, name: fill }
