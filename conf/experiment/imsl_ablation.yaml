@@ -4,7 +4,6 @@ defaults:
   - override /dataset: cmu_pie
 
 output_dir: outputs/imsl_ablation
-repeats: 3
 
 parts:
   ablation:
