@@ -4,7 +4,6 @@ defaults:
   - override /dataset: cmu_pie
 
 output_dir: outputs/figure4
-repeats: 2
 
 parts:
   iterations:
