@@ -4,7 +4,6 @@ defaults:
   - override /dataset: coil100
 
 output_dir: outputs/figure2
-repeats: 2 # only the mask and the start differ between repeats
 
 parts:
   figure:
