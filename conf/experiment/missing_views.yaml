@@ -10,15 +10,17 @@ repeats: 5
 parts:
   clustering:
     sweeps:
-      - { mask.rate: &rates [0.1, 0.3, 0.5, 0.7, 0.9], method: concat_spectral, impute: [mean, regression] }
-      - { mask.rate: *rates, method: [mlan_clustering, auto_cluster] }
+      - mask.rate: &rates [0.1, 0.3, 0.5, 0.7, 0.9]
+        method: [mlan_clustering, concat_spectral]
+        impute: &fills [mean, regression]
+      - { mask.rate: *rates, method: auto_cluster }
     outputs:
       - { kind: curve, name: clustering, title: Clustering, x: mask.rate }
       - { kind: table, name: clustering_table, title: Clustering, rows: [method], columns: [mask.rate], metrics: [accuracy], digits: 1 }
   semi_supervised:
     sweeps:
-      - { mask.rate: *rates, method: concat_lp, impute: [mean, regression] }
-      - { mask.rate: *rates, method: [smcc, auto_classify] }
+      - { mask.rate: *rates, method: [smcc, concat_lp], impute: *fills }
+      - { mask.rate: *rates, method: auto_classify }
     outputs:
       - { kind: curve, name: semi_supervised, title: 10% labels, x: mask.rate }
       - { kind: table, name: semi_supervised_table, title: Classification, rows: [method], columns: [mask.rate], digits: 1 }
