@@ -6,7 +6,7 @@ parts:
   comparison:
     sweeps:
       - dataset: &all [yale, orl, msrcv1, hw, bbcsport]
-        method: ${lineups.clustering}
+        method: &methods [lrr, amgl_clustering, mlan_clustering, lmsc, dss_msc, concat_spectral, auto_cluster]
     outputs:
       - { kind: table, name: clustering, title: Clustering, rows: [dataset, method], columns: [metric],
           published: third_party, digits: 1 }
@@ -15,7 +15,7 @@ parts:
   # Other authors' figures for MSRCv1 use all five views.
   third_party:
     sweeps:
-      - { dataset: msrcv1, dataset.views: null, method: "${lineups.clustering}" }
+      - { dataset: msrcv1, dataset.views: null, method: *methods }
     outputs:
       - kind: table
         name: msrcv1_five_views

@@ -7,7 +7,7 @@ parts:
     sweeps:
       - dataset: [orl, yale]
         split.label_ratio: &ratios [0.1, 0.2, 0.3, 0.4]
-        method: ${lineups.semi_supervised}
+        method: &methods [lp, amgl, mlan, mvar, fish_mml, smcc, concat_lp, auto_classify]
     outputs:
       - &table
         kind: table
@@ -20,7 +20,7 @@ parts:
         digits: 1
   table3:
     sweeps:
-      - { dataset: [msrcv1, hw], split.label_ratio: *ratios, method: "${lineups.semi_supervised}" }
+      - { dataset: [msrcv1, hw], split.label_ratio: *ratios, method: *methods }
     outputs:
       - { <<: *table, name: table3 }
   figure3:

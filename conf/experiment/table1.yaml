@@ -9,7 +9,7 @@ parts:
   table:
     sweeps:
       - split: ${lineups.pie_tasks}
-        method: ${lineups.recognition}
+        method: ${lineups.imsl_paper}
     outputs:
       - kind: table
         name: table1

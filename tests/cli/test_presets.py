@@ -46,10 +46,18 @@ def test_every_method_config_and_grid_point_is_valid(options, name):
     assert {"title", "role"} <= choice.about.keys()
 
 
-def test_every_method_is_in_its_tasks_tables(options):
+def test_every_method_is_in_its_tasks_lineup(options):
     lineups = options.compose().lineups
     listed = [*lineups.recognition, *lineups.semi_supervised, *lineups.clustering]
     assert sorted(listed) == options.names("method")
+
+
+@pytest.mark.parametrize("name", ["table1", "table2", "figure2", "figure3", "smcc", "dss_msc"])
+def test_a_new_method_does_not_join_a_papers_preset(options, name):
+    tasks = ("recognition", "semi_supervised", "clustering")
+    preset = options.compose([f"experiment={name}", *(f"lineups.{task}=[new]" for task in tasks)])
+    sweeps = [sweep for part in preset.parts.values() for sweep in part.sweeps]
+    assert all(sweep.method != ["new"] for sweep in sweeps)
 
 
 def test_an_override_narrows_a_preset_to_the_parts_that_have_its_value(options):
