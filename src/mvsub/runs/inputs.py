@@ -28,7 +28,7 @@ class FoldFile:
     variable: str | None = None
 
     def read(self, data: Dataset) -> FoldMask:
-        from mvsub.data.files.folds import read_folds  # Slow to import, and seldom needed.
+        from mvsub.data.files.arrays.folds import read_folds  # Slow to import, and seldom needed.
 
         shape = data.n_samples, len(data.view_names)
         return FoldMask(read_folds(Path(self.path).expanduser(), *shape, self.variable))

@@ -12,13 +12,13 @@ from mvsub.data.containers import (
     row_numbers,
 )
 from mvsub.data.errors import DataError
+from mvsub.data.files.arrays.variables import dense
 from mvsub.data.files.classes import encode, encode_labels
 from mvsub.data.files.draft import Draft
 from mvsub.data.files.gaps import settle_gaps
 from mvsub.data.files.impostors import is_symmetric
 from mvsub.data.files.names import listing
 from mvsub.data.files.request import Request
-from mvsub.data.files.variables import dense
 
 
 def assemble(draft: Draft, request: Request) -> Dataset:

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from mvsub.data.containers import find_names
 from mvsub.data.errors import DataError
+from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES
 from mvsub.data.files.images import IMAGE_SUFFIXES
 from mvsub.data.files.names import LABEL_NAMES, listing, natural_key, plain, tidy
 from mvsub.data.files.request import Request
-from mvsub.data.files.rows import TABLE_SUFFIXES
-from mvsub.data.files.variables import ARRAY_SUFFIXES
+from mvsub.data.files.tables.rows import TABLE_SUFFIXES
 
 _PROSE_NAMES = frozenset({"readme", "license", "licence", "notes"})
 _DEEPEST = 3  # one more level than view/class, so that deeper images are noticed

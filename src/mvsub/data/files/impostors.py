@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from mvsub.data.files.variables import is_whole
+from mvsub.data.files.arrays.variables import is_whole
 
 _TOO_SMALL_TO_TELL = 4
 

@@ -6,15 +6,15 @@ from pathlib import Path
 
 from mvsub.data.containers import row_numbers
 from mvsub.data.errors import DataError
-from mvsub.data.files.array_labels import from_one_hot, is_label_variable, read_labels
+from mvsub.data.files.arrays.labels import from_one_hot, is_label_variable, read_labels
+from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES, inventory, open_variables, pick
 from mvsub.data.files.classes import without_points
-from mvsub.data.files.columns import find_id_column, find_label_column, require_column
-from mvsub.data.files.matching import check_ids, unify_ids
 from mvsub.data.files.names import listing, plain
-from mvsub.data.files.numbers import is_text
 from mvsub.data.files.request import Request
-from mvsub.data.files.table import Table, read_table
-from mvsub.data.files.variables import ARRAY_SUFFIXES, inventory, open_variables, pick
+from mvsub.data.files.tables.columns import find_id_column, find_label_column, require_column
+from mvsub.data.files.tables.matching import check_ids, unify_ids
+from mvsub.data.files.tables.numbers import is_text
+from mvsub.data.files.tables.table import Table, read_table
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,8 @@ import numpy as np
 
 from mvsub.data.containers import PairedData, UnpairedData, find_names
 from mvsub.data.errors import DataError
-from mvsub.data.files.array_files import read_array_file
+from mvsub.data.files.arrays.reader import read_array_file
+from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES
 from mvsub.data.files.assembly import assemble
 from mvsub.data.files.draft import Draft
 from mvsub.data.files.folders import Contents, survey_folder
@@ -25,9 +26,8 @@ from mvsub.data.files.request import (
     existing_path,
     expand_home,
 )
-from mvsub.data.files.rows import TABLE_SUFFIXES
-from mvsub.data.files.table_files import read_tables
-from mvsub.data.files.variables import ARRAY_SUFFIXES
+from mvsub.data.files.tables.reader import read_tables
+from mvsub.data.files.tables.rows import TABLE_SUFFIXES
 
 _Name = str | int
 

@@ -14,7 +14,7 @@ from mvsub.data.errors import DataError
 
 def read_named(path: Path, *names: str) -> list[Any]:
     """These variables of a .mat file."""
-    from mvsub.data.files.matlab import read_variables  # a cached load need not import HDF5
+    from mvsub.data.files.arrays.matlab import read_variables  # a cached load need not import HDF5
 
     variables = read_variables(path)
     if any(name not in variables for name in names):

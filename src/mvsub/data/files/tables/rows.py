@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.numbers import is_text
 from mvsub.data.files.request import Delimiter, Request
+from mvsub.data.files.tables.numbers import is_text
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
 

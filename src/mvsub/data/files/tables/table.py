@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.headers import TITLE_ROWS, find_start
 from mvsub.data.files.names import ID_NAMES, LABEL_NAMES, VIEW_NAMES, listing, plain
-from mvsub.data.files.numbers import NotANumberError, is_text, parse_numbers
 from mvsub.data.files.request import Decimal, Delimiter, Request
-from mvsub.data.files.rows import Row, read_rows
+from mvsub.data.files.tables.headers import TITLE_ROWS, find_start
+from mvsub.data.files.tables.numbers import NotANumberError, is_text, parse_numbers
+from mvsub.data.files.tables.rows import Row, read_rows
 
 
 @dataclass(frozen=True, eq=False)

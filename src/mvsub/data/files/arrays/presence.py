@@ -7,8 +7,15 @@ import numpy as np
 
 from mvsub.data.containers import Presence
 from mvsub.data.errors import DataError
+from mvsub.data.files.arrays.variables import (
+    Variable,
+    as_vector,
+    dense,
+    holds_only,
+    is_matrix,
+    is_whole,
+)
 from mvsub.data.files.impostors import are_permutations
-from mvsub.data.files.variables import Variable, as_vector, dense, holds_only, is_matrix, is_whole
 
 _PRESENCE_NAMES = frozenset(
     {"ind", "inds", "index", "indices", "idx", "indicator", "indicators", "mask", "masks"}

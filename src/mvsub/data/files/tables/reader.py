@@ -7,15 +7,15 @@ from pathlib import Path
 import numpy as np
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.columns import Sheet, read_sheet, require_column
 from mvsub.data.files.draft import Draft
 from mvsub.data.files.impostors import are_triplets
 from mvsub.data.files.label_files import LabelFile, read_label_file, read_label_table
-from mvsub.data.files.matching import Positions, match_by_id, match_by_order, shared_id_name
 from mvsub.data.files.names import plain, tidy
 from mvsub.data.files.request import Request
-from mvsub.data.files.rows import TABLE_SUFFIXES
-from mvsub.data.files.table import Table, read_table
+from mvsub.data.files.tables.columns import Sheet, read_sheet, require_column
+from mvsub.data.files.tables.matching import Positions, match_by_id, match_by_order, shared_id_name
+from mvsub.data.files.tables.rows import TABLE_SUFFIXES
+from mvsub.data.files.tables.table import Table, read_table
 
 _ROW_NAMES = frozenset({"i", "row", "rows", "doc", "docid"})  # how a list of triplets starts
 

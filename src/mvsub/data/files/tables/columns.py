@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.classes import without_points
-from mvsub.data.files.headers import is_numeric_column
 from mvsub.data.files.names import ID_NAMES, LABEL_NAMES, VIEW_NAMES, listing, plain
 from mvsub.data.files.request import Request
-from mvsub.data.files.table import Table
+from mvsub.data.files.tables.headers import is_numeric_column
+from mvsub.data.files.tables.table import Table
 
 _PERSON_NAMES = frozenset({"subject", "person", "identity"})  # classes, beside a view column
 _SUMMARIES: dict[str, Callable[..., Any]] = {

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.names import LABEL_NAMES, tidy
-from mvsub.data.files.variables import (
+from mvsub.data.files.arrays.variables import (
     Variable,
     as_vector,
     dense,
@@ -17,6 +16,7 @@ from mvsub.data.files.variables import (
     is_matrix,
     is_whole,
 )
+from mvsub.data.files.names import LABEL_NAMES, tidy
 
 _CURE = "Name the labels with dataset.labels=…, or go without them with dataset.labels=false."
 

@@ -8,15 +8,10 @@ from scipy import sparse
 
 from mvsub.data.containers import Matrix, Presence
 from mvsub.data.errors import DataError
-from mvsub.data.files import array_views
-from mvsub.data.files.array_labels import as_texts, is_label_variable, label_counts, read_labels
-from mvsub.data.files.draft import Draft
-from mvsub.data.files.impostors import are_triplets
-from mvsub.data.files.label_files import LabelFile
-from mvsub.data.files.names import ID_NAMES, VIEW_NAMES, listing
-from mvsub.data.files.presence import as_mask, find_presence, is_presence_variable
-from mvsub.data.files.request import Request
-from mvsub.data.files.variables import (
+from mvsub.data.files.arrays import views as array_views
+from mvsub.data.files.arrays.labels import as_texts, is_label_variable, label_counts, read_labels
+from mvsub.data.files.arrays.presence import as_mask, find_presence, is_presence_variable
+from mvsub.data.files.arrays.variables import (
     Variable,
     as_vector,
     holds_only,
@@ -26,6 +21,11 @@ from mvsub.data.files.variables import (
     open_variables,
     pick,
 )
+from mvsub.data.files.draft import Draft
+from mvsub.data.files.impostors import are_triplets
+from mvsub.data.files.label_files import LabelFile
+from mvsub.data.files.names import ID_NAMES, VIEW_NAMES, listing
+from mvsub.data.files.request import Request
 
 _BYTES_PER_ROW = 64  # an id and an index, which even an empty sparse row costs
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.names import plain
-from mvsub.data.files.numbers import has_no_value, is_text, looks_like_number
+from mvsub.data.files.tables.numbers import has_no_value, is_text, looks_like_number
 
 _TOP_ROWS = 40  # how far down a header is looked for
 TITLE_ROWS = 6  # the same, where no numbers show where the data starts

@@ -12,7 +12,7 @@ from mvsub.data.errors import DataError
 from mvsub.data.files.classes import lookalike_key, settle_lookalikes, without_points
 from mvsub.data.files.names import listing
 from mvsub.data.files.request import Request
-from mvsub.data.files.table import Table
+from mvsub.data.files.tables.table import Table
 
 Positions = NDArray[np.intp]  # for each row of a table, the sample that it belongs to
 

@@ -7,10 +7,8 @@ import numpy as np
 
 from mvsub.data.containers import Presence
 from mvsub.data.errors import DataError
-from mvsub.data.files.impostors import are_permutations
-from mvsub.data.files.presence import as_mask, is_presence_variable
-from mvsub.data.files.request import existing_path
-from mvsub.data.files.variables import (
+from mvsub.data.files.arrays.presence import as_mask, is_presence_variable
+from mvsub.data.files.arrays.variables import (
     ARRAY_SUFFIXES,
     Variable,
     inventory,
@@ -18,6 +16,8 @@ from mvsub.data.files.variables import (
     open_variables,
     pick,
 )
+from mvsub.data.files.impostors import are_permutations
+from mvsub.data.files.request import existing_path
 
 
 def read_folds(

@@ -10,10 +10,10 @@ from scipy import sparse
 
 from mvsub.data.containers import find_names
 from mvsub.data.errors import DataError
+from mvsub.data.files.arrays.matlab import read_variables
+from mvsub.data.files.arrays.npz import read_arrays
 from mvsub.data.files.limits import MAX_GB
-from mvsub.data.files.matlab import read_variables
 from mvsub.data.files.names import listing, natural_key, plain
-from mvsub.data.files.npz import read_arrays
 from mvsub.data.files.request import Request
 
 ARRAY_SUFFIXES = (".mat", ".npz", ".npy")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.folds import read_folds
+from mvsub.data.files.arrays.folds import read_folds
 from mvsub.data.files.loading import load
 
 CAUSES = {"multi-label": "n x c 0/1", "kernels": "kernels", "permutations": "permutations"}

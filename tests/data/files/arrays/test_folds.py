@@ -4,7 +4,7 @@ from numpy.testing import assert_array_equal
 from scipy.io import savemat
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.folds import read_folds
+from mvsub.data.files.arrays.folds import read_folds
 
 N, V = 10, 3
 MASKS = np.array([(np.arange(N * V).reshape(N, V) + shift) % 4 > 0 for shift in range(4)])

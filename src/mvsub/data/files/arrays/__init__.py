@@ -1,0 +1,1 @@
+"""Readers of .mat, .npz and .npy files: views, labels, presence and folds."""

@@ -1,0 +1,1 @@
+"""Readers of CSV and TSV files: one table, or a table per view."""
