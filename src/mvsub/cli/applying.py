@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from mvsub.atomic import write_atomically
 from mvsub.cli.options import Options, plain
 from mvsub.cli.overrides import parse_overrides
 from mvsub.cli.resolution import Resolver, data_name
@@ -13,7 +14,6 @@ from mvsub.cli.sweeps import Point, expand, group_hint
 from mvsub.data.containers import UNLABELLED, Dataset, PairedData
 from mvsub.report.spreadsheet import to_csv
 from mvsub.runs.components import add_import_folders, build, build_method, suggestion, target
-from mvsub.runs.files import write_atomically
 from mvsub.runs.inputs import Inputs
 from mvsub.runs.model import Model
 from mvsub.runs.model_file import class_name, load_model, save_model

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rich.console import Console
 
+from mvsub.atomic import write_atomically
 from mvsub.cli.exits import FAILED
 from mvsub.cli.launch import Launch
 from mvsub.cli.options import Options
@@ -19,7 +20,6 @@ from mvsub.report.results import write_results
 from mvsub.report.spreadsheet import to_csv
 from mvsub.report.terminal import print_summary
 from mvsub.runs.export import export_draws
-from mvsub.runs.files import write_atomically
 from mvsub.runs.inputs import protocol_key
 from mvsub.runs.record import Record
 from mvsub.runs.store import RecordStore, current

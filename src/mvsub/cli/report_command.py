@@ -44,11 +44,11 @@ def run(args: argparse.Namespace) -> int:
     """Print the tables and write the report. A ValueError is left for the caller to print."""
     from rich.console import Console
 
+    from mvsub.atomic import write_atomically
     from mvsub.report.collection import collect
     from mvsub.report.page import report_to_html
     from mvsub.report.report import Options, build_report
     from mvsub.report.results import write_cells
-    from mvsub.runs.files import write_atomically
 
     options = Options(
         rows=_names(args.rows),

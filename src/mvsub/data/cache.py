@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from mvsub.atomic import staged
 from mvsub.data.locations import cache_dir
-from mvsub.data.staging import staged
 
 Arrays: TypeAlias = dict[str, NDArray[Any]]
 

@@ -16,10 +16,10 @@ from rich.progress import (
     TransferSpeedColumn,
 )
 
+from mvsub.atomic import staged
 from mvsub.data.errors import DataError
 from mvsub.data.locations import Folder
 from mvsub.data.sources import Source
-from mvsub.data.staging import staged
 
 CHUNK_BYTES = 2**16
 TIMEOUT_SECONDS = 30  # of silence, not for the whole transfer

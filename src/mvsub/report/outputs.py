@@ -9,6 +9,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from rich.console import Console
 from rich.text import Text
 
+from mvsub.atomic import write_atomically
 from mvsub.report.cells import Cell, gather, metrics_of
 from mvsub.report.formats import table_to_csv, table_to_markdown
 from mvsub.report.grid import arrange, default_axes
@@ -22,7 +23,6 @@ from mvsub.report.specs import Output as Output
 from mvsub.report.specs import RanksOutput, TableOutput
 from mvsub.report.table import Table
 from mvsub.report.terminal import print_table
-from mvsub.runs.files import write_atomically
 from mvsub.runs.record import Record
 
 _OUTPUT: TypeAdapter[Output] = TypeAdapter(Annotated[Output, Field(discriminator="kind")])

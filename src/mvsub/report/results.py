@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from mvsub.atomic import write_atomically
 from mvsub.report.cells import Cell, gather, group_of
 from mvsub.report.spreadsheet import to_csv
-from mvsub.runs.files import write_atomically
 from mvsub.runs.record import Record
 
 SETTINGS = ("dataset", "split", "mask", "noise", "method", "views")

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy.io import savemat
 
+from mvsub.atomic import write_atomically
 from mvsub.evaluation.protocol import Protocol
-from mvsub.runs.files import write_atomically
 
 
 def export_draws(protocol: Protocol, repeats: int, description: str, stem: Path) -> None:

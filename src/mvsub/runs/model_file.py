@@ -14,7 +14,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator
 
-from mvsub.runs.files import write_atomically
+from mvsub.atomic import write_atomically
 from mvsub.runs.fingerprint import library_versions
 from mvsub.runs.model import Model
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from mvsub.runs.files import write_atomically
+from mvsub.atomic import write_atomically
 from mvsub.runs.record import FORMAT_VERSION, Record
 
 
