@@ -12,7 +12,7 @@ view_column: null      # the column or vector of each sample's view (recognition
 orientation: null      # samples are: rows | columns
 presence: null         # the variable that says which views are present; false for none
 zero_rows: keep        # an all-zero row is data (keep) or a missing view (missing)
-bad_cells: refuse      # stray NaN or infinite cells: refuse | mean | zero | missing | drop
+bad_cells: refuse      # stray NaN or infinite cells: refuse | mean | zero | missing | drop | keep
 lookalikes: refuse     # names such as Cat and cat: refuse | merge | keep
 allow_kernels: false   # use the rows of kernels as features, if there is nothing else
 encoding: utf-8-sig    # of text files, such as gbk, cp1252 or utf-16

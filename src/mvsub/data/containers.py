@@ -31,6 +31,7 @@ class PairedData:
         ids: What the source calls each sample, or its row number from 1.
         feature_names: The column names of each view; None unless the source names its columns.
         notes: How the source was understood, and caveats to state with results.
+        cautions: The notes that bear on a result: what was left out, filled in or guessed.
     """
 
     views: list[Matrix]
@@ -41,6 +42,7 @@ class PairedData:
     ids: tuple[str, ...]
     feature_names: tuple[tuple[str, ...], ...] | None = None
     notes: tuple[str, ...] = field(default=())
+    cautions: tuple[str, ...] = ()
 
     @property
     def n_samples(self) -> int:
@@ -94,6 +96,7 @@ class UnpairedData:
         image_size: The width and height of the images, if they came from a user's files.
         feature_names: The names of X's columns; None unless the source names them.
         notes: How the source was understood, and caveats to state with results.
+        cautions: The notes that bear on a result: what was left out, filled in or guessed.
     """
 
     X: NDArray[Any]
@@ -106,6 +109,7 @@ class UnpairedData:
     image_size: tuple[int, int] | None = None
     feature_names: tuple[str, ...] | None = None
     notes: tuple[str, ...] = field(default=())
+    cautions: tuple[str, ...] = ()
 
     @property
     def n_samples(self) -> int:

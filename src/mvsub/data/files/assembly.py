@@ -43,14 +43,14 @@ def _check_kernels(draft: Draft, request: Request) -> None:
             "dataset.allow_kernels=true to use each sample's row of similarities as its features."
         )
     if square:
-        request.note(f"Symmetric like a kernel, with rows used as features: {listing(square)}.")
+        request.caution(f"Symmetric like a kernel, with rows used as features: {listing(square)}.")
 
 
 def _paired(draft: Draft, request: Request) -> PairedData:
     assert draft.ids is not None
     assert draft.present is not None
     if repeated := [name for name, count in Counter(draft.ids).items() if count > 1]:
-        request.note(f"Several samples share an id: {listing(repeated)}.")
+        request.caution(f"Several samples share an id: {listing(repeated)}.")
     labels, class_names = encode_labels(draft.labels, request)
     return PairedData(
         views=draft.matrices,
@@ -61,6 +61,7 @@ def _paired(draft: Draft, request: Request) -> PairedData:
         ids=tuple(draft.ids),
         feature_names=None if draft.feature_names is None else tuple(draft.feature_names),
         notes=tuple(request.notes),
+        cautions=tuple(request.cautions),
     ).hide(draft.present)
 
 
@@ -87,4 +88,5 @@ def _unpaired(draft: Draft, request: Request) -> UnpairedData:
         image_size=draft.image_size,
         feature_names=None if draft.feature_names is None else draft.feature_names[0],
         notes=tuple(request.notes),
+        cautions=tuple(request.cautions),
     )

@@ -12,7 +12,9 @@ from mvsub.data.errors import DataError
 from mvsub.data.files.names import listing, natural_key
 from mvsub.data.files.request import Request
 
-_OFTEN_UNKNOWN = frozenset({"-1", "?", "na", "n/a", "nan", "none", "null", "unknown"})
+_NEVER_A_CLASS = frozenset({"<NA>", "#N/A", "<undefined>", "<missing>"})  # R, Excel and MATLAB
+_MISSING_MARKS = frozenset({"?", "na", "n/a", "nan", "null", *map(str.casefold, _NEVER_A_CLASS)})
+_OFTEN_UNKNOWN = _MISSING_MARKS | {"-1", "-", "none", "unknown", "unlabelled", "unlabeled"}
 _WHOLE_WITH_POINT = re.compile(r"-?\d+[.,]0+|-?\d(\.\d+)?[eE]\+\d\d")
 
 
@@ -21,19 +23,34 @@ def encode_labels(
 ) -> tuple[Codes | None, tuple[str, ...]]:
     """Codes and class names; None and () if no sample has a label."""
     known = ["" if label == request.unlabelled else label for label in labels or []]
-    codes, names = encode(known, "classes", request)
+    codes, names = encode(_without_missing_marks(known, request), "classes", request)
     if not names:
         request.note("There are no labels; dataset.labels=… names a variable, column or file.")
         return None, ()
     if len(names) == len(codes) > 2:
-        request.note("Every sample is in a class of its own. Check that these are the labels.")
-    for name in names:
-        if name.casefold() in _OFTEN_UNKNOWN:
-            request.note(
-                f"'{name}' is read as a class. If it means unlabelled, set "
-                f"dataset.unlabelled={name}."
+        request.caution("Every sample is in a class of its own. Check that these are the labels.")
+    for code, name in enumerate(names):
+        if name.casefold() in _OFTEN_UNKNOWN and names != ("-1", "1"):
+            request.caution(
+                f"'{name}' is read as a class, with {(codes == code).sum()} of {len(codes)} "
+                f"samples. If it means unlabelled, set dataset.unlabelled={name}."
             )
     return codes, names
+
+
+def _without_missing_marks(labels: list[str], request: Request) -> list[str]:
+    """Among numbers, NA and its like can be no class. Among words, NA may be North America."""
+    marks = {label for label in set(labels) if label.casefold() in _MISSING_MARKS}
+    others = set(without_points([label for label in labels if label not in marks]))
+    if not all(re.fullmatch(r"-?\d+|", label) for label in others):
+        marks &= _NEVER_A_CLASS
+    if not marks:
+        return labels
+    request.caution(
+        f"{sum(label in marks for label in labels)} of {len(labels)} samples are unlabelled, as "
+        f"their label is {' or '.join(sorted(marks))}."
+    )
+    return without_points(["" if label in marks else label for label in labels])
 
 
 def encode(texts: Sequence[str], kind: str, request: Request) -> tuple[Codes, tuple[str, ...]]:
@@ -65,7 +82,7 @@ def settle_lookalikes(groups: list[list[str]], kind: str, request: Request) -> d
             f"Some {kind} are spelled almost alike: {found}. Set dataset.lookalikes=merge if they "
             "are the same, or dataset.lookalikes=keep if they differ."
         )
-    request.note(f"Merged {kind}: {found}.")
+    request.caution(f"Merged {kind}: {found}.")
     return {text: group[0] for group in clashes for text in group}
 
 

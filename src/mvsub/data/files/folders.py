@@ -48,7 +48,8 @@ def survey_folder(request: Request, label_path: Path | None) -> Contents:
         )
     used = {label_path, *(tables or images)}
     if unused := [path.relative_to(root) for path in files if path not in used]:
-        request.note(f"Not used: {listing(unused)}.")
+        is_prose = all(plain(path.stem) in _PROSE_NAMES for path in unused)
+        (request.note if is_prose else request.caution)(f"Not used: {listing(unused)}.")
     return Contents(tables, [] if tables else images, label_path)
 
 

@@ -1,6 +1,7 @@
 """Missing views, and the stray NaN or infinite cells that must not pass for them."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,14 +29,33 @@ def settle_gaps(draft: Draft, ids: Sequence[str], request: Request) -> tuple[Pre
                 "the cells, or set dataset.bad_cells to mean or zero (fill them), missing (the "
                 "sample lacks that view) or drop (leave the sample out)."
             )
-        request.note(f"{found}; treated by bad_cells={request.bad_cells}.")
+        request.caution(f"{found}; treated by bad_cells={request.bad_cells}.")
         if request.bad_cells == "missing":
             present[stray, view] = False
         elif request.bad_cells == "drop":
             kept &= ~stray
+        elif request.bad_cells == "mean":
+            fill_strays(X, column_means(X, present[:, view]), present[:, view])
         else:
-            _fill(X, present[:, view], use_mean=request.bad_cells == "mean")
+            filler = 0.0 if request.bad_cells == "zero" else np.nan
+            fill_strays(X, np.full(X.shape[1], filler), present[:, view])
     return present, kept & _samples_with_a_view(present, ids, request)
+
+
+def column_means(X: Matrix, present: Presence) -> NDArray[np.float64]:
+    """The mean of each column's finite cells in the present rows; 0 if it has none."""
+    is_good = np.isfinite(_stored(X))
+    n_good = present.sum() - present @ _like(X, ~is_good).astype(float)
+    return (present @ _like(X, np.where(is_good, _stored(X), 0))) / np.maximum(n_good, 1)
+
+
+def fill_strays(X: Matrix, fillers: NDArray[np.float64], present: Presence) -> None:
+    """Give each NaN or infinite cell of the present rows its column's filler, in place."""
+    if isinstance(X, np.ndarray):
+        np.copyto(X, fillers, where=~np.isfinite(X) & present[:, None])
+    else:
+        stray = ~np.isfinite(X.data) & np.repeat(present, np.diff(X.indptr))
+        X.data[stray] = fillers[X.indices[stray]]
 
 
 def _present_rows(draft: Draft, view: int, request: Request) -> Presence:
@@ -57,7 +77,7 @@ def _present_rows(draft: Draft, view: int, request: Request) -> Presence:
     if request.zero_rows == "missing":
         return present & ~is_zero
     if n_zero and len(draft.names) > 1:
-        request.note(
+        request.caution(
             f"{name} is all zero for {n_zero} of {len(present)} samples, which is read as data. "
             "If it marks a missing view, set dataset.zero_rows=missing."
         )
@@ -73,7 +93,7 @@ def _samples_with_a_view(present: Presence, ids: Sequence[str], request: Request
                 f"These samples have no values in any view: {lacking}. Remove them, or set "
                 "dataset.bad_cells=drop."
             )
-        request.note(f"Samples with no view are left out: {lacking}.")
+        request.caution(f"Samples with no view are left out: {lacking}.")
     return has_view
 
 
@@ -88,27 +108,15 @@ def _describe_strays(draft: Draft, view: int, stray: Presence, ids: Sequence[str
     )
 
 
-def _fill(X: Matrix, present: Presence, *, use_mean: bool) -> None:
-    values = _stored(X)
-    bad = ~np.isfinite(values)
-    values[bad] = 0
-    if not use_mean:
-        return
-    n_good = present.sum() - present @ _like(X, bad).astype(float)
-    means = (present @ X) / np.maximum(n_good, 1)
-    columns = np.nonzero(bad)[1] if isinstance(X, np.ndarray) else X.indices[bad]
-    values[bad] = means[columns]
-
-
 def _stored(X: Matrix) -> NDArray[np.float64]:
     return X if isinstance(X, np.ndarray) else X.data
 
 
-def _like(X: Matrix, flags: Presence) -> Matrix:
-    """A flag for each stored value, laid out as X is."""
+def _like(X: Matrix, entries: NDArray[Any]) -> Matrix:
+    """An entry for each stored value, laid out as X is."""
     if isinstance(X, np.ndarray):
-        return flags
-    return sparse.csr_array((flags, X.indices, X.indptr), shape=X.shape)
+        return entries
+    return sparse.csr_array((entries, X.indices, X.indptr), shape=X.shape)
 
 
 def _count_per_row(X: Matrix, flags: Presence) -> NDArray[np.int64]:

@@ -67,7 +67,7 @@ class LabelFile:
                 "rows by their order with dataset.id_column=false."
             )
         if extra:
-            self.request.note(f"Ids that only {self.path.name} has: {listing(sorted(extra))}.")
+            self.request.caution(f"Ids that only {self.path.name} has: {listing(sorted(extra))}.")
         return [label_of.get(name, "") for name in wanted]
 
     def _by_order(self, n_samples: int) -> list[str]:

@@ -75,7 +75,7 @@ def load(
         presence: The variable that says which views each sample has; False for none.
         zero_rows: Whether an all-zero row is data ("keep") or a "missing" view.
         bad_cells: For stray NaN or infinite cells: "refuse", fill with the column's "mean" or
-            with "zero", count the view as "missing", or "drop" the sample.
+            with "zero", count the view as "missing", "drop" the sample, or "keep" them as NaN.
         lookalikes: For names such as Cat and cat: "refuse", "merge" or "keep" apart.
         allow_kernels: Use the rows of kernels as features even if there is nothing else.
         encoding: Of text files.

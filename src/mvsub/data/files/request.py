@@ -13,7 +13,7 @@ from mvsub.data.files.limits import check_size
 Orientation: TypeAlias = Literal["rows", "columns"]
 Decimal: TypeAlias = Literal["point", "comma"]
 Delimiter: TypeAlias = Literal["comma", "semicolon", "tab", "space", "bar"]
-BadCells: TypeAlias = Literal["refuse", "missing", "drop", "zero", "mean"]
+BadCells: TypeAlias = Literal["refuse", "missing", "drop", "zero", "mean", "keep"]
 ZeroRows: TypeAlias = Literal["keep", "missing"]
 EmptyRows: TypeAlias = Literal["skip", "missing"]
 Lookalikes: TypeAlias = Literal["refuse", "merge", "keep"]
@@ -70,6 +70,7 @@ class Request(BaseModel):
     colour: bool
     max_gb: Annotated[float, Field(gt=0)]
     notes: list[str] = Field(default_factory=list)
+    cautions: list[str] = Field(default_factory=list)
 
     @classmethod
     def checked(cls, arguments: dict[str, Any]) -> Self:
@@ -92,6 +93,12 @@ class Request(BaseModel):
         """Tell the user how something was understood."""
         if text not in self.notes:
             self.notes.append(text)
+
+    def caution(self, text: str) -> None:
+        """A note that bears on the result, which every command therefore shows."""
+        if text not in self.notes:
+            self.notes.append(text)
+            self.cautions.append(text)
 
     def check_size(self, n_bytes: float) -> None:
         check_size(n_bytes, self.max_gb, self.path)

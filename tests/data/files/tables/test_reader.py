@@ -14,16 +14,6 @@ B = "ID,r\ns3,30\ns1,10\n"
 PLAIN = {"a.csv": "p,q\n1,2\n3,4\n5,7\n", "b.tsv": "10\t1\n20\t1\n30\t1\n"}
 
 
-@pytest.fixture
-def folder(tmp_path):
-    def save(files):
-        for name, text in files.items():
-            (tmp_path / name).write_text(text, encoding="utf-8")
-        return tmp_path
-
-    return save
-
-
 def names(data):
     return [data.class_names[code] if code >= 0 else "" for code in data.labels]
 

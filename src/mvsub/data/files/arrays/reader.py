@@ -60,7 +60,7 @@ def read_array_file(request: Request, label_file: LabelFile | None) -> Draft:
     elif request.labels is not False:
         draft.labels = _labels(labelled, spare, n_samples, request)
     if spare:
-        request.note(f"Not used: {listing(spare)}.")
+        request.caution(f"Not used: {listing(spare)}.")
     return draft
 
 

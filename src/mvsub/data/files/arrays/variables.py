@@ -51,7 +51,7 @@ def open_variables(path: Path, request: Request | None = None) -> list[Variable]
         return request is not None and request.ignores(name)
 
     if path.suffix.lower() == ".mat":
-        raw = read_variables(path, max_gb, request.note if request else None)
+        raw = read_variables(path, max_gb, request.caution if request else None)
     else:
         raw = read_arrays(path, max_gb, skip)
     try:

@@ -91,7 +91,7 @@ def count_samples(views: Sequence[Variable], label_counts: set[int], request: Re
     shared = shared & label_counts or shared
     if len(shared) == 1:
         return shared.pop()
-    request.note(
+    request.caution(
         f"Nothing says whether there are {shapes[0][0]} samples or {shapes[0][1]}. Rows are taken "
         "as samples; if they are columns, set dataset.orientation=columns."
     )
@@ -108,7 +108,7 @@ def samples_as_rows(views: Sequence[Variable], n_samples: int, request: Request)
         X = view.value if view.value.ndim == 2 else np.reshape(view.value, (n_samples, -1))
         is_square = X.shape[0] == X.shape[1]
         if is_square and len(in_columns) != 1 and not request.orientation and not is_symmetric(X):
-            request.note(
+            request.caution(
                 f"{view.name} is square. Its rows are taken as samples; if they are its columns, "
                 "set dataset.orientation=columns."
             )

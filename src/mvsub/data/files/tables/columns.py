@@ -52,7 +52,9 @@ def read_sheet(
 
     X = table.numbers(features, request)
     if _ends_with_totals(table, X):
-        request.note(f"{table.path.name}: line {table.lines[-1]} sums up the rest and is skipped.")
+        request.caution(
+            f"{table.path.name}: line {table.lines[-1]} sums up the rest and is skipped."
+        )
         table, X = table.without_last_row(), X[:-1]
     roles = {"ids": identifier, "labels": label, "views": view}
     used = [f"{role} from '{table.columns[j]}'" for role, j in roles.items() if j is not None]
@@ -137,7 +139,9 @@ def _feature_columns(table: Table, free: list[int], request: Request) -> list[in
     features, left_out = [], []
     # An empty column is padding, unless it is to be filled or the whole view is missing.
     numeric = {j for j in free if is_numeric_column(table.column(j))}
-    keeps_empty = request.bad_cells in ("mean", "zero") or not table.cells[:, list(numeric)].any()
+    keeps_empty = (
+        request.bad_cells in ("mean", "zero", "keep") or not table.cells[:, list(numeric)].any()
+    )
     for j in free:
         name, cells = table.columns[j], table.column(j)
         is_key = plain(name) in ID_NAMES or (j == 0 and _is_row_index(name))
@@ -153,7 +157,7 @@ def _feature_columns(table: Table, free: list[int], request: Request) -> list[in
             f"is not a view, set dataset.ignore=[{table.path.name}]."
         )
     if left_out:
-        request.note(
+        request.caution(
             f"{table.path.name}: left out as text, empty or a second id: column "
             f"{listing(left_out)}. dataset.labels, view_column or id_column gives one a role."
         )

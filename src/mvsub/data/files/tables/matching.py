@@ -75,7 +75,13 @@ def match_by_id(
                 f"dataset.id_column=false, or set dataset.ignore=[{table.path.name}]."
             )
     position = {name: index for index, name in enumerate(counts)}
-    request.note("Rows are matched by id; an id that a view lacks is a missing view.")
+    request.note("Rows are matched by id.")
+    for table, ids in zip(tables, id_lists, strict=True):
+        if lacking := sorted(position.keys() - set(ids), key=position.__getitem__):
+            request.caution(
+                f"{table.path.name} lacks {len(lacking)} of the {len(position)} ids "
+                f"({listing(lacking, 4)}), so those samples miss that view."
+            )
     return list(position), [np.array([position[name] for name in ids]) for ids in id_lists]
 
 
