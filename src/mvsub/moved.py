@@ -10,6 +10,21 @@ from typing import Any
 
 # An old module, and the modules that hold its names. Keep it sorted.
 MOVED: dict[str, tuple[str, ...]] = {
+    "mvsub.data.files.array_files": ("mvsub.data.files.arrays.reader",),
+    "mvsub.data.files.array_labels": ("mvsub.data.files.arrays.labels",),
+    "mvsub.data.files.array_views": ("mvsub.data.files.arrays.views",),
+    "mvsub.data.files.columns": ("mvsub.data.files.tables.columns",),
+    "mvsub.data.files.folds": ("mvsub.data.files.arrays.folds",),
+    "mvsub.data.files.headers": ("mvsub.data.files.tables.headers",),
+    "mvsub.data.files.matching": ("mvsub.data.files.tables.matching",),
+    "mvsub.data.files.matlab": ("mvsub.data.files.arrays.matlab",),
+    "mvsub.data.files.npz": ("mvsub.data.files.arrays.npz",),
+    "mvsub.data.files.numbers": ("mvsub.data.files.tables.numbers",),
+    "mvsub.data.files.presence": ("mvsub.data.files.arrays.presence",),
+    "mvsub.data.files.rows": ("mvsub.data.files.tables.rows",),
+    "mvsub.data.files.table": ("mvsub.data.files.tables.table",),
+    "mvsub.data.files.table_files": ("mvsub.data.files.tables.reader",),
+    "mvsub.data.files.variables": ("mvsub.data.files.arrays.variables",),
     "mvsub.data.staging": ("mvsub.atomic",),
     "mvsub.runs.files": ("mvsub.atomic",),
 }
