@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from literal.operators import ang, lap, sqdist, sym
+from literal.operators import ang, lap, simplex, sqdist, sym
 from literal.propagation import harmonic
 from mvsub.numerics.arrays import EPS, Array, Indices
 
@@ -38,7 +38,7 @@ def mlan(
         C = sum(D) + lam * sqdist(F.T)
         S = np.zeros_like(C)
         for i, columns in enumerate(nearest[:, :k]):
-            S[i, columns] = _simplex(-C[i, columns] / (2 * alpha))
+            S[i, columns] = simplex(-C[i, columns] / (2 * alpha))
         S = sym(S)
         if labels is not None:
             F = harmonic(lap(S), labels)
@@ -60,9 +60,3 @@ def mlan(
 
 def _standardise(X: Array) -> Array:
     return (X - X.mean(axis=0)) / np.maximum(X.std(axis=0, ddof=1), EPS)
-
-
-def _simplex(a: Array) -> Array:
-    u = np.sort(a)[::-1]
-    theta = (np.cumsum(u) - 1) / np.arange(1, len(a) + 1)
-    return np.maximum(a - theta[u > theta][-1], 0)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mvsub.numerics.arrays import EPS, Array
+from mvsub.numerics.arrays import EPS, Array, Indices
 
 
 def unit(X: Array) -> Array:
@@ -62,3 +62,42 @@ def ang(D: Array, k: int) -> Array:
         delta = row[nearest]
         S[i, nearest[:k]] = (delta[k] - delta[:k]) / (k * delta[k] - delta[:k].sum() + EPS)
     return S
+
+
+def simplex(a: Array) -> Array:
+    u = np.sort(a)[::-1]
+    theta = (np.cumsum(u) - 1) / np.arange(1, len(a) + 1)
+    return np.maximum(a - theta[u > theta][-1], 0)
+
+
+def top(S: Array, k: int) -> Array:
+    return np.linalg.eigh(S)[1][:, ::-1][:, :k]
+
+
+def zscore(X: Array) -> Array:
+    return (X - X.mean(axis=1, keepdims=True)) / X.std(axis=1, ddof=1, keepdims=True)
+
+
+def snf_kernel(D: Array, k: int, width: float = 0.5) -> Array:
+    m = np.sort(D, axis=1)[:, 1 : k + 1].mean(axis=1)
+    sigma = width * (m[:, None] + m + D) / 3
+    return np.exp(-(D**2) / (2 * sigma**2)) / (sigma * np.sqrt(2 * np.pi))
+
+
+def strongest(W: Array, k: int) -> Array:
+    S = np.array([np.where(row >= np.sort(row)[-k], row, 0) for row in W])
+    return S / S.sum(axis=1, keepdims=True)
+
+
+def discretise(U: Array) -> Indices:
+    """Yu and Shi's rotation of an embedding whose rows are samples."""
+    U = unit(U.T).T
+    n, k = U.shape
+    T = np.zeros((k, k))
+    T[:, 0] = U[round(n / 2) - 1]
+    for j in range(1, k):
+        T[:, j] = U[np.abs(U @ T).sum(axis=1).argmin()]
+    for _ in range(20):
+        labels = (U @ T).argmax(axis=1)
+        T = polar(U.T @ np.eye(k)[labels])
+    return labels
