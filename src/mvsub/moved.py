@@ -26,6 +26,13 @@ MOVED: dict[str, tuple[str, ...]] = {
     "mvsub.data.files.table_files": ("mvsub.data.files.tables.reader",),
     "mvsub.data.files.variables": ("mvsub.data.files.arrays.variables",),
     "mvsub.data.staging": ("mvsub.atomic",),
+    "mvsub.methods.recognition.auto_features": ("mvsub.methods.recognition.auto.features",),
+    "mvsub.methods.recognition.auto_gallery": ("mvsub.methods.recognition.auto.gallery",),
+    "mvsub.methods.recognition.auto_patches": ("mvsub.methods.recognition.auto.patches",),
+    "mvsub.methods.recognition.auto_repair": ("mvsub.methods.recognition.auto.repair",),
+    "mvsub.methods.recognition.auto_selection": ("mvsub.methods.recognition.auto.selection",),
+    "mvsub.methods.recognition.auto_synthesis": ("mvsub.methods.recognition.auto.synthesis",),
+    "mvsub.methods.recognition.auto_vote": ("mvsub.methods.recognition.auto.vote",),
     "mvsub.runs.files": ("mvsub.atomic",),
 }
 

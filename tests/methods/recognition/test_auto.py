@@ -2,13 +2,12 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_wine, make_circles
 
-from mvsub.methods.recognition import auto_gallery
 from mvsub.methods.recognition.auto import AutoRecognizer
-from mvsub.methods.recognition.auto_gallery import Gallery
-from mvsub.methods.recognition.auto_patches import closest_features, find_patches
-from mvsub.methods.recognition.auto_repair import Repair
-from mvsub.methods.recognition.auto_synthesis import imitate, transfers
-from mvsub.methods.recognition.auto_vote import ballots_of, vote
+from mvsub.methods.recognition.auto.gallery import Gallery
+from mvsub.methods.recognition.auto.patches import closest_features, find_patches
+from mvsub.methods.recognition.auto.repair import Repair
+from mvsub.methods.recognition.auto.synthesis import imitate, transfers
+from mvsub.methods.recognition.auto.vote import ballots_of, vote
 from synthetic import WIDTH, corrupt, images, incomplete_images, smooth, unpaired
 
 
@@ -66,7 +65,7 @@ def test_vote_is_a_weighted_kernel_density():
 
 
 def test_thinning_keeps_rare_classes_and_the_weight_of_each_cell(monkeypatch):
-    monkeypatch.setattr(auto_gallery, "_LARGEST_GALLERY", 20)
+    monkeypatch.setattr("mvsub.methods.recognition.auto.gallery._LARGEST_GALLERY", 20)
     labels, views = np.repeat([0, 0, 1, 1], [60, 40, 2, 5]), np.repeat([0, 1, 0, 1], [60, 40, 2, 5])
     gallery = Gallery.of(np.ones((107, 1)), labels, views, n_real=102)
     assert len(gallery.points) == 20

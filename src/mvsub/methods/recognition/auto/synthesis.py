@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvsub.methods.recognition.auto_patches import Patch, ridge_gram
+from mvsub.methods.recognition.auto.patches import Patch, ridge_gram
 from mvsub.numerics.arrays import Array, Indices
 
 _SOURCE_VIEWS = 2

@@ -7,18 +7,18 @@ import numpy as np
 from sklearn.utils import check_random_state
 
 from mvsub.methods.parameters import Fraction, Seed, estimator
-from mvsub.methods.recognition.auto_features import (
+from mvsub.methods.recognition.auto.features import (
     Features,
     Reading,
     in_batches,
     looks_like_images,
     patches_of,
 )
-from mvsub.methods.recognition.auto_gallery import Gallery
-from mvsub.methods.recognition.auto_repair import Repair
-from mvsub.methods.recognition.auto_selection import choose
-from mvsub.methods.recognition.auto_synthesis import transfers
-from mvsub.methods.recognition.auto_vote import Metric, Scatter, ViewGuess, vote
+from mvsub.methods.recognition.auto.gallery import Gallery
+from mvsub.methods.recognition.auto.repair import Repair
+from mvsub.methods.recognition.auto.selection import choose
+from mvsub.methods.recognition.auto.synthesis import transfers
+from mvsub.methods.recognition.auto.vote import Metric, Scatter, ViewGuess, vote
 from mvsub.methods.recognition.base import Recognizer
 from mvsub.numerics.arrays import Array, Indices
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from mvsub.methods.recognition.auto_vote import ballots_of
+from mvsub.methods.recognition.auto.vote import ballots_of
 from mvsub.numerics.arrays import Array, Indices
 
 _LARGEST_GALLERY = 6000

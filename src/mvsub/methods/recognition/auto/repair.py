@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mvsub.methods.recognition.auto_patches import Patch, find_patches, ridge_gram
+from mvsub.methods.recognition.auto.patches import Patch, find_patches, ridge_gram
 from mvsub.numerics.arrays import Array
 
 _ROUNDS = 5

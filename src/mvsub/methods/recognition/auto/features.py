@@ -8,8 +8,8 @@ from scipy import linalg
 from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 
-from mvsub.methods.recognition.auto_patches import Patch, closest_features, find_patches
-from mvsub.methods.recognition.auto_repair import Repair
+from mvsub.methods.recognition.auto.patches import Patch, closest_features, find_patches
+from mvsub.methods.recognition.auto.repair import Repair
 from mvsub.numerics.arrays import Array, Indices
 from mvsub.numerics.scaling import feature_scaling
 

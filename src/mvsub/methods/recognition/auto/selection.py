@@ -5,8 +5,8 @@ from itertools import product
 
 import numpy as np
 
-from mvsub.methods.recognition.auto_gallery import rank_within
-from mvsub.methods.recognition.auto_vote import Metric, Scatter, ballots_of, vote
+from mvsub.methods.recognition.auto.gallery import rank_within
+from mvsub.methods.recognition.auto.vote import Metric, Scatter, ballots_of, vote
 from mvsub.numerics.arrays import Array, Indices, Mask, one_hot
 
 _TEMPERATURES = np.geomspace(0.2, 4e-4, 8)
