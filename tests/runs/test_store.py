@@ -59,3 +59,38 @@ def test_versions_of_the_code_are_never_mixed(record):
     new = later(old[0], code_checksum="other")
     assert current([new, *old]) == [new]
     assert current([new, *old], in_use={record.cell}) == old
+
+
+def with_method(record, changed=(), without=(), **parameters):
+    method = {k: v for k, v in record.config["method"].items() if k not in without} | parameters
+    config = record.config | {"method": method}
+    return later(record, config=config, code_checksum="new", changed=[*record.changed, *changed])
+
+
+@pytest.mark.parametrize(
+    "change", [{"gamma": 2}, {"without": ["tol"]}, {"_target_": "mvsub.elsewhere.SMCC"}]
+)
+def test_a_changed_signature_does_not_make_a_second_method(record, change):
+    new = with_method(record, **change)
+    assert current([record, new]) == [new]
+
+
+def test_a_new_parameter_that_was_set_makes_another_setting(record):
+    varied = with_method(record, ["method.gamma"], gamma=3)
+    assert current([record, varied]) == [record, varied]
+    plain = with_method(record, gamma=2)
+    assert current([record, plain, later(varied)]) == [plain, later(varied)]
+
+
+def test_an_old_record_that_was_not_run_again_poses_the_same_problem(record):
+    dataset = record.config["dataset"] | {"kinds": None}
+    other = {"dataset": dataset, "method": {"name": "amgl"}, "order": "shuffled"}
+    old, new = current([record, later(record, config=record.config | other)])
+    assert old.config | {"method": None} == new.config | {"method": None}
+    assert (old.cell, old.config["method"]) == (record.cell, record.config["method"])
+
+
+def test_a_record_that_was_reused_is_the_newest_again(record):
+    replaced = later(record, data_checksum="other")
+    restored = record.model_copy(update={"reused": later(replaced).finished})
+    assert current([restored, replaced]) == [restored]

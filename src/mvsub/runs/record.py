@@ -5,9 +5,9 @@ import json
 from datetime import datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Role = Literal["paper", "variant", "control", "ours", "user"]
 
@@ -41,7 +41,7 @@ class Tuning(_Frozen):
 class Record(_Frozen):
     """What was run, on what, and what came of it. `docs/records.md` describes each field."""
 
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
 
     config: dict[str, Any]
     repeat: int
@@ -61,9 +61,18 @@ class Record(_Frozen):
     command: str
     versions: dict[str, str]
     finished: datetime
+    # When a run went back to this record, after one on other data or code had superseded it.
+    reused: datetime | None = None
 
     failure: Failure | None = None
+    # Why the fit was not run, or not to its end. Such a record has no scores.
+    skipped: str | None = None
+    # The limit that stopped the fit, as in {"time_limit": 60}.
+    limit: dict[str, float] = {}
     scores: dict[str, float] = {}
+    # One per sample, in the data's own order; -1 where a sample is not predicted, or not scored.
+    predictions: list[int] | None = None
+    truth: list[int] | None = None
     history: dict[str, list[float]] = {}
     stop_reason: str | None = None
     warnings: list[str] = []
@@ -72,14 +81,22 @@ class Record(_Frozen):
     n_test: int = 0
     fit_seconds: float = 0
     preprocess_seconds: float = 0
+    peak_bytes: int | None = None
     tuning: Tuning | None = None
     affinity: list[list[float]] | None = None
     assignments: dict[str, int] | None = None
 
+    # Not part of the file: the cell of a record whose config was brought up to date in memory.
+    stored_cell: str | None = Field(default=None, exclude=True)
+
+    @property
+    def succeeded(self) -> bool:
+        return self.failure is None and self.skipped is None
+
     @property
     def cell(self) -> str:
         """Equal for the repeats of one experiment, which alone may be averaged."""
-        return cell_id(self.config, self.data_checksum, self.code_checksum)
+        return self.stored_cell or cell_id(self.config, self.data_checksum, self.code_checksum)
 
 
 def cell_id(config: dict[str, Any], data_checksum: str, code_checksum: str) -> str:

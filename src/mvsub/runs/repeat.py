@@ -9,12 +9,14 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
+from mvsub.data.containers import UNLABELLED
 from mvsub.evaluation.masks import missing_rates
 from mvsub.evaluation.problems import Problem, Steps
 from mvsub.evaluation.protocol import Protocol, Trial
 from mvsub.numerics.arrays import Indices, Matrix, dense
 from mvsub.runs.components import build, build_method
 from mvsub.runs.record import Tuning
+from mvsub.runs.usage import memory_watched
 
 _THUMBNAIL_SIZE = 200
 
@@ -39,13 +41,16 @@ class Repeat:
         tuning = self._tune(config, method, problem)
         if tuning is not None:
             method.set_params(**tuning.chosen)
-        answer = problem.solve(method)
+        with memory_watched() as memory:
+            answer = problem.solve(method)
         history = dict(getattr(method, "history_", {}))
         if accuracies := [self.trial.score(stage)["accuracy"] for stage in answer.stages]:
             history["accuracy"] = accuracies
         draw = self.trial.draw
         return {
             "scores": self.trial.score(answer.predictions),
+            "predictions": self._in_data_order(answer.predictions),
+            "truth": self._in_data_order(self.trial.truth),
             "history": history,
             "stop_reason": getattr(method, "stop_reason_", None),
             "missing_rates": missing_rates(self.protocol.data, draw),
@@ -53,6 +58,7 @@ class Repeat:
             "n_test": int(draw.test.sum()),
             "fit_seconds": answer.fit_seconds,
             "preprocess_seconds": preprocess_seconds,
+            "peak_bytes": memory.peak_bytes,
             "tuning": tuning,
             "affinity": self._affinity(method),
             "assignments": self._assignments(answer.predictions),
@@ -88,6 +94,13 @@ class Repeat:
             scored.append(candidate)
         return tuning.model_copy(update={"candidates": scored})
 
+    def _in_data_order(self, per_query: Indices) -> list[int]:
+        draw = self.trial.draw
+        everyone = self.protocol.task == "clustering"
+        values = np.full(len(draw.order), UNLABELLED)
+        values[draw.order if everyone else draw.order[draw.test[draw.order]]] = _whole(per_query)
+        return values.tolist()
+
     def _affinity(self, method: Any) -> list[list[float]] | None:
         if self.protocol.task != "clustering" or self.index or not hasattr(method, "affinity_"):
             return None
@@ -96,11 +109,16 @@ class Repeat:
 
     def _assignments(self, clusters: Indices) -> dict[str, int] | None:
         """Without labels there are no scores, so the clusters themselves are the result."""
-        draw = self.trial.draw
-        if draw.test.any():
+        if self.trial.draw.test.any():
             return None
-        in_data_order = clusters[np.argsort(draw.order)]
-        return dict(zip(self.protocol.data.ids, map(int, in_data_order), strict=True))
+        return dict(zip(self.protocol.data.ids, self._in_data_order(clusters), strict=True))
+
+
+def _whole(labels: Any) -> Indices:
+    """A user's method may name its clusters by text or by fractions."""
+    if labels.dtype.kind in "biuf" and (labels % 1 == 0).all():
+        return labels
+    return np.unique(labels, return_inverse=True)[1]
 
 
 def _thumbnail(affinity: Matrix, order: Indices) -> list[list[float]]:

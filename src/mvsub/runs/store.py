@@ -1,13 +1,12 @@
 """The folder of records."""
 
-import json
-from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from mvsub.atomic import write_atomically
+from mvsub.runs.currency import current as current
 from mvsub.runs.record import FORMAT_VERSION, Record
 
 
@@ -32,13 +31,13 @@ class RecordStore:
         return _read(self.path(cell, repeat))
 
     def has_result(self, cell: str, repeat: int) -> bool:
-        """Whether the repeat is stored whole, and did not fail."""
+        """Whether the repeat is stored whole, and was fitted to its end."""
         record = self.get(cell, repeat)
-        return record is not None and record.failure is None
+        return record is not None and record.succeeded
 
     def put(self, record: Record) -> None:
-        """Store a record. A failure never replaces a success that another sweep has stored."""
-        if record.failure and self.has_result(record.cell, record.repeat):
+        """Store a record. Nothing but a success replaces a success."""
+        if not record.succeeded and self.has_result(record.cell, record.repeat):
             return
         write_atomically(self.path(record.cell, record.repeat), record.model_dump_json().encode())
 
@@ -47,25 +46,6 @@ class RecordStore:
         found = {path: _read(path) for path in self.paths()}
         damaged = [path for path, record in found.items() if record is None]
         return [record for record in found.values() if record], damaged
-
-
-def current(records: Iterable[Record], in_use: Collection[str] = ()) -> list[Record]:
-    """Drop duplicates, and records of a config that has since run on other data or code.
-
-    The cells `in_use` count as the newest of their configs, as after a change has been undone.
-    """
-    by_age = sorted(records, key=lambda record: record.finished)
-    if in_use:
-        by_age.sort(key=lambda record: record.cell in in_use)
-    configs = [json.dumps(record.config, sort_keys=True) for record in by_age]
-    versions = [(record.data_checksum, record.code_checksum) for record in by_age]
-    newest = dict(zip(configs, versions, strict=True))
-    kept: dict[tuple[str, int], Record] = {}
-    for record, config, version in zip(by_age, configs, versions, strict=True):
-        key = (config, record.repeat)
-        if version == newest[config] and (key not in kept or not record.failure):
-            kept[key] = record
-    return list(kept.values())
 
 
 def _read(path: Path) -> Record | None:
