@@ -27,6 +27,13 @@ def paired(n_classes=3, per_class=20, widths=(12, 8, 5), noise=0.5, seed=0):
     ], labels
 
 
+def links(labels, seed=0):
+    """A symmetric graph of 0 and 1, whose links lie mostly within classes."""
+    chances = np.where(labels[:, None] == labels, 0.4, 0.02)
+    upper = np.triu(np.random.default_rng(seed).random(chances.shape) < chances, 1)
+    return (upper | upper.T).astype(float)
+
+
 def few_labels(labels, per_class=3):
     """The first labels of each class, and -1 for the rest."""
     partial = np.full_like(labels, -1)

@@ -14,6 +14,7 @@ presence: null         # the variable that says which views are present; false f
 zero_rows: keep        # an all-zero row is data (keep) or a missing view (missing)
 bad_cells: refuse      # stray NaN or infinite cells: refuse | mean | zero | missing | drop | keep
 lookalikes: refuse     # names such as Cat and cat: refuse | merge | keep
+kinds: null            # features | counts | graph, such as [graph,counts] or {X1:graph}
 allow_kernels: false   # use the rows of kernels as features, if there is nothing else
 encoding: utf-8-sig    # of text files, such as gbk, cp1252 or utf-16
 delimiter: null        # comma | semicolon | tab | space | bar

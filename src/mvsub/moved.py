@@ -16,6 +16,7 @@ MOVED: dict[str, tuple[str, ...]] = {
     "mvsub.data.files.columns": ("mvsub.data.files.tables.columns",),
     "mvsub.data.files.folds": ("mvsub.data.files.arrays.folds",),
     "mvsub.data.files.headers": ("mvsub.data.files.tables.headers",),
+    "mvsub.data.files.impostors": ("mvsub.kinds",),
     "mvsub.data.files.matching": ("mvsub.data.files.tables.matching",),
     "mvsub.data.files.matlab": ("mvsub.data.files.arrays.matlab",),
     "mvsub.data.files.npz": ("mvsub.data.files.arrays.npz",),
@@ -33,6 +34,7 @@ MOVED: dict[str, tuple[str, ...]] = {
     "mvsub.methods.recognition.auto_selection": ("mvsub.methods.recognition.auto.selection",),
     "mvsub.methods.recognition.auto_synthesis": ("mvsub.methods.recognition.auto.synthesis",),
     "mvsub.methods.recognition.auto_vote": ("mvsub.methods.recognition.auto.vote",),
+    "mvsub.numerics.concatenation": ("mvsub.kinds",),
     "mvsub.runs.files": ("mvsub.atomic",),
 }
 

@@ -34,8 +34,8 @@ def test_paired_data_with_the_users_text_as_it_is(inspect, folder):
         "Classes: 3",
         r"Class sizes: \x1b[1m (1), :cat: (1), [/red] (1)",
         "Unlabelled samples: 1 (25.0%)",
-        "[bold]a 2 dense 0 (0.0%)",
-        "b 1 dense 1 (25.0%)",
+        "[bold]a features 2 dense 0 (0.0%)",
+        "b features 1 dense 1 (25.0%)",
     } <= set(lines)
     assert any("matched by id" in line for line in lines)
 

@@ -105,10 +105,11 @@ def _paired_views(data: "PairedData") -> Table:
     from scipy import sparse
 
     rows = []
-    for name, X, present in zip(data.view_names, data.views, data.present.T, strict=True):
+    views = zip(data.view_names, data.kinds, data.views, data.present.T, strict=True)
+    for name, kind, X, present in views:
         storage = "sparse" if sparse.issparse(X) else "dense"
-        rows.append((name, X.shape[1], storage, _share((~present).sum(), data.n_samples)))
-    return _table(("View", "Features", "Storage", "Missing"), rows)
+        rows.append((name, kind, X.shape[1], storage, _share((~present).sum(), data.n_samples)))
+    return _table(("View", "Kind", "Features", "Storage", "Missing"), rows)
 
 
 def _unpaired_views(data: "UnpairedData") -> Table:

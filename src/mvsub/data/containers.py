@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from mvsub.data.errors import DataError
+from mvsub.kinds import Kind, KindChoice, chosen_kinds, erase, settle_kinds, take_samples
+from mvsub.view_list import ViewList
 
 UNLABELLED = -1
 
@@ -19,17 +21,27 @@ Codes: TypeAlias = NDArray[np.integer[Any]]
 Presence: TypeAlias = NDArray[np.bool_]
 
 
+class _SettledKinds(tuple[Kind, ...]):
+    """Kinds that `dataclasses.replace` carries over, perhaps to views that they do not fit."""
+
+    def fit(self, views: Sequence[Matrix]) -> bool:
+        pairs = zip(self, views, strict=False)
+        graphs = [X for kind, X in pairs if kind == "graph"]
+        return len(self) == len(views) and all(X.shape[0] == X.shape[1] for X in graphs)
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class PairedData:
     """Samples that each have a row in every view.
 
     Attributes:
         views: One float64 (n, d_v) matrix per view, dense or CSR. A missing row is NaN in a dense
-            view and empty in a sparse one.
+            view and empty in a sparse one. The list takes `kinds` along to an estimator.
         present: (n, n_views); whether each sample has each view.
         labels: Indices into `class_names`, UNLABELLED where unknown; None if there are none.
         ids: What the source calls each sample, or its row number from 1.
         feature_names: The column names of each view; None unless the source names its columns.
+        kinds: What each view is. Left out, they follow the rule in `mvsub.kinds`.
         notes: How the source was understood, and caveats to state with results.
         cautions: The notes that bear on a result: what was left out, filled in or guessed.
     """
@@ -41,7 +53,15 @@ class PairedData:
     class_names: tuple[str, ...]
     ids: tuple[str, ...]
     feature_names: tuple[tuple[str, ...], ...] | None = None
+    kinds: tuple[Kind, ...] = ()
     notes: tuple[str, ...] = field(default=())
+
+    def __post_init__(self) -> None:
+        stale = isinstance(self.kinds, _SettledKinds) and not self.kinds.fit(self.views)
+        kinds = self._settled(None if stale else self.kinds or None)
+        object.__setattr__(self, "kinds", _SettledKinds(kinds))
+        object.__setattr__(self, "views", ViewList(self.views, kinds))
+
     cautions: tuple[str, ...] = ()
 
     @property
@@ -52,13 +72,21 @@ class PairedData:
     def checksum(self) -> str:
         """A digest of everything that can affect a result."""
         names = (self.view_names, self.class_names, self.ids)
-        return _digest([*self.views, self.present, self.labels], names)
+        # Kinds that follow from the values add nothing, so stored checksums stay valid.
+        overridden = () if self.kinds == self._settled(None) else (tuple(self.kinds),)
+        return _digest([*self.views, self.present, self.labels], names + overridden)
 
     def take(self, rows: Codes) -> Self:
-        """These samples, in this order."""
+        """These samples, in this order. A graph keeps the links among them."""
+        columns = self.feature_names and tuple(
+            tuple(names[row] for row in rows) if kind == "graph" else names
+            for names, kind in zip(self.feature_names, self.kinds, strict=True)
+        )
+        views = zip(self.views, self.kinds, strict=True)
         return replace(
             self,
-            views=[X[rows] for X in self.views],
+            views=[take_samples(X, kind, rows) for X, kind in views],
+            feature_names=columns,
             present=self.present[rows],
             labels=None if self.labels is None else self.labels[rows],
             ids=tuple(self.ids[row] for row in rows),
@@ -74,13 +102,35 @@ class PairedData:
             view_names=tuple(self.view_names[index] for index in chosen),
             present=self.present[:, chosen],
             feature_names=None if columns is None else tuple(columns[index] for index in chosen),
+            kinds=tuple(self.kinds[index] for index in chosen),
         )
 
+    def with_kinds(self, kinds: KindChoice) -> Self:
+        """The same data with these kinds, in order or by name. Other views keep theirs."""
+        try:
+            chosen = chosen_kinds(kinds, len(self.views), self.view_names)
+        except ValueError as error:
+            raise DataError(f"dataset.{error}") from None
+        merged = tuple(new or old for new, old in zip(chosen, self.kinds, strict=True))
+        return replace(self, kinds=merged).hide(self.present)
+
     def hide(self, present: Presence) -> Self:
-        """The same data with the values erased wherever `present` is false."""
+        """The same data with the values erased wherever `present` is false.
+
+        A sample that lacks a graph loses its column there too, since that repeats its links.
+        """
         present = present & self.present
-        views = [_erase_rows(X, ~kept) for X, kept in zip(self.views, present.T, strict=True)]
+        views = [
+            erase(X, absent, absent if kind == "graph" else None, blank=np.nan)
+            for X, kind, absent in zip(self.views, self.kinds, ~present.T, strict=True)
+        ]
         return replace(self, views=views, present=present)
+
+    def _settled(self, kinds: KindChoice) -> tuple[Kind, ...]:
+        try:
+            return settle_kinds(self.views, self.present, kinds, self.view_names)
+        except ValueError as error:
+            raise DataError(f"dataset.{error}") from None
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -145,17 +195,6 @@ def find_names(wanted: Sequence[str], known: Sequence[str], kind: str) -> list[i
     if not found:
         raise DataError(f"No {kind} is selected. Choose from: {', '.join(known)}.")
     return found
-
-
-def _erase_rows(X: Matrix, erased: Presence) -> Matrix:
-    if not erased.any():
-        return X
-    if isinstance(X, np.ndarray):
-        return np.where(erased[:, None], np.nan, X)
-    X = X.copy()
-    X.data[np.repeat(erased, np.diff(X.indptr))] = 0
-    X.eliminate_zeros()
-    return X
 
 
 def _digest(matrices: Iterable[Matrix | None], names: object) -> str:

@@ -1,7 +1,7 @@
 """The three tasks, as a method meets them. A problem holds no test label."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeAlias
 
@@ -9,7 +9,9 @@ import numpy as np
 
 from mvsub.data.containers import UNLABELLED
 from mvsub.evaluation.classifier import NearestNeighbours
+from mvsub.kinds import is_mostly_zero
 from mvsub.numerics.arrays import Array, Indices, Mask, Matrix
+from mvsub.view_list import ViewList, kinds_of
 
 
 @dataclass(frozen=True)
@@ -85,17 +87,17 @@ class _PairedProblem:
     def prepare(self, steps: Steps) -> Self:
         Xs, present = self.Xs, self.present
         if steps.preprocess is not None:
-            Xs = steps.preprocess.fit_transform(Xs, present=present)
+            Xs = _transformed(steps.preprocess, Xs, present)
         if steps.impute is not None:
-            Xs, present = steps.impute.fit_transform(Xs, present=present), np.ones_like(present)
+            Xs, present = _transformed(steps.impute, Xs, present), np.ones_like(present)
         if steps.view is not None:
-            Xs, present = [Xs[steps.view]], present[:, [steps.view]]
+            Xs, present = _copies(Xs, [steps.view]), present[:, [steps.view]]
         return replace(self, Xs=Xs, present=present)
 
     def _fit(self, method: Any, *labels: Indices) -> float:
         gaps = {} if self.present.all() else {"present": self.present.copy()}
         # Copies, so that a careless method cannot spoil the input of the next one.
-        return _timed_fit(method, [X.copy() for X in self.Xs], *labels, **gaps)
+        return _timed_fit(method, _copies(self.Xs, range(len(self.Xs))), *labels, **gaps)
 
     def _answer(self, found: Any, seconds: float) -> Answer:
         found = np.asarray(found)
@@ -132,6 +134,26 @@ class ClusteringProblem(_PairedProblem):
 
 
 Problem: TypeAlias = RecognitionProblem | SemiSupervisedProblem | ClusteringProblem
+
+
+def _transformed(step: Any, Xs: list[Matrix], present: Mask) -> list[Matrix]:
+    """If a user's step returns a plain list, the views that keep their zeros keep their kind."""
+    result = step.fit_transform(Xs, present=present)
+    before = kinds_of(Xs)
+    if before is None or kinds_of(result) or len(result) != len(Xs):
+        return result
+    kinds = [
+        kind
+        if new.shape == old.shape and is_mostly_zero(new, rows) == is_mostly_zero(old, rows)
+        else None
+        for new, old, kind, rows in zip(result, Xs, before, present.T, strict=True)
+    ]
+    return ViewList(result, kinds)
+
+
+def _copies(Xs: list[Matrix], chosen: Sequence[int]) -> list[Matrix]:
+    kinds = kinds_of(Xs) or [None] * len(Xs)
+    return ViewList((Xs[view].copy() for view in chosen), (kinds[view] for view in chosen))
 
 
 def _timed_fit(method: Any, *args: Any, **kwargs: Any) -> float:

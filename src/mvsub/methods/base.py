@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from mvsub.methods.memory import available_bytes
 from mvsub.methods.parameters import check_parameters
-from mvsub.methods.views import Views, check_views, check_widths
+from mvsub.methods.views import Layout, Views, check_new_views, check_views
 from mvsub.numerics.iteration import Trace
 
 
@@ -60,9 +60,11 @@ class PairedMethod(Method):
     single_view: ClassVar[bool] = False
     handles_missing_views: ClassVar[bool] = False
 
+    view_layout_: Layout | None = None
+
     def _training_views(self, Xs: Any, present: Any) -> Views:
         self.check_params()
-        views = self._accepted_views(Xs, present)
+        views = self._accepted(check_views(Xs, present))
         if self.single_view and len(views.matrices) > 1:
             raise ValueError(
                 f"{type(self).__name__} works on one view, but got {len(views.matrices)}. "
@@ -72,17 +74,14 @@ class PairedMethod(Method):
             if not present.any():
                 raise ValueError(f"View {index} is missing for every sample. Leave it out.")
         self.check_memory(views.n_samples, views.widths)
-        self.view_widths_ = views.widths
+        self.view_widths_, self.view_layout_ = views.widths, views.layout()
         return views
 
     def _new_views(self, Xs: Any, present: Any) -> Views:
         check_is_fitted(self)
-        views = self._accepted_views(Xs, present)
-        check_widths(views, self.view_widths_)
-        return views
+        return self._accepted(check_new_views(Xs, present, self.view_widths_, self.view_layout_))
 
-    def _accepted_views(self, Xs: Any, present: Any) -> Views:
-        views = check_views(Xs, present)
+    def _accepted(self, views: Views) -> Views:
         if not self.handles_missing_views and not views.present.all():
             raise ValueError(
                 f"{type(self).__name__} needs complete views, but "

@@ -1,15 +1,15 @@
 """Filling in missing views, for the methods that need complete ones."""
 
-from typing import Any, ClassVar, Literal, Self
+from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.extmath import randomized_svd
-from sklearn.utils.validation import check_is_fitted
 
-from mvsub.methods.parameters import check_parameters, estimator
-from mvsub.methods.views import Views, check_views, check_widths
+from mvsub.methods.parameters import estimator
+from mvsub.methods.view_transformer import ViewTransformer
+from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Matrix
 from mvsub.numerics.scaling import feature_scaling
 
@@ -17,22 +17,18 @@ _SUMMARY_AXES = 50
 
 
 @estimator
-class ViewImputer(TransformerMixin, BaseEstimator):
+class ViewImputer(ViewTransformer):
     """Fills each missing view with its `mean`, or by ridge `regression` on the sample's others.
 
     The regression reads each other view through its 50 leading axes, and counts a view that is
-    missing too as average. No label is used.
+    missing too as average. No label is used. Rows that were present are unchanged, and sparse
+    views stay sparse. In a graph, a sample gets links to those that have the graph, and its own
+    column stays empty.
     """
-
-    tasks: ClassVar[tuple[str, ...]] = ("semi_supervised", "clustering")
 
     strategy: Literal["mean", "regression"] = "mean"
 
-    def fit(self, Xs: Any, y: Any = None, present: Any = None) -> Self:
-        check_parameters(type(self), self.get_params())
-        views = check_views(Xs, present)
-        if not views.present.any(axis=0).all():
-            raise ValueError("A view is missing for every sample. Leave it out.")
+    def _fit(self, views: Views) -> None:
         seen = [X[rows] for X, rows in zip(views.matrices, views.present.T, strict=True)]
         self.means_ = [X.mean(axis=0) for X in seen]
         self.axes_: list[Array] = []
@@ -42,17 +38,13 @@ class ViewImputer(TransformerMixin, BaseEstimator):
             self.axes_ = [_summary_axes(X) for X in seen]
             for view, (X, rows) in enumerate(zip(seen, views.present.T, strict=True)):
                 self._fit_regression(view, self._predictors(views, view)[rows], X)
-        return self
 
-    def transform(self, Xs: Any, present: Any = None) -> list[Matrix]:
-        """Complete views. Rows that were present are unchanged, and sparse views stay sparse."""
-        check_is_fitted(self)
-        views = check_views(Xs, present)
-        check_widths(views, [len(mean) for mean in self.means_])
-        return [self._filled(views, view) for view in range(len(views.matrices))]
+    def _transform(self, views: Views) -> Views:
+        filled = [self._filled(views, view) for view in range(len(views.matrices))]
+        return replace(views, matrices=filled, present=np.ones_like(views.present))
 
-    def fit_transform(self, Xs: Any, y: Any = None, present: Any = None) -> list[Matrix]:
-        return self.fit(Xs, present=present).transform(Xs, present)
+    def _fitted_widths(self) -> list[int]:
+        return [len(mean) for mean in self.means_]
 
     def _fit_regression(self, view: int, predictors: Array, X: Matrix) -> None:
         centre = predictors.mean(axis=0)

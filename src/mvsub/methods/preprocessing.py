@@ -1,5 +1,6 @@
 """Transformers that every method of a table shares."""
 
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -8,9 +9,10 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mvsub.methods.parameters import Count, check_parameters, estimator
-from mvsub.methods.views import check_views, check_widths
-from mvsub.numerics.arrays import Array, Matrix
-from mvsub.numerics.scaling import feature_scaling
+from mvsub.methods.view_transformer import ViewTransformer
+from mvsub.methods.views import Views
+from mvsub.numerics.arrays import Array
+from mvsub.numerics.scaling import FeatureScaling, feature_scaling
 from mvsub.numerics.subspaces import truncated_svd
 
 
@@ -52,29 +54,28 @@ class PrincipalAxes(TransformerMixin, BaseEstimator):
         return X @ self.components_.T
 
 
-class ViewScaler(TransformerMixin, BaseEstimator):
+class ViewScaler(ViewTransformer):
     """Z-scores each feature of paired views over the samples that have the view.
 
-    A sparse view is scaled but not centred, so that it stays sparse.
+    A sparse view is scaled but not centred, so that it stays sparse. A graph is left as it is.
     """
 
-    tasks: ClassVar[tuple[str, ...]] = ("semi_supervised", "clustering")
+    def _fit(self, views: Views) -> None:
+        self.scalings_ = [
+            FeatureScaling(np.zeros(X.shape[1]), np.ones(X.shape[1]))
+            if kind == "graph"
+            else feature_scaling(X[rows])
+            for X, rows, kind in zip(views.matrices, views.present.T, views.kinds, strict=True)
+        ]
 
-    def fit(self, Xs: Any, y: Any = None, present: Any = None) -> Self:
-        views = check_views(Xs, present)
-        pairs = zip(views.matrices, views.present.T, strict=True)
-        self.scalings_ = [feature_scaling(X[rows]) for X, rows in pairs]
-        return self
-
-    def transform(self, Xs: Any, present: Any = None) -> list[Matrix]:
-        check_is_fitted(self)
-        views = check_views(Xs, present)
-        check_widths(views, [len(scaling.mean) for scaling in self.scalings_])
+    def _transform(self, views: Views) -> Views:
         scaled = [it.apply(X) for it, X in zip(self.scalings_, views.matrices, strict=True)]
-        for X, rows in zip(scaled, views.present.T, strict=True):
-            if isinstance(X, np.ndarray):
-                X[~rows] = np.nan
-        return scaled
+        # Once centred, counts are no longer mostly zero.
+        kinds = tuple(
+            "features" if kind == "counts" and isinstance(X, np.ndarray) else kind
+            for X, kind in zip(scaled, views.kinds, strict=True)
+        )
+        return replace(views, matrices=scaled, kinds=kinds)
 
-    def fit_transform(self, Xs: Any, y: Any = None, present: Any = None) -> list[Matrix]:
-        return self.fit(Xs, present=present).transform(Xs, present)
+    def _fitted_widths(self) -> list[int]:
+        return [len(scaling.mean) for scaling in self.scalings_]

@@ -2,24 +2,45 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils import check_array
 
+from mvsub.kinds import Kind, erase, settle_kinds
 from mvsub.numerics.arrays import Mask, Matrix
+from mvsub.view_list import ViewList, kinds_of
+
+
+class Layout(TypedDict):
+    """What a fit remembers of its views to read new samples alike. It is plain, to be saved.
+
+    `unseen` marks, for a graph, the columns of the fitted samples that lacked it.
+    """
+
+    kinds: tuple[Kind, ...]
+    unseen: list[Mask | None]
 
 
 @dataclass(frozen=True)
 class Views:
     """One float64 matrix per view, dense or CSR, which a method must not change in place.
 
-    `present[i, v]` says whether sample i has view v. Rows that are absent hold zeros.
+    Attributes:
+        present: `present[i, v]` says whether sample i has view v. Rows that are absent hold zeros,
+            and so do their columns in a graph.
+        kinds: "features", "counts" or "graph" for each view. A graph has a column for each fitted
+            sample, so it is square in a fit. It may be directed, weighted or dense.
     """
 
     matrices: list[Matrix]
     present: Mask
+    kinds: tuple[Kind, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.kinds:
+            object.__setattr__(self, "kinds", settle_kinds(self.matrices, self.present))
 
     @property
     def n_samples(self) -> int:
@@ -29,9 +50,41 @@ class Views:
     def widths(self) -> list[int]:
         return [X.shape[1] for X in self.matrices]
 
+    def layout(self) -> Layout:
+        return {"kinds": self.kinds, "unseen": _unseen_columns(self.kinds, self.present)}
+
+    def as_list(self) -> ViewList:
+        """The views as the next step takes them, with NaN in the absent rows of dense ones."""
+        pairs = zip(self.matrices, ~self.present.T, strict=True)
+        return ViewList((erase(X, absent, blank=np.nan) for X, absent in pairs), self.kinds)
+
 
 def check_views(Xs: Any, present: Any = None) -> Views:
     """Validate a list of (n, d_v) matrices, in which a row of NaN is a missing view."""
+    matrices, mask = _read(Xs, present)
+    kinds = settle_kinds(matrices, mask, kinds_of(Xs))
+    return _cleaned(Views(matrices, mask, kinds), _unseen_columns(kinds, mask))
+
+
+def check_new_views(Xs: Any, present: Any, widths: Sequence[int], layout: Layout | None) -> Views:
+    """Validate new samples for a fitted model. One saved in format 1 may have no `layout`."""
+    layout = layout or {"kinds": ("features",) * len(widths), "unseen": [None] * len(widths)}
+    views = Views(*_read(Xs, present), layout["kinds"])
+    check_widths(views, widths)
+    return _cleaned(views, layout["unseen"])
+
+
+def check_widths(views: Views, fitted: Sequence[int]) -> None:
+    """Refuse new samples whose views are not those that a model was fitted on."""
+    if views.widths != list(fitted):
+        graphs = " A graph needs a column for each fitted sample." * ("graph" in views.kinds)
+        raise ValueError(
+            f"The model was fitted on views with {list(fitted)} features, but these have "
+            f"{views.widths}. Pass the same views in the same order.{graphs}"
+        )
+
+
+def _read(Xs: Any, present: Any) -> tuple[list[Matrix], Mask]:
     if sparse.issparse(Xs) or getattr(Xs, "ndim", None) == 2:
         Xs = [Xs]
     if len(Xs) == 0:
@@ -46,25 +99,24 @@ def check_views(Xs: Any, present: Any = None) -> Views:
             "per sample; write a row of NaN where a sample lacks a view."
         )
     mask = _checked_presence(present, (lengths[0], len(matrices)))
+    return matrices, mask & ~np.column_stack([_nan_rows(X) for X in matrices])
+
+
+def _unseen_columns(kinds: Sequence[Kind], present: Mask) -> list[Mask | None]:
+    return [~rows if kind == "graph" else None for kind, rows in zip(kinds, present.T, strict=True)]
+
+
+def _cleaned(views: Views, unseen: Sequence[Mask | None]) -> Views:
+    parts = zip(views.matrices, ~views.present.T, unseen, strict=True)
+    matrices = [erase(X, rows, columns) for X, rows, columns in parts]
     for index, X in enumerate(matrices):
-        mask[:, index] &= ~_nan_rows(X)
-        matrices[index] = _zero_absent_rows(X, mask[:, index])
-        _check_finite(matrices[index], index)
-    if (blank := np.flatnonzero(~mask.any(axis=1))).size:
+        _check_finite(X, index)
+    if (blank := np.flatnonzero(~views.present.any(axis=1))).size:
         raise ValueError(
             f"{blank.size} samples are NaN or missing in every view (the first is row {blank[0]}). "
             "Remove them."
         )
-    return Views(matrices, mask)
-
-
-def check_widths(views: Views, fitted: Sequence[int]) -> None:
-    """Refuse new samples whose views are not those that a model was fitted on."""
-    if views.widths != list(fitted):
-        raise ValueError(
-            f"The model was fitted on views with {list(fitted)} features, but these have "
-            f"{views.widths}. Pass the same views in the same order."
-        )
+    return Views(matrices, views.present, views.kinds)
 
 
 def _as_float_matrix(X: Any, index: int) -> Matrix:
@@ -95,17 +147,6 @@ def _nan_rows(X: Matrix) -> Mask:
         return np.isnan(X).sum(axis=1) == X.shape[1]
     nans = sparse.csr_array((np.isnan(X.data), X.indices, X.indptr), shape=X.shape)
     return nans.sum(axis=1) == X.shape[1]
-
-
-def _zero_absent_rows(X: Matrix, present: Mask) -> Matrix:
-    if present.all():
-        return X
-    if isinstance(X, np.ndarray):
-        return np.where(present[:, None], X, 0)
-    X = X.copy()
-    X.data[np.repeat(~present, np.diff(X.indptr))] = 0
-    X.eliminate_zeros()
-    return X
 
 
 def _check_finite(X: Matrix, index: int) -> None:

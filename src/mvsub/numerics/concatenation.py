@@ -1,33 +1,29 @@
 """Views side by side, scaled so that none decides the distances alone. Samples are rows."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
+from mvsub.kinds import Kind, reads_as_counts
+from mvsub.moved import forwarded
 from mvsub.numerics.arrays import Matrix, Sparse, dense
 from mvsub.numerics.scaling import z_score
 
-_MOSTLY_ZERO = 0.75
+__getattr__ = forwarded(__name__)
 
 
-def is_mostly_zero(X: Matrix) -> bool:
-    """Whether over three quarters of the median row is zero, however the view is stored.
-
-    The median, because imputed rows are full.
-    """
-    return bool(np.median((X != 0).sum(axis=1)) < (1 - _MOSTLY_ZERO) * X.shape[1])
-
-
-def concatenate_scaled(matrices: Sequence[Matrix]) -> Matrix:
-    """The views side by side: z-scored, or with rows of one length if they are mostly zero.
+def concatenate_scaled(matrices: Sequence[Matrix], kinds: Sequence[Kind] = ()) -> Matrix:
+    """The views side by side: z-scored, or with rows of one length if they are counts.
 
     Z-scores would let a text's rarest words decide its neighbours. A z-scored row's squared
     length averages its view's width, so rows of text are stretched to match the average view.
     """
-    counts = [sparse.csr_array(X) for X in matrices if is_mostly_zero(X)]
-    scores = [z_score(dense(X)) for X in matrices if not is_mostly_zero(X)]
+    views = [(X, reads_as_counts(X, kind)) for X, kind in zip_longest(matrices, kinds)]
+    counts = [sparse.csr_array(X) for X, is_counts in views if is_counts]
+    scores = [z_score(dense(X)) for X, is_counts in views if not is_counts]
     if not counts:
         return np.hstack(scores)
     length = np.sqrt(np.mean([X.shape[1] for X in scores])) if scores else 1.0

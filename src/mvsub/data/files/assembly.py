@@ -16,13 +16,15 @@ from mvsub.data.files.arrays.variables import dense
 from mvsub.data.files.classes import encode, encode_labels
 from mvsub.data.files.draft import Draft
 from mvsub.data.files.gaps import settle_gaps
-from mvsub.data.files.impostors import is_symmetric
+from mvsub.data.files.graphs import settle_graphs
 from mvsub.data.files.names import listing
 from mvsub.data.files.request import Request
+from mvsub.kinds import is_symmetric, settle_kinds
 
 
 def assemble(draft: Draft, request: Request) -> Dataset:
     draft.ids = draft.ids or list(row_numbers(draft.matrices[0].shape[0]))
+    settle_graphs(draft, request)
     if draft.value_range is None:
         _check_kernels(draft, request)
         draft.present, kept = settle_gaps(draft, draft.ids, request)
@@ -42,8 +44,6 @@ def _check_kernels(draft: Draft, request: Request) -> None:
             f"symmetric, {n}×{n}), and the methods need features. Give the features, or set "
             "dataset.allow_kernels=true to use each sample's row of similarities as its features."
         )
-    if square:
-        request.caution(f"Symmetric like a kernel, with rows used as features: {listing(square)}.")
 
 
 def _paired(draft: Draft, request: Request) -> PairedData:
@@ -60,6 +60,7 @@ def _paired(draft: Draft, request: Request) -> PairedData:
         class_names=class_names,
         ids=tuple(draft.ids),
         feature_names=None if draft.feature_names is None else tuple(draft.feature_names),
+        kinds=settle_kinds(draft.matrices, draft.present, draft.kinds),
         notes=tuple(request.notes),
         cautions=tuple(request.cautions),
     ).hide(draft.present)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from mvsub.data.containers import Codes, Matrix, Presence, row_numbers
+from mvsub.kinds import Kind, take_samples
 
 
 @dataclass(eq=False)
@@ -15,6 +16,8 @@ class Draft:
         labels: Each sample's class, "" where unknown.
         present: (n, n_views), if the source says outright which views are present.
         sample_views: Each sample's view. It makes the data unpaired, with a single matrix.
+        positions: For tables, the sample that each row of each table became.
+        kinds: Each view's kind, as far as it is settled.
     """
 
     matrices: list[Matrix]
@@ -26,6 +29,8 @@ class Draft:
     feature_names: list[tuple[str, ...]] | None = None
     value_range: tuple[float, float] | None = None
     image_size: tuple[int, int] | None = None
+    positions: Sequence[Codes] | None = None
+    kinds: list[Kind | None] | None = None
 
     def take(self, rows: Codes) -> Self:
         """These samples. They keep their row numbers in the source, if they have no ids."""
@@ -33,9 +38,16 @@ class Draft:
         def chosen(texts: Sequence[str] | None) -> list[str] | None:
             return None if texts is None else [texts[row] for row in rows]
 
+        kinds = self.kinds or [None] * len(self.matrices)
+        columns = self.feature_names and [
+            tuple(names[row] for row in rows) if kind == "graph" else names
+            for names, kind in zip(self.feature_names, kinds, strict=True)
+        ]
+        views = zip(self.matrices, kinds, strict=True)
         return replace(
             self,
-            matrices=[X[rows] for X in self.matrices],
+            matrices=[take_samples(X, kind, rows) for X, kind in views],
+            feature_names=columns,
             ids=chosen(self.ids or row_numbers(self.matrices[0].shape[0])),
             labels=chosen(self.labels),
             present=None if self.present is None else self.present[rows],

@@ -4,21 +4,13 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from mvsub.data.files.arrays.variables import is_whole
+from mvsub.moved import forwarded
+
+__getattr__ = forwarded(__name__)
 
 _TOO_SMALL_TO_TELL = 4
-
-
-def is_symmetric(X: Any) -> bool:
-    """Whether it is square and symmetric, as a kernel, a distance matrix or a graph is."""
-    if X.shape[0] != X.shape[1] or X.shape[0] < _TOO_SMALL_TO_TELL:
-        return False
-    if sparse.issparse(X):
-        X = X.astype(float)
-        return bool(abs(X - X.T).max() <= 1e-6 * abs(X).max())
-    return bool(np.allclose(X, X.T, equal_nan=True))
 
 
 def are_permutations(value: Any) -> bool:

@@ -28,6 +28,7 @@ from mvsub.data.files.request import (
 )
 from mvsub.data.files.tables.reader import read_tables
 from mvsub.data.files.tables.rows import TABLE_SUFFIXES
+from mvsub.kinds import KindChoice
 
 _Name = str | int
 
@@ -47,6 +48,7 @@ def load(
     zero_rows: ZeroRows = "keep",
     bad_cells: BadCells = "refuse",
     lookalikes: Lookalikes = "refuse",
+    kinds: KindChoice = None,
     allow_kernels: bool = False,
     encoding: str = "utf-8-sig",
     delimiter: str | None = None,
@@ -77,6 +79,7 @@ def load(
         bad_cells: For stray NaN or infinite cells: "refuse", fill with the column's "mean" or
             with "zero", count the view as "missing", "drop" the sample, or "keep" them as NaN.
         lookalikes: For names such as Cat and cat: "refuse", "merge" or "keep" apart.
+        kinds: Whether views are "features", "counts" or a "graph", in order or by name.
         allow_kernels: Use the rows of kernels as features even if there is nothing else.
         encoding: Of text files.
         delimiter: "comma", "semicolon", "tab", "space" or "bar".

@@ -55,6 +55,7 @@ class Request(BaseModel):
     zero_rows: ZeroRows
     bad_cells: BadCells
     lookalikes: Lookalikes
+    kinds: Any  # checked once the views are known
     allow_kernels: bool
     encoding: str
     delimiter: Annotated[Delimiter | None, _ByName]

@@ -23,7 +23,7 @@ class AutoPaired(PairedMethod):
     """Embeds paired views in one space, and carries scores from anchors to new samples.
 
     Args:
-        detect_text: Scale views that are mostly zero as text. If off, all are dense z-scores.
+        detect_text: Scale views of counts as text. If off, all are dense z-scores.
         denoise: Take the variance of the first dropped axis off a view's kept ones.
         weigh_views: Weigh each view by its agreement with the others. If off, all count alike.
         fill_views: Regress a missing view on the sample's others. If off, it is the mean.
@@ -56,8 +56,9 @@ class AutoPaired(PairedMethod):
                 rank,
                 detect_text=self.detect_text,
                 denoise=self.denoise,
+                kind=kind,
             )
-            for X, rows in zip(views.matrices, views.present.T, strict=True)
+            for X, rows, kind in zip(views.matrices, views.present.T, views.kinds, strict=True)
         ]
         scores = view_scores(views, reductions)
         widths = [T.shape[1] for T in scores]

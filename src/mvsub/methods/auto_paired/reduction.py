@@ -7,11 +7,11 @@ from scipy import sparse
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
 
+from mvsub.kinds import Kind, reads_as_counts
 from mvsub.numerics.arrays import Array, Matrix, dense
 from mvsub.numerics.scaling import FeatureScaling, feature_scaling
 from mvsub.numerics.subspaces import truncated_svd
 
-_TEXT_DENSITY = 0.25
 _EDGE_MARGIN = 1.1
 _LARGEST_GRAM = 2000
 # A variance this far below the largest is rounding error.
@@ -51,9 +51,11 @@ class Reduction:
         return self.scaling.apply(X) @ self.axes - self.offset
 
 
-def fit_reduction(X: Matrix, rank: int, *, detect_text: bool, denoise: bool) -> Reduction:
+def fit_reduction(
+    X: Matrix, rank: int, *, detect_text: bool, denoise: bool, kind: Kind | None = None
+) -> Reduction:
     """Scale X and keep `rank` principal axes. To denoise, take the next variance off theirs."""
-    scaling = _fit_scaling(X, detect_text)
+    scaling = _fit_scaling(X, detect_text and reads_as_counts(X, kind))
     scaled = scaling.apply(X)
     variances, axes = principal_axes(scaled, rank + 1)
     truncated = len(variances) > rank
@@ -70,10 +72,10 @@ def fit_reduction(X: Matrix, rank: int, *, detect_text: bool, denoise: bool) -> 
     return Reduction(scaling, axes, scaled.mean(axis=0) @ axes)
 
 
-def _fit_scaling(X: Matrix, detect_text: bool) -> TextScaling | DenseScaling:
-    """A view that is mostly zero is text: z-scores would let its rarest words decide."""
-    frequency = (X != 0).sum(axis=0)
-    if detect_text and frequency.mean() < _TEXT_DENSITY * X.shape[0]:
+def _fit_scaling(X: Matrix, is_text: bool) -> TextScaling | DenseScaling:
+    """Z-scores would let a text's rarest words decide."""
+    if is_text:
+        frequency = (X != 0).sum(axis=0)
         idf = 1 + np.log((1 + X.shape[0]) / (1 + frequency))
         return TextScaling(np.where(frequency > 0, idf, 0))
     return DenseScaling(feature_scaling(dense(X)))

@@ -30,6 +30,6 @@ class ConcatSpectral(Clusterer):
 
     def _fit(self, views: Views, rng: np.random.RandomState) -> Indices:
         k = min(self.n_neighbors, views.n_samples - 1)
-        _, neighbours = nearest_neighbours(concatenate_scaled(views.matrices), k)
+        _, neighbours = nearest_neighbours(concatenate_scaled(views.matrices, views.kinds), k)
         self.affinity_ = symmetrise(neighbour_graph(np.ones(neighbours.shape), neighbours))
         return spectral_clustering(self.affinity_, self.n_clusters, rng)

@@ -14,7 +14,7 @@ class ConcatLP(SemiSupervisedClassifier):
     """Harmonic functions on the adaptive-neighbour graph of the concatenated, z-scored views.
 
     It learns nothing about the views, so it shows what a multi-view method has to beat. A view
-    that is mostly zero, such as text, gets rows of one length instead of z-scores.
+    of counts, such as text, gets rows of one length instead of z-scores.
 
     Args:
         n_neighbors: Neighbours of each sample in the graph.
@@ -29,5 +29,7 @@ class ConcatLP(SemiSupervisedClassifier):
 
     def _fit(self, views: Views, labels: Indices) -> Array:
         self._check_neighbours(views.n_samples, self.n_neighbors)
-        self.graph_ = adaptive_graph(concatenate_scaled(views.matrices), self.n_neighbors)
+        self.graph_ = adaptive_graph(
+            concatenate_scaled(views.matrices, views.kinds), self.n_neighbors
+        )
         return harmonic(laplacian(symmetrise(self.graph_)), labels, len(self.classes_))

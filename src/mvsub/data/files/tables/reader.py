@@ -40,6 +40,7 @@ def read_tables(paths: Sequence[Path], label_path: Path | None, request: Request
 
     request.check_size(8 * n_samples * sum(sheet.X.shape[1] for sheet in sheets))
     draft = Draft([], [tidy(path.stem) for path in paths], ids, sample_views=sheets[0].views)
+    draft.positions = positions
     for sheet, rows in zip(sheets, positions, strict=True):
         X = np.full((n_samples, sheet.X.shape[1]), np.nan)
         X[rows] = sheet.X
