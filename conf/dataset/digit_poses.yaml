@@ -2,3 +2,9 @@
 _target_: mvsub.data.sets.digits.load_digit_poses
 title: Digit poses
 split: per_class
+about:
+  samples: 1797
+  classes: 10
+  views: 4
+  credit: Alpaydin and Kaynak; the UCI repository's Optical Recognition of Handwritten Digits
+  terms: Distributed with scikit-learn

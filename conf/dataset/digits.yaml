@@ -1,4 +1,12 @@
 # scikit-learn's 1797 digits in three feature views (paired; no download).
 _target_: mvsub.data.sets.digits.load_digits
 title: Digits
-views: null  # all; or some of [pixels, profiles, fourier]
+views: null  # all; or some of those below
+about:
+  samples: 1797
+  classes: 10
+  views: {pixels: features, profiles: features, fourier: features}
+  credit: Alpaydin and Kaynak; the UCI repository's Optical Recognition of Handwritten Digits
+  terms: Distributed with scikit-learn
+  notes:
+    - "A demonstration set: its views are simple features of scikit-learn's digits."

@@ -13,6 +13,26 @@ from mvsub.data.containers import PairedData
 from mvsub.data.errors import DataError
 
 ROOT = Path(__file__).parents[2]
+WIDTHS = {
+    "bbc": [4659, 4633, 4665, 4684],
+    "bbcsport": [3183, 3203],
+    "citeseer": [3312, 3703],
+    "cora": [2708, 1433],
+    "cub": [1024, 300],
+    "digits": [64, 16, 40],
+    "hw": [240, 76, 216, 47, 64, 6],
+    "landuse21": [20, 59, 40],
+    "leaves100": [64, 64, 64],
+    "msrcv1": [24, 576, 512, 256, 254],
+    "ngs": [2000, 2000, 2000],
+    "orl": [4096, 3304, 6750],
+    "prokaryotic": [393, 3, 438],
+    "reuters": [2000] * 5,
+    "scene15": [20, 59, 40],
+    "three_sources": [3560, 3631, 3068],
+    "webkb": [1840, 3000],
+    "yale": [4096, 3304, 6750],
+}
 each_entry = pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.name)
 
 
@@ -23,12 +43,15 @@ def test_a_set_is_what_its_entry_says(entry, data_dir_with):
     assert isinstance(data, PairedData) == (entry.kind == "paired")
     np.testing.assert_array_equal(np.unique(data.labels), np.arange(entry.size.classes))
     assert len(set(data.ids)) == len(data.labels)
+    if entry.kind == "paired":
+        assert data.present.all()
+        assert WIDTHS[entry.name] == [X.shape[1] for X in data.views]
 
 
 @each_entry
 def test_its_config_calls_a_loader_with_keys_that_it_takes(entry):
     config = OmegaConf.to_container(OmegaConf.load(ROOT / f"conf/dataset/{entry.name}.yaml"))
-    assert config.pop("title") == entry.title
+    del config["about"], config["title"]
     assert (config.pop("split", None) is None) == (entry.kind == "paired")
     load = pkgutil.resolve_name(config.pop("_target_"))
     assert set(config) <= set(inspect.signature(load).parameters)
@@ -36,11 +59,12 @@ def test_its_config_calls_a_loader_with_keys_that_it_takes(entry):
 
 
 @each_entry
-def test_the_docs_give_its_credit_terms_and_address(entry):
+def test_the_docs_give_its_size_and_credit(entry):
     page = (ROOT / "docs/data.md").read_text(encoding="utf-8")
-    assert entry.credit in page
-    assert entry.terms in page
-    assert entry.source is None or entry.source.url in page
+    [row] = [line for line in page.splitlines() if line.startswith(f"| `{entry.name}` |")]
+    *_, size, _, credit = row.strip("| ").split(" | ")
+    assert size == f"{entry.size.samples:,}, {entry.size.classes}"
+    assert all(creators in entry.credit for creators in credit.split("; "))
 
 
 def test_an_absent_set_is_reported_with_its_place(tmp_path):
@@ -53,7 +77,7 @@ def test_an_absent_set_is_reported_with_its_place(tmp_path):
 
 
 def test_an_unknown_name_gets_the_choices():
-    with pytest.raises(DataError, match=r"no data set 'pie'. Choose from: cmu_pie, "):
+    with pytest.raises(DataError, match=r"no data set 'pie'. Choose from: .*cmu_pie, "):
         load_dataset("pie")
 
 

@@ -18,7 +18,7 @@ from mvsub.runs.planning import NONE, Request, task_of
 from mvsub.runs.record import Role
 
 # Keys of an option's YAML that describe it, and are not passed to its target.
-_DESCRIPTIVE = {"dataset": ("split", "mask"), "method": ("role", "grid", "preprocess")}
+_DESCRIPTIVE = {"dataset": ("about", "split", "mask"), "method": ("role", "grid", "preprocess")}
 _SET_BY_RUNNER = ("random_state", "data_dir")
 _REQUIRED = "???"
 _TASK_WORDS = {"recognition": "recognition", "semi_supervised": "semi-supervised classification"}

@@ -1,27 +1,19 @@
 """The named data sets: what each is, whether it is on disk, and how to get it."""
 
+import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self, TypeAlias
 
 from mvsub.data.containers import Dataset, find_names
+from mvsub.data.declarations import Declaration, Size, declarations
 from mvsub.data.errors import DataError
 from mvsub.data.locations import Folder
-from mvsub.data.sets import benchmarks, digits, faces, pie, turntable
 from mvsub.data.sources import Source
 
 Kind: TypeAlias = Literal["paired", "unpaired"]
 Status: TypeAlias = Literal["bundled", "present", "absent"]
-
-
-@dataclass(frozen=True)
-class Size:
-    """How large the whole set is."""
-
-    samples: int
-    classes: int
-    views: int
 
 
 @dataclass(frozen=True)
@@ -47,7 +39,9 @@ class Entry:
     def bundled(
         cls, name: str, title: str, kind: Kind, size: Size, load: Callable[[], Dataset]
     ) -> Self:
-        return cls(name, title, kind, size, digits.CREDIT, digits.TERMS, lambda _: load())
+        """A set that is made from scikit-learn's digits."""
+        digits = declarations()["digits"]
+        return cls(name, title, kind, size, digits.credit, digits.terms, lambda _: load())
 
     def path(self, data_dir: Folder = None) -> Path | None:
         """The file or folder that loading would read, if any."""
@@ -74,20 +68,15 @@ class Entry:
         return self.load(data_dir)
 
 
-ENTRIES = (
-    Entry.downloaded(pie.PIE, "unpaired", Size(11554, 68, 5), pie.load_pie),
-    Entry.downloaded(turntable.COIL100, "unpaired", Size(7200, 100, 4), turntable.load_coil100),
-    Entry.downloaded(turntable.ALOI100, "unpaired", Size(7200, 100, 4), turntable.load_aloi100),
-    Entry.bundled(
-        "digit_poses", "Digit poses", "unpaired", Size(1797, 10, 4), digits.load_digit_poses
-    ),
-    Entry.downloaded(faces.ORL, "paired", Size(400, 40, 3), faces.load_orl),
-    Entry.downloaded(faces.YALE, "paired", Size(165, 15, 3), faces.load_yale),
-    Entry.downloaded(benchmarks.MSRCV1, "paired", Size(210, 7, 5), benchmarks.load_msrcv1),
-    Entry.downloaded(benchmarks.HW, "paired", Size(2000, 10, 6), benchmarks.load_hw),
-    Entry.downloaded(benchmarks.BBCSPORT, "paired", Size(544, 5, 2), benchmarks.load_bbcsport),
-    Entry.bundled("digits", "Digits", "paired", Size(1797, 10, 3), digits.load_digits),
-)
+def _entry(declared: Declaration) -> Entry:
+    kind: Kind = "paired" if declared.kinds else "unpaired"
+    load = pkgutil.resolve_name(declared.loader)
+    if declared.source is None:
+        return Entry.bundled(declared.name, declared.title, kind, declared.size, load)
+    return Entry.downloaded(declared.source, kind, declared.size, load)
+
+
+ENTRIES = tuple(sorted(map(_entry, declarations().values()), key=lambda it: it.kind == "paired"))
 
 
 def find_entry(name: str) -> Entry:

@@ -9,6 +9,8 @@ from platformdirs import user_cache_path
 Folder: TypeAlias = str | os.PathLike[str] | None
 
 _PROJECT_ROOT = Path(__file__).resolve().parents[3]
+_PACKAGED_CONF = Path(__file__).parents[1] / "conf"
+CONF_DIR = _PACKAGED_CONF if _PACKAGED_CONF.is_dir() else _PROJECT_ROOT / "conf"
 
 
 def cache_dir() -> Path:

@@ -58,11 +58,17 @@ class Source:
     def obtain(self, data_dir: Folder, check: Callable[[Path], object] | None = None) -> Path:
         """The set's file or folder, downloaded if absent and then kept only if `check` passes."""
         if path := self.find(data_dir):
-            self.check_hash(path)
+            if self.images is None:  # An archive may be repacked, so its loader checks the images.
+                self.check_hash(path)
             return path
         from mvsub.data.download import download  # pooch is slow to import
 
         return download(self, data_dir, check)
+
+    def image_pattern(self) -> re.Pattern[str]:
+        """`images`, for a set that is known to have them."""
+        assert self.images is not None
+        return self.images
 
     def manual_steps(self, data_dir: Folder) -> str:
         """Which file goes where, for someone who fetches it by hand."""

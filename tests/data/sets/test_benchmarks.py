@@ -1,8 +1,11 @@
+import pickle
+
 import numpy as np
 import pytest
 from scipy import sparse
 
 from mvsub.data.errors import DataError
+from mvsub.data.sets import benchmarks
 from mvsub.data.sets.benchmarks import load_bbcsport, load_hw, load_msrcv1
 
 
@@ -35,3 +38,14 @@ def test_another_file_of_the_same_name_is_refused(tmp_path):
     (tmp_path / "msrcv1/MSRC.mat").write_bytes(b"<html>")
     with pytest.raises(DataError, match="another version of MSRCv1"):
         load_msrcv1(tmp_path)
+
+
+def test_each_declared_file_has_a_loader_and_nothing_else_does():
+    assert pickle.loads(pickle.dumps(benchmarks.load_cora)) is benchmarks.load_cora
+    assert not any(hasattr(benchmarks, name) for name in ("cora", "load_orl", "load_nothing"))
+
+
+def test_empty_documents_are_data_and_only_declared_caveats_are_noted(data_dir_with):
+    data = benchmarks.load_webkb(data_dir_with("webkb"))
+    assert [np.count_nonzero(X.sum(axis=1) == 0) for X in data.views] == [5, 5]
+    assert (data.present.all(), len(data.notes), data.cautions) == (True, 1, ())

@@ -37,7 +37,8 @@ def test_a_users_features_are_preferred_and_named_by_their_width(tmp_path):
         ([INTENSITY, LBP], LABELS, r"holds \[\(165, 4096\), \(165, 3304\)\]"),
         ([INTENSITY, LBP[:, :100], GABOR], LABELS, r"\(165, 100\)"),
         ([INTENSITY, LBP * np.nan, GABOR], LABELS, "not finite"),
-        ([INTENSITY, LBP, GABOR], LABELS[1:], "165 faces of 15 people"),
+        ([INTENSITY, LBP, GABOR], LABELS[1:], "cannot stand for the set.*164"),
+        ([INTENSITY, LBP, GABOR], LABELS // 2, "should show 15 people"),
     ],
 )
 def test_another_kind_of_feature_file_is_refused(tmp_path, views, labels, message):

@@ -1,6 +1,7 @@
 """What the loaders share: turning a benchmark's arrays into containers."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,24 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from mvsub.data.containers import Codes, Matrix, PairedData, row_numbers
+from mvsub.data.declarations import declarations
 from mvsub.data.errors import DataError
+
+
+def read_paired(path: Path, **options: Any) -> PairedData:
+    """A .mat file as `mvsub.load` reads it, without the notes on how it was understood."""
+    from mvsub.data.files.loading import load  # a cached load need not import HDF5
+
+    data = load(path, view_column=False, **options)
+    assert isinstance(data, PairedData)
+    return replace(data, notes=(), cautions=())
+
+
+def as_declared(name: str, data: PairedData, selected: Sequence[str] | None) -> PairedData:
+    """The data with its set's view names and notes, cut down to the `selected` views."""
+    declared = declarations()[name]
+    data = replace(data, view_names=tuple(declared.kinds), notes=data.notes + declared.notes)
+    return _select(data, selected)
 
 
 def read_named(path: Path, *names: str) -> list[Any]:
@@ -48,14 +66,18 @@ def complete_views(
         ids=row_numbers(len(codes)),
         notes=notes,
     )
-    if selected is None:
-        return data
-    return data.select_views([selected] if isinstance(selected, str) else selected)
+    return _select(data, selected)
 
 
 def matlab_images(pixels: NDArray[Any], side: int) -> NDArray[Any]:
     """(n, side, side) upright images from rows that list their pixels column by column."""
     return pixels.reshape(-1, side, side).transpose(0, 2, 1)
+
+
+def _select(data: PairedData, selected: Sequence[str] | None) -> PairedData:
+    if selected is None:
+        return data
+    return data.select_views([selected] if isinstance(selected, str) else selected)
 
 
 def _as_rows(X: Any, n_samples: int) -> Matrix:

@@ -8,10 +8,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from mvsub.data.containers import PairedData, UnpairedData, row_numbers
-from mvsub.data.sets.assembly import complete_views, encode_labels
-
-CREDIT = "Alpaydin and Kaynak; the UCI repository's Optical Recognition of Handwritten Digits"
-TERMS = "Distributed with scikit-learn"
+from mvsub.data.sets.assembly import as_declared, complete_views, encode_labels
 
 POSE_DEGREES = {"right45": -45, "right15": -15, "left15": 15, "left45": 45}
 _ENLARGEMENT = 2  # 8×8 is too coarse to survive a rotation
@@ -57,12 +54,8 @@ def load_digits(views: Sequence[str] | None = None) -> PairedData:
         # Rounded so that the data's checksum does not depend on the machine's FFT.
         "fourier": np.abs(np.fft.rfft2(images)).round(6),
     }
-    return complete_views(
-        {name: values.reshape(len(images), -1) for name, values in features.items()},
-        digits,
-        views,
-        notes=("A demonstration set: its views are simple features of scikit-learn's digits.",),
-    )
+    rows = {name: values.reshape(len(images), -1) for name, values in features.items()}
+    return as_declared("digits", complete_views(rows, digits, None), views)
 
 
 def _bundled_digits() -> tuple[NDArray[np.float64], NDArray[Any]]:

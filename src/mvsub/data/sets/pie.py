@@ -1,7 +1,6 @@
 """CMU-PIE: 32×32 faces of 68 people, seen from five cameras."""
 
 import hashlib
-import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,10 +11,10 @@ from numpy.typing import NDArray
 from mvsub.data.archives import content_digest, decode_grey, read_members
 from mvsub.data.cache import Arrays, cached_arrays
 from mvsub.data.containers import Codes, UnpairedData
+from mvsub.data.declarations import source_of
 from mvsub.data.errors import DataError
 from mvsub.data.locations import Folder
 from mvsub.data.sets.assembly import encode_labels, matlab_images, read_named
-from mvsub.data.sources import Source, github_commit
 
 POSE_SIZES = {"C05": 3332, "C07": 1629, "C09": 1632, "C27": 3329, "C29": 1632}
 POSE_FILES = tuple(f"PIE{pose[1:]}.mat" for pose in POSE_SIZES)
@@ -23,22 +22,10 @@ N_SUBJECTS = 68
 SIDE = 32
 CACHE_VERSION = 1  # raise it whenever the decoded arrays change
 
-JPEG_PATH = re.compile(r"(?:^|/)(?:PIE|cmu_pie)/(\d+)/(\d+)\.jpg$")
+PIE = source_of("cmu_pie")
+JPEG_PATH = PIE.image_pattern()
 # Of the JPEG files joined in order of (subject, number); an archive's own hash is not stable.
 JPEG_SHA256 = "51d22bccaddfd423bd1e22fadeda4c2aa213e9c11958e0b6f8385f8b203b4d48"
-
-PIE = Source(
-    name="cmu_pie",
-    title="CMU-PIE",
-    credit="Sim, Baker and Bsat, Carnegie Mellon University",
-    terms="None known to us; treat as for research only",
-    url=github_commit(
-        "Zavier-Ong/EE5907-Pattern-Recognition-P2", "06b85b2b480b2d14eca3d26bf60666063be9d764"
-    ),
-    filename="PIE.zip",
-    alternatives=(*POSE_FILES, "PIE.tar.gz"),
-    images=JPEG_PATH,
-)
 
 _JPEG_NOTES = (
     "The images are JPEG copies, about 4.9 grey levels (RMS) away from the lossless crops.",

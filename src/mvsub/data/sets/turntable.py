@@ -10,6 +10,7 @@ import numpy as np
 from mvsub.data.archives import READ_ERRORS, content_digest, decode_grey, read_members
 from mvsub.data.cache import Arrays, cached_arrays
 from mvsub.data.containers import UnpairedData
+from mvsub.data.declarations import source_of
 from mvsub.data.errors import DataError
 from mvsub.data.locations import Folder
 from mvsub.data.sets.assembly import encode_labels
@@ -21,28 +22,8 @@ VIEW_NAMES = ("v1", "v2", "v3", "v4")  # a quarter turn each
 SIDE = 64
 CACHE_VERSION = 1  # raise it whenever the decoded arrays change
 
-_OBJECT = r"(100|[1-9]\d?)"  # ALOI goes on to object 1000
-
-COIL100 = Source(
-    name="coil100",
-    title="COIL-100",
-    credit="Nene, Nayar and Murase, Columbia University, report CUCS-006-96",
-    terms="Reportedly for non-commercial research",
-    url="http://www.cs.columbia.edu/CAVE/databases/SLAM_coil-20_coil-100/coil-100/coil-100.zip",
-    filename="coil-100.zip",
-    alternatives=("coil100_64x64_grey.npz",),
-    images=re.compile(rf"(?:^|/)obj{_OBJECT}__(\d+)\.png$"),
-)
-ALOI100 = Source(
-    name="aloi100",
-    title="ALOI-100",
-    credit="Geusebroek, Burghouts and Smeulders, IJCV 61(1), 2005",
-    terms="Reportedly for scientific research",
-    url="https://aloi.science.uva.nl/tars/aloi_grey_red4_view.tar",
-    filename="aloi_grey_red4_view.tar",
-    alternatives=("aloi100_64x64_grey.npz",),
-    images=re.compile(rf"(?:^|/){_OBJECT}_r(\d+)\.png$"),
-)
+COIL100 = source_of("coil100")
+ALOI100 = source_of("aloi100")
 
 _RESIZED = "Each whole image is turned grey and resized to 64×64, without cropping."
 _FIRST_HUNDRED = "The objects are numbers 1 to 100 of ALOI's 1000; papers may use other ones."
@@ -62,8 +43,7 @@ def read_turntable(source: Source, path: Path) -> Arrays:
     """`images` (n, 64, 64), `object` and `angle` of whatever part of the set `path` holds."""
     if path.suffix == ".npz":
         return _read_prepared(path)
-    pattern = source.images
-    assert pattern is not None
+    pattern = source.image_pattern()
     digest = content_digest(path, pattern)
     return cached_arrays(source.name, CACHE_VERSION, digest, lambda: _decode(path, pattern))
 
