@@ -2,6 +2,7 @@
 _target_: mvsub.data.sets.benchmarks.load_cub
 title: CUB
 views: null  # all; or some of those below
+kinds: null  # as below; or features | counts | graph, in order or by name
 about:
   samples: 600
   classes: 10

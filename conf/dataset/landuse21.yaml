@@ -2,6 +2,7 @@
 _target_: mvsub.data.sets.benchmarks.load_landuse21
 title: LandUse-21
 views: null  # all; or some of those below
+kinds: null  # as below; or features | counts | graph, in order or by name
 about:
   samples: 2100
   classes: 21

@@ -2,6 +2,7 @@
 _target_: mvsub.data.sets.benchmarks.load_msrcv1
 title: MSRCv1
 views: [CM, GIST, LBP, CENTRIST]  # the SMCC paper's four; null for all, which adds HOG
+kinds: null  # as below; or features | counts | graph, in order or by name
 about:
   samples: 210
   classes: 7

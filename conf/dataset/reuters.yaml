@@ -2,6 +2,7 @@
 _target_: mvsub.data.sets.benchmarks.load_reuters
 title: Reuters
 views: null  # all; or some of those below
+kinds: null  # as below; or features | counts | graph, in order or by name
 about:
   samples: 1200
   classes: 6

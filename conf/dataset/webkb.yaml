@@ -2,6 +2,7 @@
 _target_: mvsub.data.sets.benchmarks.load_webkb
 title: WebKB
 views: null  # all; or some of those below
+kinds: null  # as below; or features | counts | graph, in order or by name
 about:
   samples: 1051
   classes: 2

@@ -2,6 +2,7 @@
 _target_: mvsub.data.sets.faces.load_yale
 title: Yale
 views: null  # all; or some of those below
+kinds: null  # as below; or features | counts | graph, in order or by name
 about:
   samples: 165
   classes: 15

@@ -11,6 +11,7 @@ from omegaconf import OmegaConf
 from mvsub.data.catalogue import ENTRIES, Size, find_entry, load_dataset
 from mvsub.data.containers import PairedData
 from mvsub.data.errors import DataError
+from mvsub.kinds import infer_kind
 
 ROOT = Path(__file__).parents[2]
 WIDTHS = {
@@ -45,6 +46,7 @@ def test_a_set_is_what_its_entry_says(entry, data_dir_with):
     assert len(set(data.ids)) == len(data.labels)
     if entry.kind == "paired":
         assert data.present.all()
+        assert data.kinds == tuple(map(infer_kind, data.views))
         assert WIDTHS[entry.name] == [X.shape[1] for X in data.views]
 
 

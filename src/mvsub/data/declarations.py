@@ -9,6 +9,7 @@ import yaml
 
 from mvsub.data.locations import CONF_DIR
 from mvsub.data.sources import Source
+from mvsub.kinds import Kind
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Declaration:
     title: str
     loader: str
     size: Size
-    kinds: dict[str, str]
+    kinds: dict[str, Kind]
     credit: str
     terms: str
     notes: tuple[str, ...]

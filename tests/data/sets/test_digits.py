@@ -32,3 +32,8 @@ def test_digit_views_describe_the_same_image():
     np.testing.assert_array_equal(profiles[:, 8], pixels[:, ::8].sum(axis=1))
     np.testing.assert_allclose(fourier[:, 0], pixels.sum(axis=1))
     assert load_digits(["fourier"]).views[0].shape == (1797, 40)
+
+
+def test_a_kind_can_be_overridden():
+    data = load_digits(views=["fourier", "pixels"], kinds={"pixels": "counts"})
+    assert data.kinds == ("features", "counts")

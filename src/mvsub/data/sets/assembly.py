@@ -12,6 +12,7 @@ from scipy import sparse
 from mvsub.data.containers import Codes, Matrix, PairedData, row_numbers
 from mvsub.data.declarations import declarations
 from mvsub.data.errors import DataError
+from mvsub.kinds import KindChoice
 
 
 def read_paired(path: Path, **options: Any) -> PairedData:
@@ -23,11 +24,19 @@ def read_paired(path: Path, **options: Any) -> PairedData:
     return replace(data, notes=(), cautions=())
 
 
-def as_declared(name: str, data: PairedData, selected: Sequence[str] | None) -> PairedData:
-    """The data with its set's view names and notes, cut down to the `selected` views."""
+def as_declared(
+    name: str, data: PairedData, selected: Sequence[str] | None, kinds: KindChoice
+) -> PairedData:
+    """The `selected` views, with their set's names, notes and, unless others are chosen, kinds."""
     declared = declarations()[name]
-    data = replace(data, view_names=tuple(declared.kinds), notes=data.notes + declared.notes)
-    return _select(data, selected)
+    data = replace(
+        data,
+        view_names=tuple(declared.kinds),
+        kinds=tuple(declared.kinds.values()),
+        notes=data.notes + declared.notes,
+    )
+    data = _select(data, selected)
+    return data if kinds is None else data.with_kinds(kinds)
 
 
 def read_named(path: Path, *names: str) -> list[Any]:

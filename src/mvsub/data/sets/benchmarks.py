@@ -13,6 +13,7 @@ from mvsub.data.containers import PairedData
 from mvsub.data.declarations import declarations, source_of
 from mvsub.data.locations import Folder
 from mvsub.data.sets.assembly import as_declared, read_paired
+from mvsub.kinds import KindChoice
 
 
 @cache
@@ -21,9 +22,11 @@ def __getattr__(attribute: str) -> Callable[..., PairedData]:
     if name not in declarations() or declarations()[name].loader != f"{__name__}.{attribute}":
         raise AttributeError(f"module '{__name__}' has no attribute '{attribute}'")
 
-    def load(data_dir: Folder = None, views: Sequence[str] | None = None) -> PairedData:
+    def load(
+        data_dir: Folder = None, views: Sequence[str] | None = None, kinds: KindChoice = None
+    ) -> PairedData:
         """The set, downloaded first if it is absent, with all of its views or the named ones."""
-        return as_declared(name, _read(name, data_dir), views)
+        return as_declared(name, _read(name, data_dir), views, kinds)
 
     load.__name__ = load.__qualname__ = attribute  # Pickle finds a function by its name.
     return load

@@ -9,6 +9,7 @@ from scipy import ndimage
 
 from mvsub.data.containers import PairedData, UnpairedData, row_numbers
 from mvsub.data.sets.assembly import as_declared, complete_views, encode_labels
+from mvsub.kinds import KindChoice
 
 POSE_DEGREES = {"right45": -45, "right15": -15, "left15": 15, "left45": 45}
 _ENLARGEMENT = 2  # 8×8 is too coarse to survive a rotation
@@ -45,7 +46,7 @@ def load_digit_poses() -> UnpairedData:
     )
 
 
-def load_digits(views: Sequence[str] | None = None) -> PairedData:
+def load_digits(views: Sequence[str] | None = None, kinds: KindChoice = None) -> PairedData:
     """1797 digits. Views: pixels 64, profiles 16 (row and column sums), fourier 40 (magnitudes)."""
     images, digits = _bundled_digits()
     features = {
@@ -55,7 +56,7 @@ def load_digits(views: Sequence[str] | None = None) -> PairedData:
         "fourier": np.abs(np.fft.rfft2(images)).round(6),
     }
     rows = {name: values.reshape(len(images), -1) for name, values in features.items()}
-    return as_declared("digits", complete_views(rows, digits, None), views)
+    return as_declared("digits", complete_views(rows, digits, None), views, kinds)
 
 
 def _bundled_digits() -> tuple[NDArray[np.float64], NDArray[Any]]:

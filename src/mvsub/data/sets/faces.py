@@ -14,6 +14,7 @@ from mvsub.data.errors import DataError
 from mvsub.data.locations import Folder
 from mvsub.data.sets.assembly import as_declared, complete_views, matlab_images, read_paired
 from mvsub.data.sources import Source
+from mvsub.kinds import KindChoice
 
 VIEW_WIDTHS = {"intensity": 4096, "LBP": 3304, "Gabor": 6750}
 SIDE = 64
@@ -28,14 +29,20 @@ _OUR_FEATURES = (
 )
 
 
-def load_orl(data_dir: Folder = None, views: Sequence[str] | None = None) -> PairedData:
+def load_orl(
+    data_dir: Folder = None, views: Sequence[str] | None = None, kinds: KindChoice = None
+) -> PairedData:
     """400 faces of 40 people. Views: intensity 4096, LBP 3304, Gabor 6750."""
-    return as_declared(ORL.name, _read(ORL, data_dir), views)
+    return as_declared(ORL.name, _read(ORL, data_dir), views, kinds)
 
 
-def load_yale(data_dir: Folder = None, views: Sequence[str] | None = None) -> PairedData:
+def load_yale(
+    data_dir: Folder = None, views: Sequence[str] | None = None, kinds: KindChoice = None
+) -> PairedData:
     """165 faces of 15 people. Views: intensity 4096, LBP 3304, Gabor 6750."""
-    return as_declared(YALE.name, _read(YALE, data_dir, "Two of the images occur twice."), views)
+    return as_declared(
+        YALE.name, _read(YALE, data_dir, "Two of the images occur twice."), views, kinds
+    )
 
 
 def _read(source: Source, data_dir: Folder, *image_notes: str) -> PairedData:
