@@ -10,6 +10,7 @@ import re
 import tempfile
 import warnings
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,7 @@ def estimators() -> list[Any]:
     return [cls for cls in classes if not cls.__module__.endswith(".base")]
 
 
+@cache
 def fitted(cls: Any) -> Model:
     """A small model around an estimator. A transformer gets a plain method after it."""
     if hasattr(cls, "task"):
@@ -47,12 +49,37 @@ def fitted(cls: Any) -> Model:
         method = mvsub.KNN() if "recognition" in cls.tasks else mvsub.MVAR()
         model = Model(name=cls.__name__, method=method, preprocess=_small(cls))
     with warnings.catch_warnings(action="ignore"):
-        return model.fit(_samples(model, "fit"))[0]
+        return model.fit(samples(model, "fit"))[0]
+
+
+def samples(model: Model, part: str) -> Dataset:
+    """Noisy images in two poses, or a dense view beside counts. Stored, so they never change."""
+    with np.load(FORMATS / "model-inputs.npz") as arrays:
+        given = {name: arrays[f"{part}_{name}"] for name in ("images", "dense", "counts")}
+    n_samples = len(given["images"])
+    rows = np.arange(n_samples)
+    shared: dict[str, Any] = {"class_names": _CLASS_NAMES, "ids": row_numbers(n_samples)}
+    if model.method.task == "recognition":
+        poses = rows // 3 % 2
+        return UnpairedData(
+            X=given["images"], labels=rows % 3, views=poses, view_names=("left", "right"), **shared
+        )
+    data = PairedData(
+        views=[given["dense"].astype(float), given["counts"].astype(float)],
+        view_names=("dense", "counts"),
+        present=np.ones((n_samples, 2), dtype=bool),
+        labels=np.where(rows < 9, rows % 3, -1),
+        **shared,
+    )
+    if model.method.single_view:
+        return data.select_views(["dense"])
+    takes_gaps = model.impute is not None or model.method.handles_missing_views
+    return data.hide(rows[:, None] % 7 != [3, 5]) if takes_gaps else data
 
 
 def answers(model: Model) -> dict[str, Any]:
     """What a model says of the samples of its fit, and of new ones."""
-    method, new = model.method, _samples(model, "new")
+    method, new = model.method, samples(model, "new")
     found = {
         name: getattr(method, name)
         for name in ("labels_", "transduction_")
@@ -95,31 +122,6 @@ def _small(cls: Any) -> Any:
     wanted = {"random_state": 0, "n_clusters": 3, "n_components": 3, "n_axes": 5, "max_iter": 3}
     estimator = cls()
     return estimator.set_params(**{k: wanted[k] for k in wanted.keys() & estimator.get_params()})
-
-
-def _samples(model: Model, part: str) -> Dataset:
-    """Noisy images in two poses, or a dense view beside counts. Stored, so they never change."""
-    with np.load(FORMATS / "model-inputs.npz") as arrays:
-        given = {name: arrays[f"{part}_{name}"] for name in ("images", "dense", "counts")}
-    n_samples = len(given["images"])
-    rows = np.arange(n_samples)
-    shared: dict[str, Any] = {"class_names": _CLASS_NAMES, "ids": row_numbers(n_samples)}
-    if model.method.task == "recognition":
-        poses = rows // 3 % 2
-        return UnpairedData(
-            X=given["images"], labels=rows % 3, views=poses, view_names=("left", "right"), **shared
-        )
-    data = PairedData(
-        views=[given["dense"].astype(float), given["counts"].astype(float)],
-        view_names=("dense", "counts"),
-        present=np.ones((n_samples, 2), dtype=bool),
-        labels=np.where(rows < 9, rows % 3, -1),
-        **shared,
-    )
-    if model.method.single_view:
-        return data.select_views(["dense"])
-    takes_gaps = model.impute is not None or model.method.handles_missing_views
-    return data.hide(rows[:, None] % 7 != [3, 5]) if takes_gaps else data
 
 
 def _add_stable_name(path: str) -> str:

@@ -56,7 +56,8 @@ def test_recognition_from_one_table(mvsub):
     assert mvsub("predict", "poses_imsl.mvsub", "new.csv").code == 0
     assert read("new_predicted.csv").label.tolist() == SHOWN[labels[60:]].tolist()
     table[60:].iloc[:, ::-1].to_csv("reversed.csv", index=False)
-    assert "same order" in mvsub("predict", "poses_imsl.mvsub", "reversed.csv").err
+    assert mvsub("predict", "poses_imsl.mvsub", "reversed.csv").code == 0
+    assert read("reversed_predicted.csv").equals(read("new_predicted.csv"))
 
 
 @pytest.mark.filterwarnings("default:The file has no view")

@@ -1,26 +1,28 @@
 """A method fitted on a user's whole file, with all that applying it to new data needs."""
 
-import warnings
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 
-from mvsub.data.containers import UNLABELLED, Dataset, PairedData, UnpairedData
+from mvsub.data.containers import UNLABELLED, Dataset, Presence, UnpairedData
 from mvsub.data.errors import DataError
-from mvsub.numerics.arrays import Array, Indices, Matrix, dense
-
-_OTHER_KIND = (
-    "Only one of the model and this file has paired views. Give new data in the form that the "
-    "model was fitted on."
-)
+from mvsub.data.files.gaps import column_means
+from mvsub.kinds import Kind
+from mvsub.numerics.arrays import Array, Indices, Matrix
+from mvsub.runs.model_input import FittedView, graph_digest, paired_input, unpaired_input
 
 
 @dataclass(frozen=True, kw_only=True)
 class Model:
     """A method and the steps before it. `class_names` is empty for clusters.
 
-    `reading` holds the options of `load` that made the features, which new data needs too.
+    Attributes:
+        reading: The options of `load` that made the features, which new data needs too.
+        layout: Those that described the fit's file, which new data may share.
+        kinds, means, are_sparse, graph_digests: Of each view. Models of format 1 have none.
     """
 
     name: str
@@ -33,6 +35,11 @@ class Model:
     widths: tuple[int, ...] = ()
     image_size: tuple[int, int] | None = None
     reading: dict[str, Any] = field(default_factory=dict)
+    layout: dict[str, Any] | None = None
+    kinds: tuple[Kind, ...] = ()
+    means: tuple[Array, ...] = ()
+    are_sparse: tuple[bool, ...] = ()
+    graph_digests: tuple[str | None, ...] = ()
 
     def fit(self, data: Dataset) -> tuple[Self, Indices]:
         """The fitted model, and the class or cluster of every sample. Given labels are kept."""
@@ -42,8 +49,7 @@ class Model:
             class_names=() if clusters else data.class_names,
             view_names=data.view_names,
             feature_names=data.feature_names,
-            widths=_widths(data),
-            image_size=data.image_size if isinstance(data, UnpairedData) else None,
+            **_description(data),
         )
         if data.labels is None and not clusters:
             raise DataError(
@@ -52,29 +58,27 @@ class Model:
             )
         if isinstance(data, UnpairedData):
             return model, model._fit_unpaired(data)
-        Xs, gaps = model._paired_input(data, fit=True)
+        Xs, gaps = model._prepared(data.views, data.present, fit=True)
         if clusters:
             return model, np.asarray(self.method.fit(Xs, **gaps).labels_)
         return model, np.asarray(self.method.fit(Xs, data.labels, **gaps).transduction_)
 
     def predict(self, data: Dataset) -> Indices:
-        """The class or cluster of each new sample."""
+        """The cluster of each new sample, or its class as an index into `class_names`.
+
+        Cells that `load` left as NaN, with bad_cells="keep", get the means of the fit.
+        """
         if not hasattr(self.method, "predict"):
             raise DataError(
                 f"{self.name} labels only the samples that it was fitted on. Add the new samples "
                 f"to the file and run `mvsub fit` again, or use {self.method.scalable_alternative}."
             )
         if self.method.task == "recognition":
-            X, columns = _one_feature_space(data)
             self._check_image_size(data)
-            _check_columns(columns, self.feature_names, "the table")
-            self._check_widths(data)
-            return self.method.predict(self._features(X))
-        if not isinstance(data, PairedData):
-            raise DataError(_OTHER_KIND)
-        data = self._same_views(data)
-        self._check_widths(data)
-        Xs, gaps = self._paired_input(data, fit=False)
+            means = self.means[0] if self.means else None
+            fitted = FittedView("the data", self.widths[0], self.feature_names, means=means)
+            return self.method.predict(self._features(unpaired_input(data, fitted)))
+        Xs, gaps = self._prepared(*paired_input(data, self._fitted_views()), fit=False)
         return self.method.predict(Xs, **gaps)
 
     def _fit_unpaired(self, data: UnpairedData) -> Indices:
@@ -89,52 +93,21 @@ class Model:
     def _features(self, X: Array) -> Array:
         return X.astype(np.float64) if self.preprocess is None else self.preprocess.transform(X)
 
-    def _paired_input(self, data: PairedData, *, fit: bool) -> tuple[list[Matrix], dict[str, Any]]:
-        Xs = data.views
+    def _prepared(
+        self, Xs: list[Matrix], present: Presence, *, fit: bool
+    ) -> tuple[list[Matrix], dict[str, Any]]:
         for step in (self.preprocess, self.impute):
             if step is not None:
-                Xs = (step.fit_transform if fit else step.transform)(Xs, present=data.present)
-        complete = self.impute is not None or data.present.all()
-        return Xs, {} if complete else {"present": data.present}
+                Xs = (step.fit_transform if fit else step.transform)(Xs, present=present)
+        complete = self.impute is not None or present.all()
+        return Xs, {} if complete else {"present": present}
 
-    def _same_views(self, data: PairedData) -> PairedData:
-        """The model's views, by name where the file has those names, and otherwise in order."""
-        given, fitted = (
-            {n.casefold() for n in names} for names in (data.view_names, self.view_names)
-        )
-        # Only tables name their views for certain; in a .mat file, X2 may just be the second.
-        if given < fitted and data.feature_names and self.feature_names:
-            data = self._with_absent_views(data)
-            given = fitted
-        if fitted <= given:
-            data = data.select_views(self.view_names)
-        elif len(given) != len(fitted) or given & fitted or data.feature_names:
-            raise DataError(
-                f"The model was fitted on the views {', '.join(self.view_names)}, but this file "
-                f"has {', '.join(data.view_names)}. Give it the same views, named alike."
-            )
-        if data.feature_names and self.feature_names:
-            for view, *names in zip(
-                data.view_names, data.feature_names, self.feature_names, strict=True
-            ):
-                _check_columns(names[0], names[1], f"view '{view}'")
-        return data
-
-    def _with_absent_views(self, data: PairedData) -> PairedData:
-        given = {name.casefold() for name in data.view_names}
-        for name, columns in zip(self.view_names, self.feature_names, strict=True):
-            if name.casefold() not in given:
-                warnings.warn(
-                    f"The file has no view '{name}', so it counts as missing.", stacklevel=2
-                )
-                data = replace(
-                    data,
-                    views=[*data.views, np.full((data.n_samples, len(columns)), np.nan)],
-                    view_names=(*data.view_names, name),
-                    present=np.pad(data.present, ((0, 0), (0, 1))),
-                    feature_names=(*(data.feature_names or ()), columns),
-                )
-        return data
+    def _fitted_views(self) -> dict[str, FittedView]:
+        facts = (self.widths, self.feature_names or (), self.kinds, self.means, self.are_sparse)
+        return {
+            name: FittedView(f"view '{name}'", *known)
+            for name, *known in zip_longest(self.view_names, *facts, self.graph_digests)
+        }
 
     def _check_image_size(self, data: Dataset) -> None:
         given = data.image_size if isinstance(data, UnpairedData) else None
@@ -146,32 +119,18 @@ class Model:
                 f"dataset.image_size=[{width},{height}]."
             )
 
-    def _check_widths(self, data: Dataset) -> None:
-        if _widths(data) != self.widths:
-            fitted, given = (", ".join(map(str, widths)) for widths in (self.widths, _widths(data)))
-            raise DataError(
-                f"The model was fitted on {fitted} features, but this file has {given}. Give the "
-                "same columns; `mvsub inspect` shows how a file is read."
-            )
 
-
-def _widths(data: Dataset) -> tuple[int, ...]:
-    return tuple(X.shape[1] for X in (data.views if isinstance(data, PairedData) else [data.X]))
-
-
-def _one_feature_space(data: Dataset) -> tuple[Array, tuple[str, ...] | None]:
-    """New samples need not name their view, and a table that does not loads as a single view."""
+def _description(data: Dataset) -> dict[str, Any]:
     if isinstance(data, UnpairedData):
-        return data.X, data.feature_names
-    if len(data.views) > 1:
-        raise DataError(_OTHER_KIND)
-    return dense(data.views[0]), data.feature_names[0] if data.feature_names else None
-
-
-def _check_columns(given: Any, fitted: Any, where: str) -> None:
-    for position, (new, old) in enumerate(zip(given or (), fitted or (), strict=False), start=1):
-        if new.casefold() != old.casefold():
-            raise DataError(
-                f"Feature {position} of {where} is '{new}', but the model was fitted with '{old}' "
-                "there. Give the same columns in the same order."
-            )
+        means = data.X.mean(axis=0)
+        return {"widths": (len(means),), "means": (means,), "image_size": data.image_size}
+    return {
+        "widths": tuple(X.shape[1] for X in data.views),
+        "means": tuple(map(column_means, data.views, data.present.T)),
+        "kinds": tuple(data.kinds),
+        "are_sparse": tuple(map(sparse.issparse, data.views)),
+        "graph_digests": tuple(
+            graph_digest(X) if kind == "graph" else None
+            for X, kind in zip(data.views, data.kinds, strict=True)
+        ),
+    }
