@@ -27,7 +27,7 @@ def configs(outcome):
 
 def test_a_bare_run_fits_imsl_on_the_embedded_digits(mvsub_run, results):
     outcome = mvsub_run("repeats=2")
-    table = results()
+    table = results().query("metric == 'accuracy'")
     assert outcome.code == 0
     assert set(DESIGN_COLUMNS.split()) <= set(table)
     assert table[["dataset", "method", "repeat"]].to_numpy().tolist() == [

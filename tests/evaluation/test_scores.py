@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from mvsub.evaluation.scores import clustering_scores
+from mvsub.evaluation.scores import classification_scores, clustering_scores
 
 
 def entropy(*labelings):
@@ -31,6 +31,9 @@ def test_clustering_scores_equal_their_definitions(seed):
             "f_score": 2 * precision * recall / (precision + recall),
             "precision": precision,
             "recall": recall,
+            "purity": sum(np.bincount(truth[clusters == k]).max() for k in set(clusters)) / 40,
+            "nmi_max": (entropies - entropy(truth, clusters))
+            / max(entropy(truth), entropy(clusters)),
         }
     )
 
@@ -38,3 +41,12 @@ def test_clustering_scores_equal_their_definitions(seed):
 def test_surplus_clusters_count_as_errors():
     scores = clustering_scores(np.array([0, 0, 1, 1]), np.arange(4))
     assert (scores["accuracy"], scores["precision"], scores["f_score"]) == (0.5, 0, 0)
+    assert (scores["purity"], scores["nmi_max"]) == pytest.approx((1, 0.5))
+
+
+def test_classification_scores_weigh_the_classes_alike():
+    truth, predicted = np.array([0, 0, 0, 0, 1, 1]), np.array([0, 0, 0, 2, 0, 1])
+    # Class 2 is predicted but never true: its F1 is 0, and it has no recall.
+    assert classification_scores(truth, predicted) == pytest.approx(
+        {"accuracy": 4 / 6, "macro_f1": (3 / 4 + 2 / 3) / 3, "balanced_accuracy": 5 / 8}
+    )

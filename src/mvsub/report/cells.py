@@ -13,6 +13,8 @@ from mvsub.runs.record import Record
 # These settings pose the problem. All others belong to the method that answers it.
 PROBLEM_GROUPS = ("dataset", "split", "mask", "noise", "seed", "data", "task")
 ABSENT = "–"
+# Every record has these, but a table shows them only if asked, so that it stays narrow.
+ON_REQUEST = ("purity", "nmi_max", "macro_f1", "balanced_accuracy")
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
@@ -124,6 +126,10 @@ def settings_of(record: Record) -> dict[str, Any]:
 def metrics_of(cells: Iterable[Cell]) -> list[str]:
     names = (name for cell in cells for record in cell.finished for name in record.scores)
     return list(dict.fromkeys(names))
+
+
+def default_metrics(cells: Iterable[Cell]) -> list[str]:
+    return [metric for metric in metrics_of(cells) if metric not in ON_REQUEST] or ["accuracy"]
 
 
 def summarise(values: Sequence[float]) -> Summary | None:

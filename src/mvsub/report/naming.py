@@ -16,6 +16,10 @@ METRIC_TITLES = {
     "f_score": "F-score",
     "precision": "Precision",
     "recall": "Recall",
+    "purity": "Purity",
+    "nmi_max": "NMI (max)",
+    "macro_f1": "Macro-F1",
+    "balanced_accuracy": "Balanced accuracy",
 }
 TASK_TITLES = {
     "recognition": "Recognition",

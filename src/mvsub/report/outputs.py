@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.text import Text
 
 from mvsub.atomic import write_atomically
-from mvsub.report.cells import Cell, gather, metrics_of
+from mvsub.report.cells import Cell, default_metrics, gather
 from mvsub.report.formats import table_to_csv, table_to_markdown
 from mvsub.report.grid import arrange, default_axes
 from mvsub.report.latex import table_to_latex
@@ -100,7 +100,7 @@ def render(output: Output, cells: Sequence[Cell], with_pdf: bool = True) -> Rend
 
 
 def _tables(output: TableOutput, cells: Sequence[Cell]) -> dict[str, Table]:
-    metrics = list(dict.fromkeys(output.metrics)) or metrics_of(cells) or ["accuracy"]
+    metrics = list(dict.fromkeys(output.metrics)) or default_metrics(cells)
     rows, columns = (output.rows, output.columns) if output.axes else default_axes(cells, metrics)
     grid = arrange(cells, rows, columns, metrics)
     title = output.title or output.name

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from mvsub.report.cells import gather, group_by, metrics_of
+from mvsub.report.cells import default_metrics, gather, group_by
 from mvsub.report.grid import arrange, default_axes
 from mvsub.report.measured import measured_table
 from mvsub.report.naming import TASK_TITLES
@@ -29,7 +29,7 @@ def print_summary(records: Iterable[Record], console: Console) -> None:
     """Print one table of mean±std for each task."""
     for task, cells in group_by(gather(records), lambda cell: cell.first.task).items():
         cells = with_best_views(with_best_grid_points(with_complete_runs(cells)), "auto")
-        metrics = metrics_of(cells) or ["accuracy"]
+        metrics = default_metrics(cells)
         grid = arrange(cells, *default_axes(cells, metrics), metrics)
         # Six scores fit in 80 columns with one decimal.
         digits = 2 if len(metrics) == 1 else 1

@@ -1,10 +1,13 @@
 """The record of one repeat: the file format that every table and figure is derived from."""
 
+import base64
 import hashlib
 import json
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
 FORMAT_VERSION = 2
@@ -38,6 +41,45 @@ class Tuning(_Frozen):
     seconds: float
 
 
+class DataSummary(_Frozen):
+    n_samples: int
+    # 0 for data without labels.
+    n_classes: int
+    n_views: int
+    # The features of each paired view, or of the one space that unpaired views share.
+    widths: list[int]
+    paired: bool
+
+
+class Points(_Frozen):
+    """A matrix up to its scale, as little-endian half-precision numbers in Base64."""
+
+    width: int
+    values: str
+
+    @classmethod
+    def of(cls, X: NDArray[np.float64]) -> Self:
+        scaled = X / (np.abs(np.nan_to_num(X)).max() or 1)
+        values = base64.b64encode(scaled.astype("<f2").tobytes()).decode()
+        return cls(width=X.shape[1], values=values)
+
+    def array(self) -> NDArray[np.float64]:
+        values = np.frombuffer(base64.b64decode(self.values), "<f2")
+        return values.reshape(-1, self.width).astype(np.float64)
+
+
+class Sketch(_Frozen):
+    """Some samples in each raw view, and in the `source` that the method learned, for t-SNE."""
+
+    samples: list[int]
+    # Empty for data without labels.
+    classes: list[int]
+    class_names: list[str]
+    views: dict[str, Points]
+    learned: Points
+    source: str
+
+
 class Record(_Frozen):
     """What was run, on what, and what came of it. `docs/records.md` describes each field."""
 
@@ -58,6 +100,10 @@ class Record(_Frozen):
     single_view: bool = False
     repeats: int
     notes: list[str] = []
+    # The BibTeX key that a user gave the method.
+    cite: str | None = None
+    # The file that the predictions came from, if the method ran elsewhere.
+    imported: str | None = None
     command: str
     versions: dict[str, str]
     finished: datetime
@@ -85,6 +131,8 @@ class Record(_Frozen):
     tuning: Tuning | None = None
     affinity: list[list[float]] | None = None
     assignments: dict[str, int] | None = None
+    data: DataSummary | None = None
+    sketch: Sketch | None = None
 
     # Not part of the file: the cell of a record whose config was brought up to date in memory.
     stored_cell: str | None = Field(default=None, exclude=True)

@@ -2,7 +2,9 @@
 
 import json
 import time
+import warnings
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +17,8 @@ from mvsub.evaluation.problems import Problem, Steps
 from mvsub.evaluation.protocol import Protocol, Trial
 from mvsub.numerics.arrays import Indices, Matrix, dense
 from mvsub.runs.components import build, build_method
-from mvsub.runs.record import Tuning
+from mvsub.runs.record import Sketch, Tuning
+from mvsub.runs.sketches import Sketcher, summarise_data
 from mvsub.runs.usage import memory_watched
 
 _THUMBNAIL_SIZE = 200
@@ -62,6 +65,8 @@ class Repeat:
             "tuning": tuning,
             "affinity": self._affinity(method),
             "assignments": self._assignments(answer.predictions),
+            "data": summarise_data(self.protocol.data),
+            "sketch": None if self.index else self._sketch(method, problem),
         }
 
     def _steps(self, config: dict[str, Any]) -> Steps:
@@ -106,6 +111,17 @@ class Repeat:
             return None
         groups = self.trial.truth if self.trial.draw.test.any() else method.labels_
         return _thumbnail(method.affinity_, np.argsort(groups, kind="stable"))
+
+    @cached_property
+    def _sketcher(self) -> Sketcher:
+        return Sketcher(self.protocol, self.trial)
+
+    def _sketch(self, method: Any, prepared: Problem) -> Sketch | None:
+        try:
+            return self._sketcher.sketch(method, prepared)
+        except Exception as error:  # A user's attribute can hold anything, and the fit is done.
+            warnings.warn(f"The embedding cannot be kept for t-SNE: {error}", stacklevel=1)
+            return None
 
     def _assignments(self, clusters: Indices) -> dict[str, int] | None:
         """Without labels there are no scores, so the clusters themselves are the result."""
