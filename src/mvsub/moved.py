@@ -35,6 +35,7 @@ MOVED: dict[str, tuple[str, ...]] = {
     "mvsub.methods.recognition.auto_synthesis": ("mvsub.methods.recognition.auto.synthesis",),
     "mvsub.methods.recognition.auto_vote": ("mvsub.methods.recognition.auto.vote",),
     "mvsub.numerics.concatenation": ("mvsub.kinds",),
+    "mvsub.report.plan": ("mvsub.report.figure_choice",),
     "mvsub.runs.files": ("mvsub.atomic",),
 }
 

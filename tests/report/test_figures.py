@@ -7,9 +7,9 @@ from rich.console import Console
 
 from made_up_records import cell
 from mvsub.report.cells import gather
+from mvsub.report.figure_choice import plan_figures
 from mvsub.report.figures import scores, solvers
 from mvsub.report.outputs import parse_output, write_output
-from mvsub.report.plan import plan_figures
 
 
 def drawn(function, records, **fields):

@@ -10,7 +10,6 @@ from mvsub.report.significance import (
     compare,
     corrected_t_test,
     holm,
-    normal_range_quantile,
     rank_test,
 )
 
@@ -53,26 +52,24 @@ def test_holm_on_a_worked_case():
     assert holm([0.6, 0.7]) == [1, 1]
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_ranks_and_friedmans_test_match_scipy_with_ties(seed):
-    scores = np.random.default_rng(seed).integers(5, size=(8, 3 + seed)).astype(float)
-    found, expected = rank_test(scores), stats.friedmanchisquare(*scores.T)
-    assert found.average_ranks == pytest.approx(stats.rankdata(-scores, axis=1).mean(axis=0))
-    assert (found.statistic, found.p_value) == pytest.approx((expected.statistic, expected.pvalue))
+@pytest.mark.parametrize("k", [2, 3, 7])
+def test_friedmans_statistic_equals_its_definition_with_ties(k):
+    scores = np.random.default_rng(k).integers(4, size=(9, k)).astype(float)
+    centred = np.sign(scores[:, None, :] - scores[:, :, None]).sum(axis=2) / 2
+    statistic = (k - 1) * (centred.sum(axis=0) ** 2).sum() / (centred**2).sum()
+    found = rank_test(scores + 1e-13 * np.arange(k))
+    assert found.average_ranks == pytest.approx(centred.mean(axis=0) + (k + 1) / 2)
+    assert found.statistic == pytest.approx(statistic)
+    assert found.p_value == pytest.approx(stats.chi2.sf(statistic, k - 1))
 
 
 def test_methods_that_all_tie_do_not_differ():
     assert rank_test(np.ones((3, 2))).p_value == 1
 
 
-@pytest.mark.parametrize("k", [2, 5, 13, 100])
-def test_the_range_quantile_matches_scipy(k):
-    expected = stats.studentized_range.ppf(0.95, k, np.inf)
-    assert normal_range_quantile(0.95, k) == pytest.approx(expected, rel=1e-4)
-
-
 def test_the_critical_difference_of_four_methods_on_fourteen_problems():
-    expected = stats.studentized_range.ppf(0.95, 4, np.inf) / np.sqrt(2) * np.sqrt(4 * 5 / (6 * 14))
+    # Nemenyi's q at 0.05 is 2.569 for four methods.
+    expected = 2.569 * np.sqrt(4 * 5 / (6 * 14))
     assert rank_test(np.ones((14, 4))).critical_difference == pytest.approx(expected, rel=1e-4)
 
 

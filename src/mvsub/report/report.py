@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mvsub.report.cells import Cell, group_by, metrics_of
+from mvsub.report.figure_choice import Planned, plan_figures
 from mvsub.report.grid import MAX_METHODS_ACROSS
 from mvsub.report.naming import TASK_TITLES
 from mvsub.report.oracles import best_grid_point
 from mvsub.report.outputs import Rendered, parse_output, render
-from mvsub.report.plan import Planned, plan_figures
 from mvsub.report.selection import (
     NothingToShowError,
     least_changed,

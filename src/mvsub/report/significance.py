@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # It loads scipy.stats, which is slow, only once a test needs it.
 from numpy.typing import NDArray
-from scipy import special
 
 from mvsub.report.cells import Cell, summarise
 
@@ -32,7 +32,7 @@ def corrected_t_test(differences: Sequence[float], test_to_train: float) -> floa
         return float(summary.mean == 0)
     J = len(differences)
     t = summary.mean / (summary.std * math.sqrt(1 / J + test_to_train))
-    return float(2 * special.stdtr(J - 1, -abs(t)))
+    return float(2 * scipy.stats.t.sf(abs(t), J - 1))
 
 
 def compare(cell: Cell, reference: Cell, metric: str) -> Comparison | None:
@@ -72,25 +72,29 @@ class RankTest:
 
 
 def rank_test(scores: NDArray[np.float64]) -> RankTest:
-    """Compare k methods on N problems, from an N×k array in which higher is better.
-
-    `scipy.stats` is the tests' oracle here. It is not imported, since that takes a second, and
-    its Friedman test refuses two methods and divides by zero if all are tied.
-    """
+    """Compare k methods on N problems, from an N×k array in which higher is better."""
     N, k = scores.shape
-    # Means that differ by rounding alone are ties, and ties share their mean rank.
-    leads = np.sign((scores[:, :, None] - scores[:, None, :]).round(9))
-    centred = -leads.sum(axis=2) / 2
-    spread = (centred**2).sum()
-    statistic = float((k - 1) * (centred.sum(axis=0) ** 2).sum() / spread) if spread else 0.0
+    ranks = ranks_of(scores)
     critical = normal_range_quantile(1 - ALPHA, k) * math.sqrt(k * (k + 1) / (12 * N))
-    p_value = float(special.chdtrc(k - 1, statistic))
-    return RankTest(centred.mean(axis=0) + (k + 1) / 2, statistic, p_value, critical)
+    return RankTest(ranks.mean(axis=0), *_friedman(ranks), critical)
+
+
+def ranks_of(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The ranks within each row. Scores that differ by rounding alone share their mean rank."""
+    return scipy.stats.rankdata(-scores.round(9), axis=1)
 
 
 def normal_range_quantile(probability: float, k: int) -> float:
-    """The q with P(range of k standard normals ≤ q) = k ∫ φ(z) (Φ(z + q) − Φ(z))^(k−1) dz."""
-    z, q = np.linspace(-8, 8, 161), np.linspace(2, 8, 601)
-    inside = special.ndtr(z + q[:, None]) - special.ndtr(z)
-    cdf = k * np.trapezoid(np.exp(-(z**2) / 2) * inside ** (k - 1), z) / math.sqrt(2 * math.pi)
-    return float(np.interp(probability, cdf, q))
+    """The q with P(range of k standard normals ≤ q) = `probability`."""
+    return float(scipy.stats.studentized_range.ppf(probability, k, np.inf))
+
+
+def _friedman(ranks: NDArray[np.float64]) -> tuple[float, float]:
+    if not np.ptp(ranks):
+        return 0.0, 1.0
+    if ranks.shape[1] == 2:
+        # SciPy's test needs three methods. For two, it is the χ² test of their wins.
+        test = scipy.stats.chisquare((ranks == 1).sum(axis=0))
+    else:
+        test = scipy.stats.friedmanchisquare(*ranks.T)
+    return float(test.statistic), float(test.pvalue)
