@@ -24,6 +24,8 @@ shuffle_labels: false # a control for recognition: the method learns from permut
 data_dir: null # null: MVSUB_DATA_DIR, else data/ in a checkout, else the user's cache folder
 output_dir: outputs/runs
 export_splits: false # also write each protocol's splits and masks as .mat and .npz
+time_limit: null # seconds; a fit that takes longer is stopped, and its cell is skipped
+memory_limit: null # the same in GB
 
 task_defaults:
   recognition: { split: half, mask: classes, preprocess: pca, classifier: knn }

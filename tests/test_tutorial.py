@@ -36,7 +36,9 @@ def test_the_tutorial_works_from_a_wheel(tmp_path):
     ):
         (work / name).parent.mkdir(parents=True, exist_ok=True)
         (work / name).write_text(content)
-    where = "python -c 'from mvsub.cli.options import CONF_DIR; print(CONF_DIR)'\n"
+    where = (
+        "python -c 'from mvsub.experiments.options.composing import CONF_DIR; print(CONF_DIR)'\n"
+    )
     script = where + "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))
 
     done = subprocess.run(

@@ -3,6 +3,14 @@ from .data.containers import PairedData as PairedData
 from .data.containers import UnpairedData as UnpairedData
 from .data.errors import DataError as DataError
 from .data.files.loading import load as load
+from .evaluation.masks import CellMask as CellMask
+from .evaluation.masks import ClassMask as ClassMask
+from .evaluation.masks import FoldMask as FoldMask
+from .evaluation.masks import SampleMask as SampleMask
+from .evaluation.scores import classification_scores as classification_scores
+from .evaluation.scores import clustering_scores as clustering_scores
+from .experiments.results import Results as Results
+from .experiments.running import run as run
 from .methods.clustering.amgl_clustering import AMGLClustering as AMGLClustering
 from .methods.clustering.auto import AutoClusterer as AutoClusterer
 from .methods.clustering.base import Clusterer as Clusterer

@@ -10,6 +10,13 @@ from typing import Any
 
 # An old module, and the modules that hold its names. Keep it sorted.
 MOVED: dict[str, tuple[str, ...]] = {
+    "mvsub.cli.launch": ("mvsub.experiments.launching.launch",),
+    "mvsub.cli.options": ("mvsub.experiments.options.composing",),
+    "mvsub.cli.plan": ("mvsub.experiments.planning",),
+    "mvsub.cli.resolution": ("mvsub.experiments.resolving",),
+    "mvsub.cli.settings": ("mvsub.experiments.settings",),
+    "mvsub.cli.sweeps": ("mvsub.experiments.sweeps",),
+    "mvsub.cli.values": ("mvsub.experiments.options.values",),
     "mvsub.data.files.array_files": ("mvsub.data.files.arrays.reader",),
     "mvsub.data.files.array_labels": ("mvsub.data.files.arrays.labels",),
     "mvsub.data.files.array_views": ("mvsub.data.files.arrays.views",),
@@ -37,6 +44,7 @@ MOVED: dict[str, tuple[str, ...]] = {
     "mvsub.numerics.concatenation": ("mvsub.kinds",),
     "mvsub.report.plan": ("mvsub.report.figure_choice",),
     "mvsub.runs.files": ("mvsub.atomic",),
+    "mvsub.runs.planning": ("mvsub.experiments.checking",),
 }
 
 

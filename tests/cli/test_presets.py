@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 from sklearn.model_selection import ParameterGrid
 
-from mvsub.cli.options import GROUPS, Options
 from mvsub.cli.overrides import parse_overrides
-from mvsub.cli.resolution import Resolver
-from mvsub.cli.sweeps import compose_base, expand
+from mvsub.experiments.options.composing import GROUPS, Options
+from mvsub.experiments.resolving import Resolver
+from mvsub.experiments.sweeps import compose_base, expand
 from mvsub.report.outputs import parse_output
 from mvsub.runs.components import build, parameters
 from mvsub.runs.inputs import Inputs

@@ -1,26 +1,20 @@
-"""The work behind `mvsub fit` and `mvsub predict`."""
+"""`mvsub fit` and `mvsub predict`: their words, their messages and the files that they write."""
 
 import os
 import sys
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from mvsub.atomic import write_atomically
-from mvsub.cli.options import Options, plain
 from mvsub.cli.overrides import parse_overrides
-from mvsub.cli.resolution import Resolver, data_name
-from mvsub.cli.sweeps import Point, expand, group_hint
 from mvsub.data.containers import UNLABELLED, Dataset, PairedData
+from mvsub.experiments.applying import prepare_fit, prepare_prediction
+from mvsub.experiments.options.composing import Options
+from mvsub.experiments.resolving import data_name
 from mvsub.report.spreadsheet import to_csv
-from mvsub.runs.components import add_import_folders, build, build_method, suggestion, target
-from mvsub.runs.inputs import Inputs
 from mvsub.runs.model import Model
-from mvsub.runs.model_file import class_name, load_model, save_model
-from mvsub.runs.planning import Request, with_cluster_count
-
-_FIT_KEYS = ("dataset", "method", "preprocess", "impute", "seed")
-_FEATURE_OPTIONS = ("image_size", "colour")
+from mvsub.runs.model_file import save_model
 
 
 def fit_file(
@@ -31,21 +25,15 @@ def fit_file(
     model_path: Path | None,
     overwrite: bool,
 ) -> int:
-    if not any(word.startswith("method=") for word in words):
-        raise ValueError(
-            "Name a method, as in method=auto_cluster, auto_classify or auto_recognize. "
-            "`mvsub-run --help` lists them all."
-        )
     with Options(folders) as options:
-        resolver, point = _read_command(options, path, words, _FIT_KEYS)
-        request = resolver.request(point)
-        resolver.check_all_taken()
-    data = resolver.inputs.dataset(request.config["dataset"])
-    model = _unfitted_model(request, data)
-    out = (out or Path(f"{request.titles['dataset']}_{model.name}.csv")).expanduser()
+        task = prepare_fit(options, path, _keys(words))
+    model, data = task.model, task.data
+    out = (out or Path(f"{data_name(task.source)}_{model.name}.csv")).expanduser()
     model_path = (model_path or out.with_suffix(".mvsub")).expanduser()
-    source = Path(request.config["dataset"]["path"])
-    _check_outputs({"--out": out, "--model": model_path}, [source], overwrite)
+    _check_outputs({"--out": out, "--model": model_path}, [task.source], overwrite)
+    if model.impute is not None and isinstance(data, PairedData) and not data.present.all():
+        fill = getattr(model.impute, "strategy", type(model.impute).__name__)
+        print(f"note: missing views are filled by impute={fill}.", file=sys.stderr)
     model, found = model.fit(data)
     _write_labels(model, data, found, out, mark_given=bool(model.class_names))
     save_model(model, model_path)
@@ -62,65 +50,22 @@ def predict_file(
     overwrite: bool,
 ) -> int:
     with Options(folders) as options:
-        resolver, point = _read_command(options, path, words, ("dataset",))
-        spec = resolver.choose("dataset", point).spec
-        resolver.check_all_taken()
-        model = load_model(model_path, set(_own_classes(options)))
-    spec |= {key: value for key, value in model.reading.items() if f"dataset.{key}" not in point}
-    source = Path(spec["path"])
-    out = (out or Path(f"{data_name(source)}_predicted.csv")).expanduser()
-    _check_outputs({"--out": out}, [source, model_path], overwrite)
-    data = resolver.inputs.dataset(spec)
-    _write_labels(model, data, model.predict(data), out, mark_given=False)
+        task = prepare_prediction(options, model_path, path, _keys(words))
+    out = (out or Path(f"{data_name(task.source)}_predicted.csv")).expanduser()
+    _check_outputs({"--out": out}, [task.source, model_path], overwrite)
+    _write_labels(task.model, task.data, task.model.predict(task.data), out, mark_given=False)
     return 0
 
 
-def _own_classes(options: Options) -> Iterator[str]:
-    """The classes of the user's methods. A broken one must not block the others' models."""
-    for name in options.own_names("method"):
-        try:
-            yield class_name(target({"name": name} | options.load("method", name)))
-        except ValueError as error:
-            warnings.warn(str(error), stacklevel=2)
-
-
-def _read_command(
-    options: Options, path: str, words: list[str], keys: Sequence[str]
-) -> tuple[Resolver, Point]:
-    add_import_folders(options.user_folders)
-    for word in words:
-        key = word.lstrip("+").partition("=")[0]
-        if "=" in word and key.partition(".")[0] not in keys:
-            hint = group_hint(options, key, keys) or suggestion(key, keys)
-            raise ValueError(f"This command has no key '{key}'. {hint}")
-    overrides = parse_overrides(["dataset=file", f"dataset.path={path}", *words], multirun=False)
-    base = options.compose()
-    (part,) = expand(options, base, overrides, multirun=False)
-    return Resolver(options, plain(base.task_defaults), Inputs(Path())), part.points[0]
-
-
-def _unfitted_model(request: Request, data: Dataset) -> Model:
-    config = request.config
-    method = build_method(with_cluster_count(config["method"], data), config["seed"])
-    if getattr(method, "single_view", False) and len(data.view_names) > 1:
-        raise ValueError(
-            f"method={config['method']['name']} works on one view. Choose it with "
-            f"dataset.views=[NAME], from: {', '.join(data.view_names)}."
-        )
-    # Kept even for complete data, since new data may have gaps.
-    native = getattr(method, "handles_missing_views", False) and "impute" not in request.changed
-    impute = None if native else build(config["impute"])
-    if impute is not None and isinstance(data, PairedData) and not data.present.all():
-        print(
-            f"note: missing views are filled by impute={config['impute']['name']}.", file=sys.stderr
-        )
-    return Model(
-        name=config["method"]["name"],
-        method=method,
-        preprocess=build(config["preprocess"]),
-        impute=impute,
-        reading={key: value for key in _FEATURE_OPTIONS if (value := config["dataset"][key])},
-    )
+def _keys(words: list[str]) -> dict[str, Any]:
+    overrides = parse_overrides([word.lstrip("+") for word in words], multirun=False)
+    for key, values in overrides.values.items():
+        if len(values) > 1:
+            raise ValueError(f"{key} has several values. Give one, or write a list as [a,b].")
+    # Launchers and presets are keys too, and the command refuses them like any that it lacks.
+    return {word.lstrip("+").partition("=")[0]: None for word in words} | {
+        key: value for key, (value,) in overrides.values.items()
+    }
 
 
 def _check_outputs(outputs: dict[str, Path], inputs: list[Path], overwrite: bool) -> None:

@@ -1,26 +1,11 @@
 """The `key=value` words of a command line."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from mvsub.cli.values import parse_value, parse_values
-
-_FOLDER_KEYS = ("data_dir", "output_dir")
-_FILE_KEYS = ("dataset.path", "mask.path")
-# These name a file, or else something inside the data.
-_MAYBE_FILE_KEYS = ("dataset.labels",)
-
-
-@dataclass
-class Overrides:
-    """Each key's values; the methods that `+method=` adds to a preset; and Hydra's own keys."""
-
-    values: dict[str, list[Any]] = field(default_factory=dict)
-    added_methods: list[Any] = field(default_factory=list)
-    for_hydra: list[str] = field(default_factory=list)
-    experiment: str | None = None
+from mvsub.experiments.options.values import parse_value, parse_values
+from mvsub.experiments.overrides import FILE_KEYS, FOLDER_KEYS, MAYBE_FILE_KEYS, Overrides, absolute
 
 
 def parse_overrides(words: Sequence[str], *, multirun: bool) -> Overrides:
@@ -47,12 +32,12 @@ def parse_overrides(words: Sequence[str], *, multirun: bool) -> Overrides:
 
 
 def _values(key: str, text: str, multirun: bool) -> list[Any]:
-    if key in _FOLDER_KEYS:
+    if key in FOLDER_KEYS:
         return [None if text == "null" else _path(text)]
-    if key in _FILE_KEYS:
+    if key in FILE_KEYS:
         several = multirun and not Path(_path(text)).exists() and not _is_quoted(text)
         return [_path(part) for part in (text.split(",") if several else [text])]
-    if key in _MAYBE_FILE_KEYS and text and Path(_path(text)).is_file():
+    if key in MAYBE_FILE_KEYS and text and Path(_path(text)).is_file():
         return [_path(text)]
     return parse_values(text) if multirun or key != "dataset.labels" else [parse_value(text)]
 
@@ -63,4 +48,4 @@ def _is_quoted(text: str) -> bool:
 
 def _path(text: str) -> str:
     """The path as typed, made absolute. Quotes meant for Hydra are not needed, but allowed."""
-    return str(Path(text[1:-1] if _is_quoted(text) else text).expanduser().absolute())
+    return absolute(text[1:-1] if _is_quoted(text) else text)

@@ -1,7 +1,5 @@
-"""Following a sweep by the records that appear, which works under every launcher."""
+"""Showing a run's progress on a terminal or in a log."""
 
-import re
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,88 +8,61 @@ from datetime import timedelta
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
+from mvsub.experiments.executing import Listener, following
+from mvsub.runs.record import Record
 from mvsub.runs.store import RecordStore
+from mvsub.runs.usage import repeating
 from mvsub.runs.worker import Job
 
-_POLL_SECONDS = 0.5
 _LOG_SECONDS = 60
+_COLUMNS = (
+    "Fitting",
+    BarColumn(),
+    MofNCompleteColumn(),
+    TimeElapsedColumn(),
+    "{task.fields[left]}",
+)
 
 
-class _Watcher:
-    def __init__(self, jobs: list[Job], store: RecordStore, progress: Progress) -> None:
-        self.store, self.progress, self.total = store, progress, len(jobs)
-        self.waiting = {store.path(*job.key): job for job in jobs}
-        # A job that is being retried still has its old record.
-        self.earlier = {job.key: store.get(*job.key) for job in jobs}
-        self.reported: set[tuple[str, str]] = set()
-        self.bar = progress.add_task("", total=self.total, left="")
-        self.started = self.logged = time.monotonic()
+class ConsoleListener(Listener):
+    """Shows a bar with the time left (in a log, a line a minute), and each failure at once."""
 
-    def poll(self) -> None:
-        for path in self.waiting.keys() & self.store.paths():
-            job = self.waiting[path]
-            record = self.store.get(*job.key)
-            if record is None or record == self.earlier[job.key]:
-                continue
-            del self.waiting[path]
-            if record.failure:
-                self._report(job, job.experiment.cell, "failed", record.failure.message)
-            # A grid would repeat a warning for each of its points. The records keep them all.
-            for warning in record.warnings:
-                self._report(job, record.config["method"]["name"], "warning", warning)
-        self._show()
+    def __init__(self, console: Console) -> None:
+        super().__init__()
+        self._console = console
+        self._progress = Progress(*_COLUMNS, console=console, transient=True, refresh_per_second=2)
+        self._bar = self._progress.add_task("", start=False, left="")
+        self._done = self._total = 0
+        self._started = time.monotonic()
 
-    def _report(self, job: Job, scope: str, kind: str, message: str) -> None:
-        """Print a message once in its scope, whatever numbers it holds."""
-        if (key := (scope, re.sub(r"\d+", "", message))) not in self.reported:
-            self.reported.add(key)
-            self._print(f"{kind}: {job.experiment.name}, repeat {job.repeat}: {message}")
+    def say(self, text: str) -> None:
+        self._console.print(text, markup=False, highlight=False, soft_wrap=True)
 
-    def _show(self) -> None:
-        done, now = self.total - len(self.waiting), time.monotonic()
-        seconds_left = round((now - self.started) * len(self.waiting) / max(done, 1))
-        left = f"about {timedelta(seconds=seconds_left)} left" if done else ""
-        self.progress.update(self.bar, completed=done, left=left)
-        if self.progress.disable and now - self.logged > _LOG_SECONDS:
-            self.logged = now
-            self._print(f"{done}/{self.total} fits; {left or 'none has finished yet'}")
+    @contextmanager
+    def computing(self, n_jobs: int) -> Iterator[None]:
+        self._done, self._total, self._started = 0, n_jobs, time.monotonic()
+        self._progress.reset(self._bar, total=n_jobs, left="")
+        with self._progress if self._console.is_terminal else repeating(self._log, _LOG_SECONDS):
+            yield
 
-    def _print(self, text: str) -> None:
-        self.progress.console.print(text, markup=False, highlight=False, soft_wrap=True)
+    def finished(self, job: Job, record: Record) -> None:
+        super().finished(job, record)
+        self._done += 1
+        self._progress.update(self._bar, completed=self._done, left=self._time_left())
+
+    def _log(self) -> None:
+        self.say(f"{self._done}/{self._total} fits; {self._time_left()}")
+
+    def _time_left(self) -> str:
+        if not self._done:
+            return "none has finished yet"
+        each = (time.monotonic() - self._started) / self._done
+        return f"about {timedelta(seconds=round(each * (self._total - self._done)))} left"
 
 
 @contextmanager
 def watching(jobs: list[Job], store: RecordStore, console: Console) -> Iterator[None]:
-    """Show a bar with the time left (in a log, a line a minute), and each failure at once."""
-    columns = (
-        "Fitting",
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-        "{task.fields[left]}",
-    )
-    progress = Progress(
-        *columns,
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-        refresh_per_second=2,
-    )
-    watcher, stop = _Watcher(jobs, store, progress), threading.Event()
-
-    def follow() -> None:
-        while not stop.wait(_POLL_SECONDS):
-            watcher.poll()
-
-    thread = threading.Thread(target=follow, daemon=True)
-    if not progress.disable:
-        progress.start()
-    thread.start()
-    try:
+    """Show the progress of jobs that the block runs."""
+    listener = ConsoleListener(console)
+    with listener.computing(len(jobs)), following(jobs, store, listener.finished):
         yield
-    finally:
-        stop.set()
-        thread.join()
-        watcher.poll()
-        if not progress.disable:
-            progress.stop()

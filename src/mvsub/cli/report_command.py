@@ -89,7 +89,7 @@ def _names(words: Sequence[str]) -> list[str]:
 
 
 def _conditions(words: Sequence[str]) -> dict[str, list[Any]]:
-    from mvsub.cli.values import parse_values
+    from mvsub.experiments.options.values import parse_values
 
     conditions: dict[str, list[Any]] = {}
     for word in words:

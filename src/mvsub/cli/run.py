@@ -10,13 +10,13 @@ from importlib.metadata import version
 from omegaconf import OmegaConf
 
 from mvsub.cli.exits import exit_code
-from mvsub.cli.options import GROUPS, Options
-from mvsub.cli.overrides import Overrides, parse_overrides
+from mvsub.cli.overrides import parse_overrides
+from mvsub.experiments.options.composing import GROUPS, Options
 
 _EXAMPLES = """\
 other keys:
   repeats, seed, threads, data_dir, output_dir, export_splits, shuffle_labels,
-  and each option's own, such as method.lam or mask.rate (--cfg lists them)
+  time_limit, memory_limit, and each option's own, such as method.lam (--cfg lists them)
 
 examples:
   mvsub-run                                   IMSL on the embedded digits
@@ -78,7 +78,7 @@ def _run(words: list[str]) -> int:
 
     # Imported late, so that --help need not wait for scikit-learn.
     from mvsub.cli.execution import Execution
-    from mvsub.cli.plan import make_plan
+    from mvsub.experiments.planning import make_plan
 
     with options:
         plan = make_plan(options, overrides, multirun)
@@ -87,18 +87,12 @@ def _run(words: list[str]) -> int:
             print("---\n".join(map(OmegaConf.to_yaml, configs)), end="")
             return 0
         command = shlex.join(["mvsub-run", *words])
-        return Execution(plan, options, _launch_overrides(overrides, multirun), command).run()
+        launcher = overrides.for_launcher(in_process=not multirun)
+        return Execution(plan, options, launcher, command).run()
 
 
 def _with_cfg_value(words: list[str]) -> list[str]:
     return ["--cfg=job" if word == "--cfg" else word for word in words if word != "job"]
-
-
-def _launch_overrides(overrides: Overrides, multirun: bool) -> list[str]:
-    if overrides.experiment:
-        return [f"experiment={overrides.experiment}", *overrides.for_hydra]
-    in_process = not multirun and not any("launcher" in word for word in overrides.for_hydra)
-    return ["hydra/launcher=basic"] * in_process + overrides.for_hydra
 
 
 if __name__ == "__main__":

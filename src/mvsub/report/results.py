@@ -21,11 +21,15 @@ def write_results(records: Iterable[Record], path: Path) -> None:
 
 
 def write_cells(cells: Sequence[Cell], path: Path) -> None:
+    write_atomically(path, to_csv(result_rows(cells)).encode())
+
+
+def result_rows(cells: Sequence[Cell]) -> list[list[Any]]:
+    """The header, then a row for each score."""
     keys = dict.fromkeys(key for cell in cells for key in cell.settings)
     others = [key for key in keys if key not in SETTINGS and _has_column(key)]
     rows = (row for cell in cells for row in _rows(cell, others))
-    text = to_csv([[*SETTINGS, *MEASURES, *OUTCOMES, *others], *rows])
-    write_atomically(path, text.encode())
+    return [[*SETTINGS, *MEASURES, *OUTCOMES, *others], *rows]
 
 
 def _has_column(key: str) -> bool:

@@ -1,5 +1,6 @@
 """Building the objects that a config names by `_target_`."""
 
+import copy
 import difflib
 import inspect
 import pkgutil
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from mvsub.methods.parameters import check_parameters
+from mvsub.runs.given import given
 
 # One group's part of a config: the option's `name`, its `_target_` and the target's arguments.
 Spec: TypeAlias = dict[str, Any]
@@ -31,6 +33,8 @@ def add_import_folders(folders: Iterable[Path]) -> None:
 
 def target(spec: Spec) -> Any:
     """The class or function that a spec names."""
+    if spec["_target_"] in given().objects:
+        return given().objects[spec["_target_"]]
     try:
         return pkgutil.resolve_name(spec["_target_"])
     except Exception as error:  # Importing a user's module can raise anything.
@@ -42,12 +46,23 @@ def target(spec: Spec) -> Any:
 
 
 def arguments(spec: Spec) -> dict[str, Any]:
-    return {key: value for key, value in spec.items() if key not in ("name", "_target_")}
+    return {key: _real(item) for key, item in spec.items() if key not in ("name", "_target_")}
+
+
+def _real(value: Any) -> Any:
+    """A config's value, with its own copy of each object that it refers to."""
+    if isinstance(value, list):
+        return list(map(_real, value))
+    if isinstance(value, dict):
+        return {key: _real(item) for key, item in value.items()}
+    is_reference = isinstance(value, str) and value in given().objects
+    return copy.deepcopy(given().objects[value]) if is_reference else value
 
 
 def parameters(spec: Spec) -> dict[str, inspect.Parameter]:
     """What the spec's target accepts."""
-    return dict(inspect.signature(target(spec)).parameters) if "_target_" in spec else {}
+    found = target(spec) if "_target_" in spec else None
+    return dict(inspect.signature(found).parameters) if callable(found) else {}
 
 
 def build(spec: Spec, **extra: Any) -> Any:

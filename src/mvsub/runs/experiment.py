@@ -1,5 +1,6 @@
 """An experiment: one cell of a table, fully resolved and ready to run anywhere."""
 
+import hashlib
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -7,7 +8,8 @@ from typing import Any
 
 from mvsub.evaluation.draw import Task
 from mvsub.runs.components import target
-from mvsub.runs.fingerprint import code_checksum, library_versions
+from mvsub.runs.fingerprint import code_checksum, is_own, library_versions
+from mvsub.runs.given import given
 from mvsub.runs.record import Record, Role, cell_id
 
 _COMPUTING_GROUPS = ("split", "noise", "preprocess", "impute", "classifier", "tune", "method")
@@ -63,5 +65,9 @@ def config_code_checksum(config: dict[str, Any]) -> str:
     specs = [config[group] for group in _COMPUTING_GROUPS if "_target_" in config[group]]
     if config["mask"]["name"] != "file" and "_target_" in config["mask"]:
         specs.append(config["mask"])
-    modules = {target(spec).__module__ for spec in specs}
-    return code_checksum(frozenset({"mvsub.runs.repeat", *modules}))
+    live = [code for reference, code in given().code.items() if repr(reference) in repr(specs)]
+    modules = {target(spec).__module__ for spec in specs if spec["_target_"] not in given().code}
+    modules |= {name for code in live for name in code.modules if is_own(name)}
+    checksum = code_checksum(frozenset({"mvsub.runs.repeat", *modules}))
+    digests = "".join(sorted(code.digest for code in live))
+    return hashlib.sha256((checksum + digests).encode()).hexdigest() if live else checksum

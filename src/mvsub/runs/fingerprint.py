@@ -29,6 +29,18 @@ def code_checksum(modules: frozenset[str]) -> str:
     return hashlib.sha256(repr((sorted(sources(modules).items()), libraries)).encode()).hexdigest()
 
 
+def forget_sources() -> None:
+    """Read the files again, for a process that has outlived an edit."""
+    code_checksum.cache_clear()
+    _source_file.cache_clear()
+
+
+def is_own(module: str) -> bool:
+    """Whether a module is mvsub's or the user's, and not an installed library's."""
+    path = _source_file(module)
+    return path is not None and (module.partition(".")[0] == "mvsub" or not _is_library(path))
+
+
 def sources(modules: frozenset[str]) -> dict[str, str]:
     """The code of these modules and their imports, without comments, docstrings or layout.
 
@@ -44,7 +56,7 @@ def sources(modules: frozenset[str]) -> dict[str, str]:
         if name in found or path is None:
             continue
         if name.partition(".")[0] in packages or not _is_library(path):
-            found[name], imported = _read(name, path)
+            found[name], imported = _read(name, path, path.read_bytes())
             pending += imported
     return found
 
@@ -68,10 +80,10 @@ def _source_file(name: str) -> Path | None:
 
 
 @cache
-def _read(name: str, path: Path) -> tuple[str, list[str]]:
+def _read(name: str, path: Path, content: bytes) -> tuple[str, list[str]]:
     """A module's code in a normal form, and the names that it imports."""
     # Our own __init__ imports lazily what its stub lists.
-    tree = ast.parse((path.with_suffix(".pyi") if name == "mvsub" else path).read_bytes())
+    tree = ast.parse(path.with_suffix(".pyi").read_bytes() if name == "mvsub" else content)
     package = name if path.name == "__init__.py" else name.rpartition(".")[0]
     imported = list(_imports(tree, package))
     # A package's __init__ runs too. Ours only lists the public names.

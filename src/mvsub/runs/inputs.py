@@ -15,6 +15,9 @@ from mvsub.evaluation.masks import FoldMask
 from mvsub.evaluation.protocol import Protocol
 from mvsub.runs.components import ConfigError, Spec, arguments, build, parameters, target
 
+# The name of a data set that was passed from Python.
+IN_MEMORY = "memory"
+
 _PROTOCOL_KEYS = ("dataset", "split", "mask", "noise", "classifier", "shuffle_labels", "seed")
 
 
@@ -49,13 +52,14 @@ class Inputs:
         return self._datasets[key]
 
     def protocol(self, config: dict[str, Any], task: Task) -> Protocol:
-        key = protocol_key(config)
+        key, name = f"{task} {protocol_key(config)}", config["dataset"]["name"]
         if key not in self._protocols:
             data, mask = self.dataset(config["dataset"]), build(config["mask"])
             self._protocols[key] = Protocol(
                 task=task,
                 data=data,
-                data_name=config["dataset"]["name"],
+                # A file draws the same splits by its path and once it is loaded.
+                data_name="file" if name == IN_MEMORY else name,
                 seed=config["seed"],
                 split=build(config["split"]),
                 mask=mask.read(data) if isinstance(mask, FoldFile) else mask,
@@ -66,6 +70,8 @@ class Inputs:
         return self._protocols[key]
 
     def _load(self, spec: Spec) -> Dataset:
+        if isinstance(loaded := target(spec), Dataset):
+            return loaded
         options = arguments(spec)
         if "data_dir" in parameters(spec):
             options["data_dir"] = self.data_dir

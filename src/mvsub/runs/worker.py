@@ -1,17 +1,22 @@
 """Running a batch of repeats in one process, and storing each as it finishes."""
 
+import json
+import os
 import traceback
 import warnings
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from threadpoolctl import threadpool_limits
 
+from mvsub.atomic import write_atomically
 from mvsub.runs.components import add_import_folders
 from mvsub.runs.experiment import Experiment, config_code_checksum
+from mvsub.runs.given import Given
 from mvsub.runs.inputs import Inputs, data_checksum, protocol_key
+from mvsub.runs.limits import Limits, over
 from mvsub.runs.record import Failure
 from mvsub.runs.repeat import Repeat
 from mvsub.runs.store import RecordStore
@@ -23,6 +28,8 @@ class Job:
 
     experiment: Experiment
     repeat: int
+    # Why it cannot run, if it cannot.
+    skipped: str | None = None
 
     @property
     def key(self) -> tuple[str, int]:
@@ -43,32 +50,63 @@ class Worker:
     data_dir: Path
     import_folders: tuple[Path, ...]
     command: str
-    # Holds a marker for each job in progress, which outlives a process that is killed.
+    # Holds markers of the jobs' progress, which outlive a process that is killed.
     scratch: Path
+    limits: Limits = field(default_factory=Limits)
+    given: Given = field(default_factory=Given)
 
     def run(self, batch: list[Job]) -> None:
         """Run jobs that have one `trial_key`. A job's failure goes into its record."""
         add_import_folders(self.import_folders)
         shared: list[Repeat] = []
-        for job in batch:
-            if self.store.has_result(*job.key):
-                continue  # Another sweep got there first.
-            self.marker(job).touch()
-            try:
-                measured = self._measure(job, shared)
-                record = job.experiment.record(job.repeat, self.command, **measured)
-            except (Exception, SystemExit) as error:
-                self.fail(job, f"{type(error).__name__}: {error}", traceback.format_exc())
-            else:
-                self.store.put(record)
-            self.marker(job).unlink()
+        with self.given.in_use():
+            for job in batch:
+                self.marker(job).touch()
+                # Another sweep may have got there first.
+                if not self.store.has_result(*job.key):
+                    self._run(job, shared)
+                self._end(job)
 
     def fail(self, job: Job, message: str, details: str = "") -> None:
-        failure = Failure(message=message, traceback=details)
-        self.store.put(job.experiment.record(job.repeat, self.command, failure=failure))
+        self._put(job, failure=Failure(message=message, traceback=details))
 
     def marker(self, job: Job) -> Path:
+        """The file that exists while a job runs."""
         return self.scratch / self.store.path(*job.key).stem
+
+    def has_ended(self, job: Job) -> bool:
+        return self.marker(job).with_suffix(".ended").exists()
+
+    def _end(self, job: Job) -> None:
+        self.marker(job).replace(self.marker(job).with_suffix(".ended"))
+
+    def _put(self, job: Job, **outcome: Any) -> None:
+        self.store.put(job.experiment.record(job.repeat, self.command, **outcome))
+
+    def _run(self, job: Job, shared: list[Repeat]) -> None:
+        if (passed := self._limit_marker(job)).exists():
+            limit = json.loads(passed.read_bytes())
+            self._put(job, skipped=over(limit), limit=limit)
+            return
+        try:
+            record = job.experiment.record(job.repeat, self.command, **self._measure(job, shared))
+        except (Exception, SystemExit) as error:
+            self.fail(job, f"{type(error).__name__}: {error}", traceback.format_exc())
+        else:
+            self.store.put(record)
+
+    def _limit_marker(self, job: Job) -> Path:
+        """The file that spares an experiment's later repeats, once one has passed a limit."""
+        return self.scratch / f"{job.experiment.cell}.limit"
+
+    def _give_up(self, job: Job, limit: dict[str, float]) -> NoReturn:
+        """Record the limit and end the process, since nothing else stops compiled code."""
+        try:
+            self._put(job, skipped=over(limit), limit=limit)
+            write_atomically(self._limit_marker(job), json.dumps(limit).encode())
+            self._end(job)
+        finally:
+            os._exit(1)
 
     def _measure(self, job: Job, shared: list[Repeat]) -> dict[str, Any]:
         experiment = job.experiment
@@ -80,7 +118,8 @@ class Worker:
             warnings.simplefilter("always")
             if not shared:
                 shared.append(Repeat(protocol, job.repeat))
-            measured = shared[0].measure(config)
+            with self.limits.watched(partial(self._give_up, job)):
+                measured = shared[0].measure(config)
         return measured | {"warnings": list(dict.fromkeys(str(item.message) for item in caught))}
 
 

@@ -4,15 +4,16 @@ import copy
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 from hydra import compose, initialize_config_dir
+from hydra.core.global_hydra import GlobalHydra
 from hydra.errors import HydraException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
-from mvsub.cli.values import quote
+from mvsub.experiments.options.values import quote
 
 GROUPS = (
     "dataset",
@@ -26,8 +27,10 @@ GROUPS = (
     "tune",
 )
 
-_PACKAGED = Path(__file__).parents[1] / "conf"
-CONF_DIR = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "conf"
+Config: TypeAlias = DictConfig
+
+_PACKAGED = Path(__file__).parents[2] / "conf"
+CONF_DIR = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[4] / "conf"
 
 
 class Options:
@@ -42,11 +45,15 @@ class Options:
         self._loaded: dict[tuple[str, str], dict[str, Any]] = {}
 
     def __enter__(self) -> Self:
+        # A program that calls mvsub may be using Hydra itself.
+        self._outer = GlobalHydra.instance().hydra
+        GlobalHydra.instance().clear()
         self._hydra = initialize_config_dir(str(CONF_DIR), version_base="1.3")
         return self
 
     def __exit__(self, *exception: Any) -> None:
         self._hydra.__exit__(*exception)
+        GlobalHydra.instance().hydra = self._outer
 
     def names(self, group: str) -> list[str]:
         return sorted(self._files[group])
@@ -94,6 +101,15 @@ def plain(node: DictConfig, *, resolve: bool = False) -> dict[str, Any]:
     with _reading("the config"):
         container: Any = OmegaConf.to_container(node, resolve=resolve)
     return container
+
+
+def interpolated(config: dict[str, Any], typed: dict[str, Any]) -> dict[str, Any]:
+    """Resolve the ${…} of YAML files. The values of the dotted keys in `typed` stay as they are."""
+    node = OmegaConf.create(config)
+    for key, value in typed.items():
+        if isinstance(value, str) and "${" in value:
+            OmegaConf.update(node, key, value.replace("${", r"\${"))
+    return plain(node, resolve=True)
 
 
 @contextmanager

@@ -1,16 +1,14 @@
-"""From a command line and its preset to the points that it asks for."""
+"""From overrides and their preset to the points that they ask for."""
 
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from omegaconf import DictConfig
-
-from mvsub.cli.options import GROUPS, Options, plain
-from mvsub.cli.overrides import Overrides
-from mvsub.cli.settings import CellSettings, PartSettings, RunSettings
-from mvsub.cli.values import parse_values
+from mvsub.experiments.options.composing import GROUPS, Config, Options, plain
+from mvsub.experiments.options.values import parse_values
+from mvsub.experiments.overrides import Overrides
+from mvsub.experiments.settings import CellSettings, PartSettings, RunSettings
 from mvsub.runs.components import ConfigError, suggestion
 
 # One value for each of some keys, such as {"method": "imsl", "method.lam": 0.1}.
@@ -28,7 +26,7 @@ class Part:
     outputs: list[dict[str, Any]]
 
 
-def compose_base(options: Options, overrides: Overrides) -> DictConfig:
+def compose_base(options: Options, overrides: Overrides) -> Config:
     """The default config under the chosen preset."""
     if overrides.experiment is None:
         return options.compose()
@@ -39,7 +37,7 @@ def compose_base(options: Options, overrides: Overrides) -> DictConfig:
     return options.compose([f"experiment={overrides.experiment}"])
 
 
-def run_settings(base: DictConfig, overrides: Overrides) -> RunSettings:
+def run_settings(base: Config, overrides: Overrides) -> RunSettings:
     values = {key: base[key] for key in RunSettings.model_fields}
     for key in values.keys() & overrides.values.keys():
         if len(overrides.values[key]) > 1:
@@ -48,8 +46,8 @@ def run_settings(base: DictConfig, overrides: Overrides) -> RunSettings:
     return RunSettings.read(values)
 
 
-def expand(options: Options, base: DictConfig, overrides: Overrides, multirun: bool) -> list[Part]:
-    """The preset's parts, narrowed by the command line; one part if there is no preset."""
+def expand(options: Options, base: Config, overrides: Overrides, multirun: bool) -> list[Part]:
+    """The preset's parts, narrowed by the overrides; one part if there is no preset."""
     given = {key: v for key, v in overrides.values.items() if key not in RunSettings.model_fields}
     for key, values in given.items():
         if len(values) > 1 and not multirun:
@@ -62,10 +60,11 @@ def expand(options: Options, base: DictConfig, overrides: Overrides, multirun: b
         _narrow(sweeps, key, values)
     if overrides.added_methods:
         methods = [name for sweep in sweeps for name in sweep.get("method", [])]
-        _narrow(sweeps, "method", list(dict.fromkeys(methods + overrides.added_methods)))
+        methods += overrides.added_methods
+        _narrow(sweeps, "method", [it for i, it in enumerate(methods) if it not in methods[:i]])
     for key in {key for sweep in sweeps for key in sweep}:
         _check_key(options, key)
-    start = _base_point(options, base)
+    start = base_point(options, base)
     expanded = [
         Part([start | point for sweep in part_sweeps for point in _points(sweep)], outputs)
         for part_sweeps, outputs in parts
@@ -75,7 +74,7 @@ def expand(options: Options, base: DictConfig, overrides: Overrides, multirun: b
     return [part for part in expanded if part.points]
 
 
-def _preset_parts(base: DictConfig) -> list[tuple[list[Sweep], list[dict[str, Any]]]]:
+def _preset_parts(base: Config) -> list[tuple[list[Sweep], list[dict[str, Any]]]]:
     parts = []
     for name, values in plain(base.parts, resolve=True).items():
         part = PartSettings.read(values, f"parts.{name}.")
@@ -121,7 +120,7 @@ def _check_key(options: Options, key: str) -> None:
         raise ConfigError(f"There is no key '{key}'. {hint}")
 
 
-def _base_point(options: Options, base: DictConfig) -> Point:
+def base_point(options: Options, base: Config) -> Point:
     """The choices of the defaults list, and whatever the preset sets on top of them."""
     point: Point = {key: base[key] for key in CellSettings.model_fields}
     for group in GROUPS:

@@ -6,6 +6,7 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from mvsub.data.locations import default_data_dir
+from mvsub.runs.limits import Limits
 
 
 class _Checked(BaseModel):
@@ -37,6 +38,12 @@ class RunSettings(_Checked):
     data_dir: str | None
     output_dir: str
     export_splits: bool
+    time_limit: float | None = Field(default=None, gt=0)
+    memory_limit: float | None = Field(default=None, gt=0)
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.time_limit, self.memory_limit)
 
     @property
     def data_folder(self) -> Path:

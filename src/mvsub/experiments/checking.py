@@ -8,17 +8,22 @@ import numpy as np
 from sklearn.model_selection import ParameterGrid
 
 from mvsub.data.containers import UNLABELLED, Dataset, PairedData
-from mvsub.evaluation.draw import Draw, Task
+from mvsub.evaluation.draw import Draw, ProtocolError, Task
 from mvsub.evaluation.masks import FoldMask
 from mvsub.evaluation.protocol import Protocol
 from mvsub.runs.components import ConfigError, Spec, build, parameters, suggestion, target
 from mvsub.runs.experiment import Experiment, config_code_checksum
 from mvsub.runs.inputs import Inputs, data_checksum, protocol_key
+from mvsub.runs.limits import Limits, over
 from mvsub.runs.record import Role
 from mvsub.runs.tuning import validation_folds
 
 NONE: Spec = {"name": "none"}
 _PAPERS_REPEATS: dict[Task, int] = {"recognition": 5, "semi_supervised": 10, "clustering": 10}
+
+
+class UnsuitableError(ConfigError):
+    """A method does not suit a data set or an option, although each is valid."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,25 @@ class Request:
     changed: list[str]
     role: Role
     repeats: int | None
+    # Why its options do not go together.
+    refusal: UnsuitableError | None = None
+
+    def check(self) -> None:
+        if self.refusal is not None:
+            raise self.refusal
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A request's experiments: one, or one per view for a single-view method."""
+
+    experiments: list[Experiment]
+    # Why they cannot run.
+    refusal: Exception | None = None
+
+    @property
+    def reason(self) -> str | None:
+        return None if self.refusal is None else str(self.refusal).partition("\n")[0]
 
 
 def task_of(method: Spec) -> Task:
@@ -47,38 +71,55 @@ def with_cluster_count(method: Spec, data: Dataset) -> Spec:
     if method.get("n_clusters", 0) is not None:
         return method
     if data.labels is None:
-        raise ConfigError(
+        raise UnsuitableError(
             "The data has no labels, so the number of clusters is unknown. "
             "Give it with method.n_clusters=…"
         )
     return method | {"n_clusters": len(np.setdiff1d(data.labels, [UNLABELLED]))}
 
 
+def imputation(request: Request, method: Any) -> Spec:
+    """What fills missing views for a method: nothing, if it takes them as they are."""
+    native = _takes_gaps(method) and "impute" not in request.changed
+    return NONE if native else request.config["impute"]
+
+
 @dataclass
 class Planner:
-    """Turns requests into experiments, or raises the error that their runs would meet."""
+    """Turns requests into experiments, and finds the errors that their runs would meet."""
 
     inputs: Inputs
+    limits: Limits = field(default_factory=Limits)
     _draws: dict[tuple[str, int], Draw] = field(default_factory=dict)
 
     def plan(self, request: Request) -> Iterator[Experiment]:
-        """One experiment, or one per view for a single-view method."""
-        config = dict(request.config)
-        task = task_of(config["method"])
+        """A request's experiments, or its refusal."""
+        verdict = self.examine(request)
+        if verdict.refusal is not None:
+            raise verdict.refusal
+        yield from verdict.experiments
+
+    def examine(self, request: Request) -> Verdict:
+        """Raises only for what is wrong on any data, such as a parameter out of range."""
+        config, task = dict(request.config), task_of(request.config["method"])
         protocol = self.inputs.protocol(config, task)
         data = protocol.data
         repeats = request.repeats or _default_repeats(protocol)
-        draws = [self._draw(config, protocol, repeat) for repeat in range(repeats)]
-        config["method"] = with_cluster_count(config["method"], data)
-        method = build(config["method"])
-        single_view = getattr(method, "single_view", False)
-        complete = all(draw.present is None or draw.present.all() for draw in draws)
-        config["impute"] = _imputation(config, method, complete, request)
-        _check_size(config, method, data, draws[0])
-        _check_tuning(config, data, draws[0])
-        seen = _views_seen(data, draws[0])
-        for views in [[name] for name in seen] if single_view else [seen]:
-            yield Experiment(
+        seen, refusal = list(data.view_names), None
+        try:
+            request.check()
+            config["method"] = with_cluster_count(config["method"], data)
+            method = build(config["method"])
+            draws = [self._draw(config, protocol, repeat) for repeat in range(repeats)]
+            seen = _views_seen(data, draws[0])
+            config["impute"] = _imputation_run(request, method, draws)
+            self._check_size(config, method, data, draws[0])
+            _check_tuning(config, data, draws[0])
+        except (UnsuitableError, ProtocolError, MemoryError) as error:
+            refusal = error
+        single_view = getattr(target(config["method"]), "single_view", False)
+        experiments = [
+            Experiment(
                 config=config | {"view": views[0] if single_view else None},
                 data_checksum=data_checksum(protocol),
                 code_checksum=config_code_checksum(config),
@@ -90,6 +131,21 @@ class Planner:
                 single_view=single_view,
                 repeats=repeats,
                 notes=list(data.notes),
+            )
+            for views in ([[name] for name in seen] if single_view else [seen])
+        ]
+        return Verdict(experiments, refusal)
+
+    def _check_size(self, config: dict[str, Any], method: Any, data: Dataset, draw: Draw) -> None:
+        size = _size(config, method, data, draw)
+        limit = self.limits.memory_limit
+        if limit and (needed := method.memory_needed(*size) / 1e9) > limit:
+            raise MemoryError(f"{over({'memory_limit': limit})} It needs about {needed:,.1f} GB.")
+        method.check_memory(*size)
+        if not 2 <= config["method"].get("n_clusters", 2) < data.n_samples:
+            raise UnsuitableError(
+                f"method.n_clusters must be at least 2 and below the {data.n_samples} samples, "
+                f"but is {config['method']['n_clusters']}."
             )
 
     def _draw(self, config: dict[str, Any], protocol: Protocol, repeat: int) -> Draw:
@@ -110,17 +166,21 @@ def _is_set(config: dict[str, Any], key: str) -> bool:
     return parameter in config[group] if parameter else config[group] != NONE
 
 
-def _imputation(config: dict[str, Any], method: Any, complete: bool, request: Request) -> Spec:
+def _takes_gaps(method: Any) -> bool:
+    return getattr(method, "handles_missing_views", False) and not method.single_view
+
+
+def _imputation_run(request: Request, method: Any, draws: list[Draw]) -> Spec:
     """The imputation that really runs, so that a record never names one that did nothing."""
-    native = getattr(method, "handles_missing_views", False) and not method.single_view
-    if complete or (native and "impute" not in request.changed):
+    if all(draw.present is None or draw.present.all() for draw in draws):
         return NONE
-    if config["impute"] == NONE and not native:
-        raise ConfigError(
-            f"method={config['method']['name']} needs complete views, and some are missing. "
-            f"Use impute=mean or impute=regression, or {method.scalable_alternative}."
+    spec = imputation(request, method)
+    if spec == NONE and not _takes_gaps(method):
+        raise UnsuitableError(
+            f"method={request.config['method']['name']} needs complete views, and some are "
+            f"missing. Use impute=mean or impute=regression, or {method.scalable_alternative}."
         )
-    return config["impute"]
+    return spec
 
 
 def _views_seen(data: Dataset, draw: Draw) -> list[str]:
@@ -129,18 +189,13 @@ def _views_seen(data: Dataset, draw: Draw) -> list[str]:
     return [data.view_names[view] for view in np.unique(data.views[draw.train])]
 
 
-def _check_size(config: dict[str, Any], method: Any, data: Dataset, draw: Draw) -> None:
+def _size(config: dict[str, Any], method: Any, data: Dataset, draw: Draw) -> tuple[int, list[int]]:
+    """The number of samples and the widths of the views that the method will get."""
     if not isinstance(data, PairedData):
         width = min(data.X.shape[1], config["preprocess"].get("n_axes", data.X.shape[1]))
-        method.check_memory(int(draw.train.sum()), [width])
-        return
+        return int(draw.train.sum()), [width]
     widths = [X.shape[1] for X in data.views]
-    method.check_memory(data.n_samples, [max(widths)] if method.single_view else widths)
-    if not 2 <= config["method"].get("n_clusters", 2) < data.n_samples:
-        raise ConfigError(
-            f"method.n_clusters must be at least 2 and below the {data.n_samples} samples, "
-            f"but is {config['method']['n_clusters']}."
-        )
+    return data.n_samples, [max(widths)] if method.single_view else widths
 
 
 def _check_tuning(config: dict[str, Any], data: Dataset, draw: Draw) -> None:

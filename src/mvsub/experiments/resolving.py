@@ -5,16 +5,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
 
-from omegaconf import OmegaConf
-
-from mvsub.cli.options import GROUPS, Options, plain
-from mvsub.cli.settings import CellSettings
-from mvsub.cli.sweeps import Point
 from mvsub.data.containers import Dataset, PairedData
 from mvsub.evaluation.draw import Task
+from mvsub.experiments.checking import NONE, Request, UnsuitableError, task_of
+from mvsub.experiments.options.composing import GROUPS, Options, interpolated
+from mvsub.experiments.overrides import Variant
+from mvsub.experiments.settings import CellSettings
+from mvsub.experiments.sweeps import Point
 from mvsub.runs.components import ConfigError, Spec, parameters, suggestion, target
 from mvsub.runs.inputs import Inputs
-from mvsub.runs.planning import NONE, Request, task_of
 from mvsub.runs.record import Role
 
 # Keys of an option's YAML that describe it, and are not passed to its target.
@@ -45,21 +44,18 @@ class Resolver:
     passed_over: dict[str, dict[str, list[str]]] = field(default_factory=dict)
 
     def request(self, point: Point) -> Request:
+        point = _with_variants_settings(point)
         settings = CellSettings.read(point)
         dataset, method = self.choose("dataset", point), self.choose("method", point)
         task = task_of(method.spec)
         defaults = self.task_defaults[task] | dataset.about | method.about
         choices = {"dataset": dataset, "method": method}
-        self.check_pair(dataset, method, task)
         for group in GROUPS[2:]:
             choices[group] = self.choose(group, point, defaults.get(group, "none"))
-            self.check_task(group, choices[group].spec, method, task)
-        if settings.shuffle_labels and task != "recognition":
-            raise ConfigError("shuffle_labels is a control for recognition only. Leave it out.")
         config: dict[str, Any] = {group: choice.spec for group, choice in choices.items()}
         config |= settings.model_dump(exclude={"repeats"})
         if "${" in repr([choice.spec for choice in choices.values()]):
-            config = _interpolated(config, point)
+            config = interpolated(config, point)
         _set_grid(config, method, point)
         changed = [key for choice in choices.values() for key in choice.changed]
         changed += ["shuffle_labels"] if settings.shuffle_labels else []
@@ -69,13 +65,20 @@ class Resolver:
         if "path" in dataset.spec:
             titles.setdefault("dataset", data_name(Path(dataset.spec["path"])))
         titles.setdefault("method", method.spec["name"])
-        return Request(config, titles, changed, _role(method), settings.repeats)
+        refusal = self._refusal(choices, settings, task)
+        return Request(config, titles, changed, _role(method), settings.repeats, refusal)
 
     def choose(self, group: str, point: Point, default: str | None = None) -> Choice:
-        name = self._option_name(group, point.get(group), default)
-        if name is None:
+        point, given = _with_variants_settings(point), point.get(group)
+        variant = given if isinstance(given, Variant) else None
+        if variant and variant.definition:
+            name, spec = variant.name, {"name": variant.name} | variant.definition
+        elif found := self._option_name(group, variant.name if variant else given, default):
+            name, spec = found, {"name": found} | self.options.load(group, found)
+        else:
             return self._override(group, point, dict(NONE), {}, [])
-        spec = {"name": name} | self.options.load(group, name)
+        if variant and variant.title:
+            spec["title"] = variant.title
         descriptive = ("title", *_DESCRIPTIVE.get(group, ()))
         about = {key: spec.pop(key) for key in descriptive if key in spec}
         chosen = [group] if default is not None and name != default else []
@@ -99,8 +102,6 @@ class Resolver:
         data = self.inputs.dataset(dataset.spec)
         if _suits(task, data):
             return
-        if "dataset.path" in self.passed_over.keys() - self.taken:
-            raise ConfigError("dataset.path belongs to dataset=file: add that.")
         tasks = {name: self._method_task(name) for name in self.options.names("method")}
         methods = [name for name, other in tasks.items() if other and _suits(other, data)]
         # A packaged data set is unpaired exactly if it names its own split.
@@ -111,7 +112,7 @@ class Resolver:
             and ("split" in self.options.load("dataset", name)) == (task == "recognition")
         ]
         kind = "paired" if isinstance(data, PairedData) else "unpaired"
-        raise ConfigError(
+        raise UnsuitableError(
             f"method={method.spec['name']} is for {_TASK_WORDS.get(task, task)}, which does not "
             f"suit the {kind} views of dataset={dataset.spec['name']}.\n"
             f"Methods for this data: {', '.join(methods)}.\n"
@@ -123,11 +124,26 @@ class Resolver:
             return
         names = self.options.names(group)
         suited = [n for n in names if _serves({"name": n} | self.options.load(group, n), task)]
-        raise ConfigError(
+        raise UnsuitableError(
             f"{group}={spec['name']} does not suit {_TASK_WORDS.get(task, task)}, the task of "
             f"method={method.spec['name']}. "
             + (f"Choose from: {', '.join(suited)}." if suited else "Leave it out.")
         )
+
+    def _refusal(
+        self, choices: dict[str, Choice], settings: CellSettings, task: Task
+    ) -> UnsuitableError | None:
+        try:
+            self.check_pair(choices["dataset"], choices["method"], task)
+            for group in GROUPS[2:]:
+                self.check_task(group, choices[group].spec, choices["method"], task)
+        except UnsuitableError as error:
+            return error
+        if settings.shuffle_labels and task != "recognition":
+            return UnsuitableError(
+                "shuffle_labels is a control for recognition only. Leave it out."
+            )
+        return None
 
     def _method_task(self, name: str) -> Task | None:
         try:
@@ -170,7 +186,7 @@ class Resolver:
             self.taken.add(key)
             if inner:
                 value = {**(spec[name] if isinstance(spec.get(name), dict) else {}), inner: value}
-            if spec.get(name, ...) != value:
+            if spec.get(name, _plain_default(accepted[name])) != value:
                 changed = [*changed, f"{group}.{name}"]
             spec[name] = value
         for name, parameter in accepted.items():
@@ -187,8 +203,19 @@ def data_name(path: Path) -> str:
     return path.name if path.is_dir() else path.stem
 
 
+def _with_variants_settings(point: Point) -> Point:
+    """A variant's settings are overrides too, which give way to those of the whole run."""
+    variants = {group: it for group, it in point.items() if isinstance(it, Variant)}
+    own = {f"{group}.{k}": v for group, it in variants.items() for k, v in it.settings.items()}
+    return own | point
+
+
 def _is_scalar(value: Any) -> bool:
     return value is None or isinstance(value, bool | int | float | str)
+
+
+def _plain_default(parameter: inspect.Parameter) -> Any:
+    return list(parameter.default) if isinstance(parameter.default, tuple) else ...
 
 
 def _suits(task: Task, data: Dataset) -> bool:
@@ -204,15 +231,6 @@ def _role(method: Choice) -> Role:
     if role not in get_args(Role):
         raise ConfigError(f"There is no role '{role}'. {suggestion(str(role), get_args(Role))}")
     return role
-
-
-def _interpolated(config: dict[str, Any], point: Point) -> dict[str, Any]:
-    """Resolve the ${…} of YAML files. What was typed on the command line stays as typed."""
-    node = OmegaConf.create(config)
-    for key, value in point.items():
-        if isinstance(value, str) and "${" in value:
-            OmegaConf.update(node, key, value.replace("${", r"\${"))
-    return plain(node, resolve=True)
 
 
 def _set_grid(config: dict[str, Any], method: Choice, point: Point) -> None:

@@ -1,0 +1,1 @@
+"""All that a run does, with no terminal: options → sweeps → plan → execute → results."""

@@ -1,0 +1,1 @@
+"""Composing the options of the config folders with Hydra."""

@@ -1,0 +1,82 @@
+"""Everything that a run asks for, checked before any work starts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from mvsub.experiments.checking import Planner, Verdict
+from mvsub.experiments.options.composing import Options, plain
+from mvsub.experiments.overrides import Overrides
+from mvsub.experiments.resolving import Resolver
+from mvsub.experiments.settings import RunSettings
+from mvsub.experiments.sweeps import compose_base, expand, run_settings
+from mvsub.report.outputs import Output, parse_output
+from mvsub.runs.components import add_import_folders
+from mvsub.runs.experiment import Experiment
+from mvsub.runs.fingerprint import forget_sources
+from mvsub.runs.inputs import Inputs
+from mvsub.runs.worker import Job
+
+
+@dataclass(frozen=True)
+class PlannedPart:
+    jobs: list[Job]
+    outputs: list[Output]
+
+
+@dataclass(frozen=True)
+class Plan:
+    settings: RunSettings
+    inputs: Inputs
+    parts: list[PlannedPart]
+    # What the user should know about how the command was understood.
+    remarks: list[str]
+
+    @cached_property
+    def jobs(self) -> list[Job]:
+        """Each job once, although several parts may need it."""
+        return list({job.key: job for part in self.parts for job in part.jobs}.values())
+
+    @property
+    def experiments(self) -> list[Experiment]:
+        """Those that can run."""
+        runnable = (job.experiment for job in self.jobs if job.skipped is None)
+        return list({experiment.cell: experiment for experiment in runnable}.values())
+
+
+def make_plan(options: Options, overrides: Overrides, multirun: bool) -> Plan:
+    """A pair that is unsuitable or too large is skipped, unless that leaves nothing to run."""
+    add_import_folders(options.user_folders)
+    forget_sources()
+    base = compose_base(options, overrides)
+    settings = run_settings(base, overrides)
+    parts = expand(options, base, overrides, multirun)
+    inputs = Inputs(settings.data_folder)
+    resolver = Resolver(options, plain(base.task_defaults), inputs)
+    requests = [[resolver.request(point) for point in part.points] for part in parts]
+    resolver.check_all_taken()
+
+    planner = Planner(inputs, settings.limits)
+    verdicts = [list(map(planner.examine, part_requests)) for part_requests in requests]
+    refusals = [verdict.refusal for part_verdicts in verdicts for verdict in part_verdicts]
+    if refusals[0] is not None and None not in refusals:
+        raise refusals[0]
+    planned = [
+        PlannedPart(_jobs(part_verdicts), [parse_output(spec) for spec in part.outputs])
+        for part, part_verdicts in zip(parts, verdicts, strict=True)
+    ]
+    remarks = [
+        f"{key} does not apply to {', '.join(takers)}."
+        for key, takers in resolver.passed_over.items()
+        if key in overrides.values
+    ]
+    return Plan(settings, inputs, planned, remarks)
+
+
+def _jobs(verdicts: list[Verdict]) -> list[Job]:
+    jobs = [
+        Job(experiment, repeat, verdict.reason)
+        for verdict in verdicts
+        for experiment in verdict.experiments
+        for repeat in range(experiment.repeats)
+    ]
+    return list({job.key: job for job in jobs}.values())

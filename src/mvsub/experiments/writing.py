@@ -1,0 +1,72 @@
+"""The files that a run leaves beside its records."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from mvsub.atomic import write_atomically
+from mvsub.experiments.planning import Plan, PlannedPart
+from mvsub.experiments.results import PartResults
+from mvsub.report.cells import gather
+from mvsub.report.outputs import render
+from mvsub.report.results import write_results
+from mvsub.report.selection import NothingToShowError, select
+from mvsub.report.spreadsheet import to_csv
+from mvsub.runs.export import export_draws
+from mvsub.runs.inputs import protocol_key
+from mvsub.runs.record import Record
+
+
+def write_outputs(
+    plan: Plan, records: Mapping[tuple[str, int], Record], everything: list[Record]
+) -> tuple[list[PartResults], list[Path]]:
+    """Write `results.csv` of `everything`, and the tables, figures and clusters of `records`."""
+    folder = plan.settings.output_folder
+    written = [folder / "results.csv"]
+    write_results(everything, written[0])
+    parts = [
+        _rendered(part, found)
+        for part in plan.parts
+        if (found := [records[job.key] for job in part.jobs if job.key in records])
+    ]
+    written += [path for part in parts for it in part.outputs for path in it.write(folder)]
+    return parts, written + _write_assignments(records.values(), folder)
+
+
+def write_splits(plan: Plan) -> Iterator[Path]:
+    """Export each protocol's splits and masks. Yields the files' paths without their suffixes."""
+    by_repeats = sorted(plan.experiments, key=lambda experiment: experiment.repeats)
+    for key, experiment in {protocol_key(it.config): it for it in by_repeats}.items():
+        config = experiment.config
+        shown = {group: config[group] for group in ("dataset", "split", "mask", "seed")}
+        names = [config[group]["name"] for group in ("dataset", "split", "mask")]
+        stem = "-".join([*names, hashlib.sha256(key.encode()).hexdigest()[:8]])
+        path = plan.settings.output_folder / "splits" / stem
+        protocol = plan.inputs.protocol(config, experiment.task)
+        export_draws(protocol, experiment.repeats, json.dumps(shown), path)
+        yield path
+
+
+def _rendered(part: PlannedPart, records: list[Record]) -> PartResults:
+    cells, outputs, left_out = gather(records), [], {}
+    for output in part.outputs:
+        try:
+            outputs.append(render(output, select(output, cells)))
+        except NothingToShowError as reason:
+            left_out[output.name] = str(reason)
+    return PartResults(records, outputs, left_out)
+
+
+def _write_assignments(records: Iterable[Record], folder: Path) -> list[Path]:
+    """Clusters of unlabelled data: a file per experiment, with a column per repeat."""
+    tables: dict[Path, dict[str, dict[str, int]]] = {}
+    for record in records:
+        if record.assignments:
+            path = folder / f"clusters-{record.config['method']['name']}-{record.cell[:8]}.csv"
+            tables.setdefault(path, {})[f"repeat_{record.repeat}"] = record.assignments
+    for path, columns in tables.items():
+        ids = next(iter(columns.values()))
+        rows = ([sample, *(found[sample] for found in columns.values())] for sample in ids)
+        write_atomically(path, to_csv([["id", *columns], *rows]).encode("utf-8-sig"))
+    return list(tables)
