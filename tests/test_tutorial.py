@@ -36,9 +36,7 @@ def test_the_tutorial_works_from_a_wheel(tmp_path):
     ):
         (work / name).parent.mkdir(parents=True, exist_ok=True)
         (work / name).write_text(content)
-    where = (
-        "python -c 'from mvsub.experiments.options.composing import CONF_DIR; print(CONF_DIR)'\n"
-    )
+    where = "python -c 'from mvsub.data.locations import CONF_DIR; print(CONF_DIR)'\n"
     script = where + "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))
 
     done = subprocess.run(

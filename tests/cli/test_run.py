@@ -64,7 +64,7 @@ def test_help_and_version_are_our_own_and_import_no_numerical_library():
         ("seed=1.5", "seed: should be a valid integer"),
         ("method=imsl,knn", "Add -m"),
         ("imsl", "not of the form key=value"),
-        ("method=smcc", "Data for this method: bbcsport, digits"),
+        ("method=smcc", "Data for this method: bbc, bbcsport"),
         ("dataset=digits", "Methods for this data: amgl"),
         ("dataset=digits method=amgl mask=classes", "Choose from: cells, file, none, samples"),
         ("dataset=digits method=amgl split.label_ratio=0.001", "without a label"),

@@ -26,7 +26,7 @@ from mvsub.experiments.overrides import (
 from mvsub.runs.components import ConfigError, target
 from mvsub.runs.given import Given
 from mvsub.runs.inputs import IN_MEMORY
-from mvsub.runs.live_code import is_importable, live_code
+from mvsub.runs.live_code import LiveCode, is_importable, live_code
 
 
 @dataclass
@@ -105,6 +105,7 @@ class ObjectReader:
 
         if names := [name for name in self.options.names(group) if self._builds(group, name, cls)]:
             return Variant(min(names, key=differences), settings)
+        settings = {k: v for k, v in settings.items() if values[k] is not defaults.get(k, ...)}
         definition: dict[str, Any] = {"_target_": self._class_reference(cls)}
         if group == "method":
             definition["title"] = cls.__name__
@@ -135,7 +136,7 @@ class ObjectReader:
             is_file = key in MAYBE_FILE_KEYS and Path(absolute(value)).is_file()
             if is_file or key in (*FOLDER_KEYS, *FILE_KEYS):
                 return absolute(value)
-        return self._plain(value)
+        return self._plain(list(value) if isinstance(value, tuple) else value)
 
     def _plain(self, value: Any) -> Any:
         """The value as a record can hold it, or else a reference to it."""
@@ -146,7 +147,7 @@ class ObjectReader:
         if isinstance(value, PathLike):
             return absolute(value)
         if isinstance(value, list | tuple):
-            return list(map(self._plain, value))
+            return (list if isinstance(value, list) else tuple)(map(self._plain, value))
         if isinstance(value, dict) and all(isinstance(key, str) for key in value):
             return {key: self._plain(item) for key, item in value.items()}
         code = _code_of(value)
@@ -167,7 +168,7 @@ def _arguments(instance: Any, group: str) -> dict[str, Any]:
     )
 
 
-def _code_of(value: Any) -> Any:
+def _code_of(value: Any) -> LiveCode:
     try:
         return live_code(value)
     except (pickle.PicklingError, TypeError, ValueError, RecursionError) as error:

@@ -186,7 +186,7 @@ class Resolver:
             self.taken.add(key)
             if inner:
                 value = {**(spec[name] if isinstance(spec.get(name), dict) else {}), inner: value}
-            if spec.get(name, _plain_default(accepted[name])) != value:
+            if spec.get(name, ...) != value:
                 changed = [*changed, f"{group}.{name}"]
             spec[name] = value
         for name, parameter in accepted.items():
@@ -212,10 +212,6 @@ def _with_variants_settings(point: Point) -> Point:
 
 def _is_scalar(value: Any) -> bool:
     return value is None or isinstance(value, bool | int | float | str)
-
-
-def _plain_default(parameter: inspect.Parameter) -> Any:
-    return list(parameter.default) if isinstance(parameter.default, tuple) else ...
 
 
 def _suits(task: Task, data: Dataset) -> bool:

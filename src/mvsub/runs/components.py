@@ -51,8 +51,8 @@ def arguments(spec: Spec) -> dict[str, Any]:
 
 def _real(value: Any) -> Any:
     """A config's value, with its own copy of each object that it refers to."""
-    if isinstance(value, list):
-        return list(map(_real, value))
+    if type(value) in (list, tuple):
+        return type(value)(map(_real, value))
     if isinstance(value, dict):
         return {key: _real(item) for key, item in value.items()}
     is_reference = isinstance(value, str) and value in given().objects

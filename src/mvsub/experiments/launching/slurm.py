@@ -1,6 +1,6 @@
 """Running jobs as a SLURM array, or in submitit's local imitation of one.
 
-Hydra's plugin gives up at the first task that dies and cannot cancel, so only its settings are used.
+Hydra's plugin gives up at the first task that dies and cannot cancel, so only its settings serve.
 """
 
 import os

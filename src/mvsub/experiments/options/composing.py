@@ -13,6 +13,7 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
+from mvsub.data.locations import CONF_DIR as CONF_DIR
 from mvsub.experiments.options.values import quote
 
 GROUPS = (
@@ -28,9 +29,6 @@ GROUPS = (
 )
 
 Config: TypeAlias = DictConfig
-
-_PACKAGED = Path(__file__).parents[2] / "conf"
-CONF_DIR = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[4] / "conf"
 
 
 class Options:
