@@ -20,6 +20,7 @@ from .methods.clustering.lmsc import LMSC as LMSC
 from .methods.clustering.lrr import LRR as LRR
 from .methods.clustering.mlan_clustering import MLANClustering as MLANClustering
 from .methods.imputation import ViewImputer as ViewImputer
+from .methods.inputs.multi_view import MultiView as MultiView
 from .methods.preprocessing import PrincipalAxes as PrincipalAxes
 from .methods.preprocessing import UnitLength as UnitLength
 from .methods.preprocessing import ViewScaler as ViewScaler

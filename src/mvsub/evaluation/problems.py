@@ -138,8 +138,8 @@ Problem: TypeAlias = RecognitionProblem | SemiSupervisedProblem | ClusteringProb
 
 def _transformed(step: Any, Xs: list[Matrix], present: Mask) -> list[Matrix]:
     """If a user's step returns a plain list, the views that keep their zeros keep their kind."""
-    result = step.fit_transform(Xs, present=present)
     before = kinds_of(Xs)
+    result = step.fit_transform(Xs, present=present)
     if before is None or kinds_of(result) or len(result) != len(Xs):
         return result
     kinds = [

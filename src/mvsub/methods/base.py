@@ -4,10 +4,13 @@ import warnings
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
+import numpy as np
+from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
+from mvsub.methods.inputs.alignment import as_names
 from mvsub.methods.memory import available_bytes
 from mvsub.methods.parameters import check_parameters
 from mvsub.methods.views import Layout, Views, check_new_views, check_views
@@ -55,12 +58,17 @@ class Method(BaseEstimator):
 
 
 class PairedMethod(Method):
-    """A method for paired views: a list of (n_samples, n_features) matrices, dense or sparse."""
+    """A method for paired views: a list or dict of matrices with a row per sample, or a MultiView.
+
+    Attributes:
+        ids_: If views were DataFrames, the ids of the fitted samples, in the order of the results.
+    """
 
     single_view: ClassVar[bool] = False
     handles_missing_views: ClassVar[bool] = False
 
     view_layout_: Layout | None = None
+    ids_: NDArray[Any] | None = None
 
     def _training_views(self, Xs: Any, present: Any) -> Views:
         self.check_params()
@@ -70,11 +78,9 @@ class PairedMethod(Method):
                 f"{type(self).__name__} works on one view, but got {len(views.matrices)}. "
                 "Fit it on each view in turn."
             )
-        for index, present in enumerate(views.present.T):
-            if not present.any():
-                raise ValueError(f"View {index} is missing for every sample. Leave it out.")
         self.check_memory(views.n_samples, views.widths)
         self.view_widths_, self.view_layout_ = views.widths, views.layout()
+        self.ids_ = _as_plain_array(views.naming.ids)
         return views
 
     def _new_views(self, Xs: Any, present: Any) -> Views:
@@ -98,3 +104,10 @@ class PairedMethod(Method):
                 f"{type(self).__name__} with n_neighbors={n_neighbors} needs at least "
                 f"{n_neighbors + 2} samples, but got {n_samples}. Lower n_neighbors."
             )
+
+
+def _as_plain_array(ids: Any) -> NDArray[Any] | None:
+    """Numbers, or else text, which a saved model can hold."""
+    if ids is None:
+        return None
+    return np.asarray(ids) if ids.dtype.kind in "iuf" else np.array(as_names(ids))

@@ -6,8 +6,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import normalize
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
+from mvsub.methods.inputs.unpaired import check_same_order, new_samples, training_samples
 from mvsub.methods.parameters import Count, check_parameters, estimator
 from mvsub.methods.view_transformer import ViewTransformer
 from mvsub.methods.views import Views
@@ -22,11 +23,12 @@ class UnitLength(TransformerMixin, BaseEstimator):
     tasks: ClassVar[tuple[str, ...]] = ("recognition",)
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        validate_data(self, X)
+        check_same_order(X, y)
+        training_samples(self, X)
         return self
 
     def transform(self, X: Any) -> Array:
-        return normalize(validate_data(self, X, dtype=np.float64, reset=False))
+        return normalize(new_samples(self, X))
 
 
 @estimator
@@ -42,14 +44,15 @@ class PrincipalAxes(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         check_parameters(type(self), self.get_params())
-        X = normalize(validate_data(self, X, dtype=np.float64, ensure_min_samples=2))
+        check_same_order(X, y)
+        X = normalize(training_samples(self, X, fewest=2))
         self.mean_ = X.mean(axis=0)
         self.components_ = truncated_svd(X - self.mean_, self.n_axes)[2].T
         return self
 
     def transform(self, X: Any) -> Array:
         check_is_fitted(self)
-        X = normalize(validate_data(self, X, dtype=np.float64, reset=False))
+        X = normalize(new_samples(self, X))
         X -= self.mean_
         return X @ self.components_.T
 

@@ -23,8 +23,6 @@ class ViewTransformer(TransformerMixin, BaseEstimator):
     def fit(self, Xs: Any, y: Any = None, present: Any = None) -> Self:
         check_parameters(type(self), self.get_params(deep=False))
         views = check_views(Xs, present)
-        if not views.present.any(axis=0).all():
-            raise ValueError("A view is missing for every sample. Leave it out.")
         self._fit(views)
         self.view_widths_, self.view_layout_ = views.widths, views.layout()
         return self

@@ -1,26 +1,32 @@
 """Paired views as a method receives them: checked once, in floating point, gaps marked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, TypedDict
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils import check_array
 
 from mvsub.kinds import Kind, erase, settle_kinds
+from mvsub.methods.inputs.alignment import NOWHERE, columns_for, find, go_by_position
+from mvsub.methods.inputs.magnitudes import check_magnitude
+from mvsub.methods.inputs.multi_view import MultiView
+from mvsub.methods.inputs.paired import GivenViews, as_view_list, read_views
 from mvsub.numerics.arrays import Mask, Matrix
-from mvsub.view_list import ViewList, kinds_of
+from mvsub.view_list import Naming, ViewList
 
 
-class Layout(TypedDict):
+class Layout(TypedDict, total=False):
     """What a fit remembers of its views to read new samples alike. It is plain, to be saved.
 
     `unseen` marks, for a graph, the columns of the fitted samples that lacked it.
     """
 
+    names: tuple[str, ...]
     kinds: tuple[Kind, ...]
+    columns: tuple[tuple[str, ...] | None, ...]
     unseen: list[Mask | None]
+    is_sparse: list[bool]
 
 
 @dataclass(frozen=True)
@@ -32,11 +38,14 @@ class Views:
             and so do their columns in a graph.
         kinds: "features", "counts" or "graph" for each view. A graph has a column for each fitted
             sample, so it is square in a fit. It may be directed, weighted or dense.
+        naming: The ids, and the names of views and columns. The runner gives none, since row
+            numbers would betray a file's order.
     """
 
     matrices: list[Matrix]
     present: Mask
     kinds: tuple[Kind, ...] = ()
+    naming: Naming = field(default_factory=Naming)
 
     def __post_init__(self) -> None:
         if not self.kinds:
@@ -51,27 +60,47 @@ class Views:
         return [X.shape[1] for X in self.matrices]
 
     def layout(self) -> Layout:
-        return {"kinds": self.kinds, "unseen": _unseen_columns(self.kinds, self.present)}
+        return {
+            "names": self.naming.views,
+            "kinds": self.kinds,
+            "columns": self.naming.columns,
+            "unseen": _unseen_columns(self.kinds, self.present),
+            "is_sparse": [sparse.issparse(X) for X in self.matrices],
+        }
 
     def as_list(self) -> ViewList:
         """The views as the next step takes them, with NaN in the absent rows of dense ones."""
-        pairs = zip(self.matrices, ~self.present.T, strict=True)
-        return ViewList((erase(X, absent, blank=np.nan) for X, absent in pairs), self.kinds)
+        return as_view_list(self.matrices, self.present, self.kinds, self.naming)
 
 
 def check_views(Xs: Any, present: Any = None) -> Views:
-    """Validate a list of (n, d_v) matrices, in which a row of NaN is a missing view."""
-    matrices, mask = _read(Xs, present)
-    kinds = settle_kinds(matrices, mask, kinds_of(Xs))
-    return _cleaned(Views(matrices, mask, kinds), _unseen_columns(kinds, mask))
+    """Validate the views of a fit, in which a row of NaN is a missing view."""
+    if isinstance(Xs, MultiView):
+        given = Xs.for_fit().hiding(present)
+    else:
+        given = read_views(Xs, present).settled()
+    if (unused := np.flatnonzero(~given.present.any(axis=0))).size:
+        raise ValueError(f"{given.title(unused[0])} is missing for every sample. Leave it out.")
+    return _checked(given, _unseen_columns(given.kinds, given.present), is_training=True)
 
 
 def check_new_views(Xs: Any, present: Any, widths: Sequence[int], layout: Layout | None) -> Views:
-    """Validate new samples for a fitted model. One saved in format 1 may have no `layout`."""
-    layout = layout or {"kinds": ("features",) * len(widths), "unseen": [None] * len(widths)}
-    views = Views(*_read(Xs, present), layout["kinds"])
-    check_widths(views, widths)
-    return _cleaned(views, layout["unseen"])
+    """Validate new samples for a fitted model. One saved in format 1 has no `layout`."""
+    layout = _bare_layout(len(widths)) | (layout or Layout())
+    given = _in_fitted_order(read_new_views(Xs, present), layout["names"])
+    if len(given.matrices) == len(widths):
+        matrices = [_with_fitted_columns(given, v, d, layout) for v, d in enumerate(widths)]
+        given = replace(given, matrices=matrices)
+    naming = replace(given.naming, columns=layout["columns"])
+    given = replace(given, kinds=layout["kinds"], naming=naming)
+    check_widths(Views(given.matrices, given.present, given.kinds), widths)
+    return _checked(given, layout["unseen"], is_training=False)
+
+
+def read_new_views(Xs: Any, present: Any = None) -> GivenViews:
+    if isinstance(Xs, MultiView):
+        return Xs.for_prediction().hiding(present)
+    return read_views(Xs, present)
 
 
 def check_widths(views: Views, fitted: Sequence[int]) -> None:
@@ -80,79 +109,85 @@ def check_widths(views: Views, fitted: Sequence[int]) -> None:
         graphs = " A graph needs a column for each fitted sample." * ("graph" in views.kinds)
         raise ValueError(
             f"The model was fitted on views with {list(fitted)} features, but these have "
-            f"{views.widths}. Pass the same views in the same order.{graphs}"
+            f"{views.widths}. Pass the same views in the same order, with None for an absent one."
+            f"{graphs}"
         )
 
 
-def _read(Xs: Any, present: Any) -> tuple[list[Matrix], Mask]:
-    if sparse.issparse(Xs) or getattr(Xs, "ndim", None) == 2:
-        Xs = [Xs]
-    if len(Xs) == 0:
+def _bare_layout(n_views: int) -> Layout:
+    return {
+        "names": (),
+        "kinds": ("features",) * n_views,
+        "columns": (None,) * n_views,
+        "unseen": [None] * n_views,
+        "is_sparse": [False] * n_views,
+    }
+
+
+def _in_fitted_order(given: GivenViews, fitted: tuple[str, ...]) -> GivenViews:
+    """Views by name, if both the fit and the new samples name them. One left out is absent."""
+    names = given.naming.views
+    if not (names and fitted):
+        return given
+    if unknown := [name for name in names if name not in fitted]:
         raise ValueError(
-            "Xs is empty. Pass a list with one (n_samples, n_features) array per view."
+            f"The model was fitted on the views {', '.join(fitted)}, and has no {unknown[0]!r}. "
+            "Give the same views, named alike."
         )
-    matrices = [_as_float_matrix(X, index) for index, X in enumerate(Xs)]
-    lengths = [X.shape[0] for X in matrices]
-    if len(set(lengths)) > 1:
-        raise ValueError(
-            f"The views have different numbers of samples: {lengths}. Every view needs one row "
-            "per sample; write a row of NaN where a sample lacks a view."
-        )
-    mask = _checked_presence(present, (lengths[0], len(matrices)))
-    return matrices, mask & ~np.column_stack([_nan_rows(X) for X in matrices])
+    # NOWHERE picks the absent view that is appended here.
+    order = find(fitted, names, "Xs")
+    matrices = [*given.matrices, np.empty((len(given.present), 0))]
+    columns = [*given.naming.columns, None]
+    return replace(
+        given,
+        matrices=[matrices[view] for view in order],
+        present=np.pad(given.present, ((0, 0), (0, 1)))[:, order],
+        naming=replace(given.naming, views=fitted, columns=tuple(columns[view] for view in order)),
+    )
+
+
+def _with_fitted_columns(given: GivenViews, view: int, width: int, layout: Layout) -> Matrix:
+    X, title, unseen = given.matrices[view], given.title(view), layout["unseen"][view]
+    names, fitted = given.naming.columns[view], layout["columns"][view]
+    if X.shape[1] == 0:
+        shape = X.shape[0], width
+        return sparse.csr_array(shape) if layout["is_sparse"][view] else np.zeros(shape)
+    if unseen is not None and names and fitted and not go_by_position(names, fitted):
+        columns = find(fitted, names, title)
+        if (lacking := np.flatnonzero((columns == NOWHERE) & ~unseen)).size:
+            raise ValueError(
+                f"{title} is a graph, which needs a column for each fitted sample, but it has none "
+                f"for {lacking.size} of them (the first is {fitted[lacking[0]]!r}). Add them."
+            )
+        return X[:, columns]
+    order = columns_for(names, fitted, title)
+    return X if order is None else X[:, order]
 
 
 def _unseen_columns(kinds: Sequence[Kind], present: Mask) -> list[Mask | None]:
     return [~rows if kind == "graph" else None for kind, rows in zip(kinds, present.T, strict=True)]
 
 
-def _cleaned(views: Views, unseen: Sequence[Mask | None]) -> Views:
-    parts = zip(views.matrices, ~views.present.T, unseen, strict=True)
+def _checked(given: GivenViews, unseen: Sequence[Mask | None], *, is_training: bool) -> Views:
+    parts = zip(given.matrices, ~given.present.T, unseen, strict=True)
     matrices = [erase(X, rows, columns) for X, rows, columns in parts]
-    for index, X in enumerate(matrices):
-        _check_finite(X, index)
-    if (blank := np.flatnonzero(~views.present.any(axis=1))).size:
+    for view, X in enumerate(matrices):
+        _check_finite(X, given.title(view))
+        check_magnitude(X, given.title(view), is_training=is_training)
+    if (blank := np.flatnonzero(~given.present.any(axis=1))).size:
+        ids = given.naming.ids
+        first = f"row {blank[0]}" if ids is None else ids[blank[0]]
         raise ValueError(
-            f"{blank.size} samples are NaN or missing in every view (the first is row {blank[0]}). "
+            f"{blank.size} samples are NaN or missing in every view (the first is {first}). "
             "Remove them."
         )
-    return Views(matrices, views.present, views.kinds)
+    return Views(matrices, given.present, given.kinds, given.naming)
 
 
-def _as_float_matrix(X: Any, index: int) -> Matrix:
-    try:
-        X = check_array(X, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False)
-    except ValueError as error:
-        raise ValueError(
-            f"View {index} is not an (n_samples, n_features) matrix of numbers: "
-            f"{str(error).splitlines()[0]}"
-        ) from None
-    return sparse.csr_array(X) if sparse.issparse(X) else X
-
-
-def _checked_presence(present: Any, shape: tuple[int, int]) -> Mask:
-    if present is None:
-        return np.ones(shape, dtype=bool)
-    mask = np.asarray(present)
-    if mask.shape != shape or not np.isin(mask, (0, 1)).all():
-        raise ValueError(
-            f"present must be true or false for each sample and view, so of shape {shape}; "
-            f"this one has shape {mask.shape}."
-        )
-    return mask.astype(bool)
-
-
-def _nan_rows(X: Matrix) -> Mask:
-    if isinstance(X, np.ndarray):
-        return np.isnan(X).sum(axis=1) == X.shape[1]
-    nans = sparse.csr_array((np.isnan(X.data), X.indices, X.indptr), shape=X.shape)
-    return nans.sum(axis=1) == X.shape[1]
-
-
-def _check_finite(X: Matrix, index: int) -> None:
+def _check_finite(X: Matrix, title: str) -> None:
     values = X if isinstance(X, np.ndarray) else X.data
     if stray := np.count_nonzero(~np.isfinite(values)):
         raise ValueError(
-            f"View {index} has {stray} NaN or infinite cells in rows that also hold numbers. "
+            f"{title} has {stray} NaN or infinite cells in rows that also hold numbers. "
             "Fill them in, or set the whole row to NaN to mark that view as missing."
         )

@@ -29,7 +29,7 @@ class Clusterer(ClusterMixin, PairedMethod):
     random_state: Seed
 
     def fit(self, Xs: Any, y: Any = None, present: Any = None) -> Self:
-        """Cluster a list of (n_samples, n_features) views. y is ignored."""
+        """Cluster (n_samples, n_features) views. y is ignored."""
         views = self._training_views(Xs, present)
         if not 2 <= self.n_clusters < views.n_samples:
             raise ValueError(

@@ -6,10 +6,12 @@ import numpy as np
 from sklearn.base import ClassifierMixin, TransformerMixin
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.preprocessing import normalize
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from mvsub.methods.base import Method
+from mvsub.methods.inputs.alignment import aligned
+from mvsub.methods.inputs.labels import labelled_accuracy, read_labels
+from mvsub.methods.inputs.unpaired import naming_of, new_samples, training_samples
 from mvsub.numerics.arrays import Array, Indices
 
 
@@ -31,21 +33,27 @@ class Recognizer(ClassifierMixin, TransformerMixin, Method):
     components_: Array
 
     def fit(self, X: Any, y: Any, views: Any = None) -> Self:
-        """Learn from X (n_samples, n_features), classes y and each sample's view (default: one)."""
+        """Learn from X (n_samples, n_features), classes y and each sample's view (default: one).
+
+        A sample whose class is None or NaN is left out.
+        """
         self.check_params()
-        X, y = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
-        check_classification_targets(y)
+        naming = naming_of(X)
+        X = training_samples(self, X, fewest=2)
+        y, known = read_labels(y, len(X), naming, minus_one_is_a_class=True)
         self.classes_, labels = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
             raise ValueError(
                 f"{type(self).__name__} needs two or more classes, but y has one class."
             )
-        views = np.zeros(len(X)) if views is None else np.asarray(views)
+        views = np.zeros(len(X)) if views is None else np.asarray(aligned(views, naming, "views"))
         if views.shape != (len(X),):
             raise ValueError(
                 f"views must name one view for each of the {len(X)} samples, "
                 f"but has shape {views.shape}."
             )
+        if not known.all():
+            X, views = X[known], views[known]
         if (X[0] == X).all():
             raise ValueError("All samples in X are equal, so there is nothing to learn.")
         self.check_memory(len(X), [X.shape[1]])
@@ -64,6 +72,12 @@ class Recognizer(ClassifierMixin, TransformerMixin, Method):
         nearest = pairwise_distances_argmin(normalize(self.transform(X)), self.gallery_)
         return self.classes_[self.gallery_labels_[nearest]]
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy of `predict` on the samples that y labels."""
+        return labelled_accuracy(
+            self.predict(X), y, naming_of(X), sample_weight, minus_one_is_a_class=True
+        )
+
     def _fit(self, X: Array, labels: Indices, views: Indices) -> None:
         """Learn from checked input, with labels and views numbered from 0. X must not change."""
         raise NotImplementedError
@@ -73,4 +87,4 @@ class Recognizer(ClassifierMixin, TransformerMixin, Method):
 
     def _new_samples(self, X: Any) -> Array:
         check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, reset=False)
+        return new_samples(self, X)

@@ -7,10 +7,10 @@ import numpy as np
 from sklearn.base import ClassifierMixin
 
 from mvsub.methods.base import PairedMethod
-from mvsub.methods.views import Views
+from mvsub.methods.inputs.labels import UNLABELLED, labelled_accuracy, read_labels
+from mvsub.methods.views import Views, read_new_views
 from mvsub.numerics.arrays import Array, Indices
-
-UNLABELLED = -1
+from mvsub.view_list import Naming
 
 
 class SemiSupervisedClassifier(ClassifierMixin, PairedMethod):
@@ -28,9 +28,9 @@ class SemiSupervisedClassifier(ClassifierMixin, PairedMethod):
     scalable_alternative: ClassVar[str] = "auto_classify (AutoClassifier)"
 
     def fit(self, Xs: Any, y: Any, present: Any = None) -> Self:
-        """Learn from a list of (n_samples, n_features) views. In y, -1 means unlabelled."""
+        """Learn from (n_samples, n_features) views. In y, -1, None or NaN means unlabelled."""
         views = self._training_views(Xs, present)
-        labels = self._encode_labels(y, views.n_samples)
+        labels = self._encode_labels(y, views.n_samples, views.naming)
         self.label_scores_ = self._fit(views, labels)
         known = labels != UNLABELLED
         found = np.where(known, labels, self.label_scores_.argmax(axis=1))
@@ -46,22 +46,23 @@ class SemiSupervisedClassifier(ClassifierMixin, PairedMethod):
             )
         return self
 
+    def score(self, X: Any, y: Any, sample_weight: Any = None, present: Any = None) -> float:
+        """The accuracy of `predict` on those of the new samples that y labels."""
+        if not hasattr(self, "predict"):
+            raise AttributeError(
+                f"{type(self).__name__} labels only the samples that it is fitted on, so it cannot "
+                f"score new ones. Hide labels with -1 and check `transduction_`, or use "
+                f"{self.scalable_alternative}."
+            )
+        found = self.predict(X) if present is None else self.predict(X, present)
+        return labelled_accuracy(found, y, read_new_views(X).naming, sample_weight)
+
     def _fit(self, views: Views, labels: Indices) -> Array:
         """Return (n_samples, n_classes) scores. Labels are numbered from 0, or UNLABELLED."""
         raise NotImplementedError
 
-    def _encode_labels(self, y: Any, n_samples: int) -> Indices:
-        # As objects, so that a -1 among strings stays a number.
-        y = np.asarray(y, dtype=object)
-        if y.shape != (n_samples,):
-            raise ValueError(
-                f"y must hold one label for each of the {n_samples} samples, "
-                f"but has shape {y.shape}. Mark an unlabelled sample with -1."
-            )
-        known = y != UNLABELLED
-        given = np.array(y[known].tolist())
-        if given.dtype.kind == "f" and (given != given.round()).any():
-            raise ValueError("y contains NaN or fractions. Give classes, and -1 for unlabelled.")
+    def _encode_labels(self, y: Any, n_samples: int, naming: Naming | None = None) -> Indices:
+        given, known = read_labels(y, n_samples, naming or Naming())
         self.classes_, codes = np.unique(given, return_inverse=True)
         if len(self.classes_) < 2:
             raise ValueError(
