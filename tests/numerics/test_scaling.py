@@ -4,7 +4,7 @@ from scipy import sparse, stats
 from scipy.spatial.distance import pdist
 
 from mvsub.numerics.arrays import dense
-from mvsub.numerics.scaling import feature_scaling, standardise_rows, z_score
+from mvsub.numerics.scaling import feature_scaling, standardise_rows, unit_rows, z_score
 
 X = np.random.default_rng(0).normal(3, 2, size=(30, 4))
 
@@ -30,3 +30,8 @@ def test_rows_are_standardised_and_constant_ones_become_zero():
     rows = standardise_rows(np.vstack([X, np.zeros(4), np.full(4, 0.1)]))
     np.testing.assert_allclose(rows[:30], stats.zscore(X, axis=1, ddof=1))
     assert not rows[30:].any()
+
+
+def test_rows_get_unit_length_however_small_they_are():
+    X = np.array([[3.0, 4.0], [3e-40, 4e-40], [0.0, 0.0]])
+    np.testing.assert_allclose(unit_rows(X), [[0.6, 0.8], [0.6, 0.8], [0, 0]])

@@ -5,10 +5,10 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.preprocessing import normalize
 
 from mvsub.evaluation.draw import Task
 from mvsub.numerics.arrays import Array, Indices
+from mvsub.numerics.scaling import unit_rows
 
 
 @dataclass(frozen=True)
@@ -23,5 +23,5 @@ class NearestNeighbours:
     def __call__(self, gallery: Array, labels: Indices, queries: Array) -> Indices:
         if self.metric == "cosine":
             # The same ranking, by scikit-learn's much faster Euclidean search.
-            gallery, queries = normalize(gallery), normalize(queries)
+            gallery, queries = unit_rows(gallery), unit_rows(queries)
         return KNeighborsClassifier(self.k, algorithm="brute").fit(gallery, labels).predict(queries)

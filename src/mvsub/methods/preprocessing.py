@@ -5,7 +5,6 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
 from mvsub.methods.inputs.unpaired import check_same_order, new_samples, training_samples
@@ -13,7 +12,7 @@ from mvsub.methods.parameters import Count, check_parameters, estimator
 from mvsub.methods.view_transformer import ViewTransformer
 from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array
-from mvsub.numerics.scaling import FeatureScaling, feature_scaling
+from mvsub.numerics.scaling import FeatureScaling, feature_scaling, unit_rows
 from mvsub.numerics.subspaces import truncated_svd
 
 
@@ -28,7 +27,7 @@ class UnitLength(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> Array:
-        return normalize(new_samples(self, X))
+        return unit_rows(new_samples(self, X))
 
 
 @estimator
@@ -45,14 +44,14 @@ class PrincipalAxes(TransformerMixin, BaseEstimator):
     def fit(self, X: Any, y: Any = None) -> Self:
         check_parameters(type(self), self.get_params())
         check_same_order(X, y)
-        X = normalize(training_samples(self, X, fewest=2))
+        X = unit_rows(training_samples(self, X, fewest=2))
         self.mean_ = X.mean(axis=0)
         self.components_ = truncated_svd(X - self.mean_, self.n_axes)[2].T
         return self
 
     def transform(self, X: Any) -> Array:
         check_is_fitted(self)
-        X = normalize(new_samples(self, X))
+        X = unit_rows(new_samples(self, X))
         X -= self.mean_
         return X @ self.components_.T
 

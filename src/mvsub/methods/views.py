@@ -12,7 +12,7 @@ from mvsub.methods.inputs.alignment import NOWHERE, columns_for, find, go_by_pos
 from mvsub.methods.inputs.magnitudes import check_magnitude
 from mvsub.methods.inputs.multi_view import MultiView
 from mvsub.methods.inputs.paired import GivenViews, as_view_list, read_views
-from mvsub.numerics.arrays import Mask, Matrix
+from mvsub.numerics.arrays import Mask, Matrix, dense
 from mvsub.view_list import Naming, ViewList
 
 
@@ -26,7 +26,7 @@ class Layout(TypedDict, total=False):
     kinds: tuple[Kind, ...]
     columns: tuple[tuple[str, ...] | None, ...]
     unseen: list[Mask | None]
-    is_sparse: list[bool]
+    is_sparse: list[bool | None]
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,10 @@ def check_new_views(Xs: Any, present: Any, widths: Sequence[int], layout: Layout
     layout = _bare_layout(len(widths)) | (layout or Layout())
     given = _in_fitted_order(read_new_views(Xs, present), layout["names"])
     if len(given.matrices) == len(widths):
-        matrices = [_with_fitted_columns(given, v, d, layout) for v, d in enumerate(widths)]
+        matrices = [
+            _stored_alike(_with_fitted_columns(given, view, width, layout), is_sparse)
+            for view, (width, is_sparse) in enumerate(zip(widths, layout["is_sparse"], strict=True))
+        ]
         given = replace(given, matrices=matrices)
     naming = replace(given.naming, columns=layout["columns"])
     given = replace(given, kinds=layout["kinds"], naming=naming)
@@ -120,7 +123,7 @@ def _bare_layout(n_views: int) -> Layout:
         "kinds": ("features",) * n_views,
         "columns": (None,) * n_views,
         "unseen": [None] * n_views,
-        "is_sparse": [False] * n_views,
+        "is_sparse": [None] * n_views,
     }
 
 
@@ -150,8 +153,7 @@ def _with_fitted_columns(given: GivenViews, view: int, width: int, layout: Layou
     X, title, unseen = given.matrices[view], given.title(view), layout["unseen"][view]
     names, fitted = given.naming.columns[view], layout["columns"][view]
     if X.shape[1] == 0:
-        shape = X.shape[0], width
-        return sparse.csr_array(shape) if layout["is_sparse"][view] else np.zeros(shape)
+        return sparse.csr_array((X.shape[0], width))
     if unseen is not None and names and fitted and not go_by_position(names, fitted):
         columns = find(fitted, names, title)
         if (lacking := np.flatnonzero((columns == NOWHERE) & ~unseen)).size:
@@ -162,6 +164,13 @@ def _with_fitted_columns(given: GivenViews, view: int, width: int, layout: Layou
         return X[:, columns]
     order = columns_for(names, fitted, title)
     return X if order is None else X[:, order]
+
+
+def _stored_alike(X: Matrix, is_sparse: bool | None) -> Matrix:
+    """As in the fit, since a step may treat the two forms differently: only dense is centred."""
+    if is_sparse is None:
+        return X
+    return sparse.csr_array(X) if is_sparse else dense(X)
 
 
 def _unseen_columns(kinds: Sequence[Kind], present: Mask) -> list[Mask | None]:

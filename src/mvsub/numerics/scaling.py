@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import row_norms
 from sklearn.utils.sparsefuncs import mean_variance_axis
 
 from mvsub.numerics.arrays import Array, Matrix
@@ -42,6 +44,14 @@ def feature_scaling(X: Matrix) -> FeatureScaling:
 def z_score(X: Matrix) -> Matrix:
     """X with features of variance 1, centred if it is dense. Constant features become 0."""
     return feature_scaling(X).apply(X)
+
+
+def unit_rows(X: Matrix) -> Matrix:
+    """Rows of length 1, or of zeros. Unlike `normalize`, it scales dense rows below 1e-15 too."""
+    if not isinstance(X, np.ndarray):
+        return normalize(X)
+    lengths = row_norms(X)
+    return X / np.where(lengths > 0, lengths, 1)[:, None]
 
 
 def standardise_rows(X: Array) -> Array:

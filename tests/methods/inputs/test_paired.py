@@ -130,6 +130,11 @@ def test_ids_and_names_pass_through_a_pipeline():
     assert found.score([A.iloc[:, ::-1], None], shuffled(predictions)) == 1
 
 
+def test_new_samples_are_scaled_alike_however_they_are_stored():
+    scaler = ViewScaler().fit([XA])
+    np.testing.assert_equal(scaler.transform([sparse.csr_array(XA)]), scaler.transform([XA]))
+
+
 def test_the_gaps_of_a_sparse_view_pass_from_step_to_step():
     present = np.c_[np.ones(60, dtype=bool), np.arange(60) > 5]
     scaled = ViewScaler().fit_transform([XA, sparse.csr_array(XB)], present=present)

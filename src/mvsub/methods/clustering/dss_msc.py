@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
-from sklearn.preprocessing import normalize
 
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.dss_msc_solver import solve
@@ -12,6 +11,7 @@ from mvsub.methods.clustering.dss_msc_state import peak_bytes, random_start
 from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
 from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Indices
+from mvsub.numerics.scaling import unit_rows
 from mvsub.numerics.spectral import spectral_clustering
 
 
@@ -69,7 +69,7 @@ class DSSMSC(Clusterer):
         q = self.n_shared + self.n_specific
         D = {"both": self.n_shared, "shared": q, "specific": 0}[self.parts]
         state, trace = solve(
-            [normalize(X).T for X in views.matrices],
+            [unit_rows(X).T for X in views.matrices],
             *random_start(views.n_samples, len(views.matrices), D, q - D, rng),
             lam=self.lam,
             beta=self.beta,

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
@@ -14,6 +13,7 @@ from mvsub.numerics.arrays import Array, Indices, Matrix, max_row_sum
 from mvsub.numerics.iteration import Trace, iterate, residual_below
 from mvsub.numerics.proximal import shrink_columns
 from mvsub.numerics.row_space import row_space_coordinates
+from mvsub.numerics.scaling import unit_rows
 from mvsub.numerics.solves import inverse_positive, shifted_gram
 from mvsub.numerics.spectral import coefficient_affinity, spectral_clustering
 from mvsub.numerics.subspaces import quick_polar
@@ -147,7 +147,7 @@ class LMSC(Clusterer):
         return 8 * n_samples * (3 * n_samples + 8 * rows + 2 * sum(widths))
 
     def _fit(self, views: Views, rng: np.random.RandomState) -> Indices:
-        units = [normalize(X) for X in views.matrices]
+        units = [unit_rows(X) for X in views.matrices]
         if any(map(sparse.issparse, units)):
             X = sparse.hstack([sparse.csr_array(unit) for unit in units], format="csr")
         else:

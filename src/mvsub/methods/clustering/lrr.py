@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from sklearn.preprocessing import normalize
 
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
@@ -14,6 +13,7 @@ from mvsub.numerics.arrays import Array, Indices, Matrix, max_abs
 from mvsub.numerics.iteration import Trace, iterate, residual_below
 from mvsub.numerics.proximal import shrink_columns, soft_threshold
 from mvsub.numerics.row_space import row_space
+from mvsub.numerics.scaling import unit_rows
 from mvsub.numerics.spectral import coefficient_affinity, spectral_clustering
 from mvsub.numerics.warm_threshold import WarmThreshold
 
@@ -128,7 +128,7 @@ class LRR(Clusterer):
         return 8 * n_samples * max(3 * n_samples, n_samples + 14 * rank)
 
     def _fit(self, views: Views, rng: np.random.RandomState) -> Indices:
-        X = normalize(views.matrices[0]).T
+        X = unit_rows(views.matrices[0]).T
         Z, trace = solve(X, lam=self.lam, max_iter=self.max_iter, tol=self.tol)
         self._keep_trace(trace)
         self.affinity_ = coefficient_affinity(Z)

@@ -5,7 +5,6 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.base import ClassifierMixin, TransformerMixin
 from sklearn.metrics import pairwise_distances_argmin
-from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
 from mvsub.methods.base import Method
@@ -13,6 +12,7 @@ from mvsub.methods.inputs.alignment import aligned
 from mvsub.methods.inputs.labels import labelled_accuracy, read_labels
 from mvsub.methods.inputs.unpaired import naming_of, new_samples, training_samples
 from mvsub.numerics.arrays import Array, Indices
+from mvsub.numerics.scaling import unit_rows
 
 
 class Recognizer(ClassifierMixin, TransformerMixin, Method):
@@ -59,7 +59,7 @@ class Recognizer(ClassifierMixin, TransformerMixin, Method):
         self.check_memory(len(X), [X.shape[1]])
         self._fit(X, labels, np.unique(views, return_inverse=True)[1])
         if not self.has_own_classifier:
-            self.gallery_ = normalize(self._project(X))
+            self.gallery_ = unit_rows(self._project(X))
             self.gallery_labels_ = labels
         return self
 
@@ -69,7 +69,7 @@ class Recognizer(ClassifierMixin, TransformerMixin, Method):
 
     def predict(self, X: Any) -> Any:
         """The class of each row of X."""
-        nearest = pairwise_distances_argmin(normalize(self.transform(X)), self.gallery_)
+        nearest = pairwise_distances_argmin(unit_rows(self.transform(X)), self.gallery_)
         return self.classes_[self.gallery_labels_[nearest]]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:

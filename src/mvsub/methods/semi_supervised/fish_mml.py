@@ -8,7 +8,6 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from sklearn.preprocessing import normalize
 
 from mvsub.methods.parameters import Count, NonNegative, Seed, estimator
 from mvsub.methods.semi_supervised.base import UNLABELLED, SemiSupervisedClassifier
@@ -17,6 +16,7 @@ from mvsub.numerics.arrays import Array, Indices, Matrix, dense, one_hot
 from mvsub.numerics.graphs import nearest_neighbours
 from mvsub.numerics.iteration import Trace, iterate, objective_settled
 from mvsub.numerics.principal import principal_coordinates
+from mvsub.numerics.scaling import unit_rows
 from mvsub.numerics.subspaces import leading_eigenpairs
 
 
@@ -90,7 +90,7 @@ class FISHMML(SemiSupervisedClassifier):
     def _fit(self, views: Views, labels: Indices) -> Array:
         labelled, n_classes = np.flatnonzero(labels != UNLABELLED), len(self.classes_)
         known = [X[labelled] for X in views.matrices]
-        Xs, bases = zip(*(principal_coordinates(normalize(dense(X))) for X in known), strict=True)
+        Xs, bases = zip(*(principal_coordinates(unit_rows(dense(X))) for X in known), strict=True)
         self.gallery_labels_ = labels[labelled]
         Y = one_hot(self.gallery_labels_, n_classes)
         scatters = [scatter(X, Y, self.lam1) for X in Xs]
@@ -108,7 +108,7 @@ class FISHMML(SemiSupervisedClassifier):
 
     def _project(self, matrices: Sequence[Matrix]) -> Array:
         pairs = zip(matrices, self.projections_, strict=True)
-        return np.hstack([normalize(X) @ P for X, P in pairs])
+        return np.hstack([unit_rows(X) @ P for X, P in pairs])
 
     def _nearest_label(self, matrices: Sequence[Matrix]) -> Indices:
         _, nearest = nearest_neighbours(self.gallery_, 1, queries=self._project(matrices))
