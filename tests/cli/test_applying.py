@@ -1,3 +1,5 @@
+import errno
+import os
 from pathlib import Path
 
 import numpy as np
@@ -5,6 +7,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+from mvsub import KNN, save_model
 from synthetic import few_labels, paired, unpaired
 
 NAMES = np.array(["猫", "-1", "=1+1", ""])
@@ -138,3 +141,67 @@ def test_a_broken_method_blocks_no_other_model(mvsub, truth, own_method):
     mvsub("fit", "old", "method=smcc")
     outcome = mvsub("predict", "old_smcc.mvsub", "new", *own_method("unparsable", "if"))
     assert (outcome.code, "SyntaxError" in outcome.err) == (0, True)
+
+
+def test_fit_and_predict_show_what_bears_on_the_result(mvsub, truth):
+    read("old/labels.csv").replace({"label": {"": "NA"}}).to_csv("old/labels.csv", index=False)
+    assert "set dataset.unlabelled=NA" in mvsub("fit", "old", "method=mvar").err
+    outcome = mvsub("fit", "old", "method=mvar", "dataset.unlabelled=NA", "--overwrite")
+    assert (outcome.code, "NA" in outcome.err) == (0, False)
+    assert read("old_mvar.csv").source.value_counts().to_dict() == {"predicted": 55, "given": 15}
+    Path("new/sizes.xlsx").touch()
+    assert "sizes.xlsx" in mvsub("predict", "old_mvar.mvsub", "new").err
+
+
+@pytest.fixture
+def table():
+    """One table whose classes differ in x0 alone. Its mean lies in the middle class."""
+    labels = np.arange(60) % 3
+    X = np.random.default_rng(0).normal(scale=0.1, size=(60, 2))
+    X[:, 0] += 10 + 5 * labels
+    table = pd.DataFrame(X, pd.Index([f"s{row}" for row in range(60)], name="id")).add_prefix("x")
+    return table.assign(label=np.array(["low", "middle", "high"])[labels])
+
+
+@pytest.mark.parametrize("stage", ["fit", "predict"])
+def test_stray_cells_get_the_means_of_the_fit(mvsub, table, stage):
+    keys = {"fit": [], "predict": [], stage: ["dataset.bad_cells=mean"]}
+    table.to_csv("old.csv")
+    mvsub("fit", "old.csv", "method=auto_classify", *keys["fit"])
+    new = table[table.label == "high"].drop(columns="label")
+    new.iloc[0, 0] = np.nan
+    for rows in (new, new[:1]):
+        rows.to_csv("new.csv")
+        words = ["old_auto_classify.mvsub", "new.csv", "--overwrite", *keys["predict"]]
+        assert "with the means of the fit" in mvsub("predict", *words).err
+        assert read("new_predicted.csv").label.tolist() == ["middle"] + ["high"] * (len(rows) - 1)
+
+
+def test_a_new_file_may_or_may_not_be_laid_out_as_the_fitted_one(mvsub, table):
+    Path("old.csv").write_text("run,7,8,today\n" + table.to_csv())
+    assert mvsub("fit", "old.csv", "method=mvar", "dataset.skip_rows=1").code == 0
+    table.to_csv("plain.csv")
+    for name in ("old", "plain"):
+        outcome = mvsub("predict", "old_mvar.mvsub", f"{name}.csv")
+        assert ("Read with the fit's dataset.skip_rows=1" in outcome.err) == (name == "old")
+        assert read(f"{name}_predicted.csv").id.tolist() == table.index.tolist()
+    table.drop(columns="x1").to_csv("short.csv")
+    assert "lacks here: x1" in mvsub("predict", "old_mvar.mvsub", "short.csv").err
+
+
+def test_a_failed_save_names_the_file_and_keeps_both_old_ones(mvsub, truth, monkeypatch):
+    def fill_the_disk(descriptor):
+        if os.fstat(descriptor).st_size > 3000:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    for name in ("out.csv", "out.mvsub"):
+        Path(name).write_text("precious")
+    monkeypatch.setattr(os, "fsync", fill_the_disk)
+    outcome = mvsub("fit", "old", "method=mvar", "--out", "out.csv", "--overwrite")
+    assert (outcome.code, outcome.out, "out.mvsub" in outcome.err) == (2, "", True)
+    assert [path.read_text() for path in Path().glob("*.*")] == ["precious"] * 2
+
+
+def test_a_bare_estimator_is_sent_back_to_python(mvsub, truth):
+    save_model(KNN(), "bare.mvsub")
+    assert "with mvsub.load_model" in mvsub("predict", "bare.mvsub", "new").err

@@ -6,15 +6,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from mvsub.atomic import write_atomically
+from mvsub.atomic import write_atomically, write_together
 from mvsub.cli.overrides import parse_overrides
 from mvsub.data.containers import UNLABELLED, Dataset, PairedData
-from mvsub.experiments.applying import prepare_fit, prepare_prediction
+from mvsub.experiments.applying import apply_model, prepare_fit
 from mvsub.experiments.options.composing import Options
+from mvsub.experiments.overrides import absolute
 from mvsub.experiments.resolving import data_name
 from mvsub.report.spreadsheet import to_csv
 from mvsub.runs.model import Model
-from mvsub.runs.model_file import save_model
+from mvsub.runs.model_file import model_bytes
 
 
 def fit_file(
@@ -31,12 +32,14 @@ def fit_file(
     out = (out or Path(f"{data_name(task.source)}_{model.name}.csv")).expanduser()
     model_path = (model_path or out.with_suffix(".mvsub")).expanduser()
     _check_outputs({"--out": out, "--model": model_path}, [task.source], overwrite)
+    _print_notes(data.cautions)
     if model.impute is not None and isinstance(data, PairedData) and not data.present.all():
         fill = getattr(model.impute, "strategy", type(model.impute).__name__)
-        print(f"note: missing views are filled by impute={fill}.", file=sys.stderr)
+        _print_notes([f"missing views are filled by impute={fill}."])
     model, found = model.fit(data)
-    _write_labels(model, data, found, out, mark_given=bool(model.class_names))
-    save_model(model, model_path)
+    labels = _label_table(model, data, found, mark_given=bool(model.class_names))
+    write_together({out: labels, model_path: model_bytes(model)})
+    _print_written(model, data, out)
     print(f"Wrote the model to {model_path}")
     return 0
 
@@ -49,11 +52,14 @@ def predict_file(
     out: Path | None,
     overwrite: bool,
 ) -> int:
+    source = Path(absolute(path))
+    out = (out or Path(f"{data_name(source)}_predicted.csv")).expanduser()
+    _check_outputs({"--out": out}, [source, model_path], overwrite)
     with Options(folders) as options:
-        task = prepare_prediction(options, model_path, path, _keys(words))
-    out = (out or Path(f"{data_name(task.source)}_predicted.csv")).expanduser()
-    _check_outputs({"--out": out}, [task.source, model_path], overwrite)
-    _write_labels(task.model, task.data, task.model.predict(task.data), out, mark_given=False)
+        model, data, found = apply_model(options, model_path, path, _keys(words))
+    _print_notes(data.cautions)
+    write_atomically(out, _label_table(model, data, found, mark_given=False))
+    _print_written(model, data, out)
     return 0
 
 
@@ -85,9 +91,7 @@ def _check_outputs(outputs: dict[str, Path], inputs: list[Path], overwrite: bool
         taken.append(whole)
 
 
-def _write_labels(
-    model: Model, data: Dataset, found: Iterable[int], path: Path, *, mark_given: bool
-) -> None:
+def _label_table(model: Model, data: Dataset, found: Iterable[int], *, mark_given: bool) -> bytes:
     names = model.class_names
     columns = {"id": list(data.ids)}
     columns["label" if names else "cluster"] = [names[i] if names else str(i) for i in found]
@@ -95,5 +99,14 @@ def _write_labels(
         columns["source"] = ["predicted" if i == UNLABELLED else "given" for i in data.labels]
     rows = [columns, *zip(*columns.values(), strict=True)]
     # The byte-order mark lets spreadsheets show names in any script.
-    write_atomically(path, to_csv(rows).encode("utf-8-sig"))
-    print(f"Wrote the {'labels' if names else 'clusters'} of {data.n_samples} samples to {path}")
+    return to_csv(rows).encode("utf-8-sig")
+
+
+def _print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(f"note: {note}", file=sys.stderr)
+
+
+def _print_written(model: Model, data: Dataset, path: Path) -> None:
+    found = "labels" if model.class_names else "clusters"
+    print(f"Wrote the {found} of {data.n_samples} samples to {path}")

@@ -8,10 +8,12 @@ from typing import Any
 
 from mvsub.data.containers import Dataset
 from mvsub.experiments.checking import Request, imputation, with_cluster_count
+from mvsub.experiments.new_file import LAYOUT, READING, predict_new_file
 from mvsub.experiments.options.composing import Options, plain
 from mvsub.experiments.overrides import Variant, absolute
 from mvsub.experiments.resolving import Resolver
 from mvsub.experiments.sweeps import Point, base_point, group_hint
+from mvsub.numerics.arrays import Indices
 from mvsub.runs.components import (
     ConfigError,
     Spec,
@@ -26,12 +28,12 @@ from mvsub.runs.model import Model
 from mvsub.runs.model_file import class_name, load_model
 
 _FIT_KEYS = ("dataset", "method", "preprocess", "impute", "seed")
-_FEATURE_OPTIONS = ("image_size", "colour")
+_SAVED_GROUPS = ("method", "preprocess", "impute")
 
 
 @dataclass(frozen=True)
 class Application:
-    """A model, and the file that it is about to be fitted on or applied to."""
+    """A model, and the file that it is about to be fitted on."""
 
     model: Model
     data: Dataset
@@ -51,19 +53,29 @@ def prepare_fit(options: Options, path: str, keys: Mapping[str, Any]) -> Applica
     request.check()
     spec = request.config["dataset"]
     data = resolver.inputs.dataset(spec)
-    return Application(_unfitted_model(request, data), data, Path(spec["path"]))
+    return Application(_unfitted_model(request, data, _given(spec, keys)), data, Path(spec["path"]))
 
 
-def prepare_prediction(
+def apply_model(
     options: Options, model_path: Path, path: str, keys: Mapping[str, Any]
-) -> Application:
-    """The saved model, and the new file, read as the model's own file was."""
+) -> tuple[Model, Dataset, Indices]:
+    """The saved model, the samples of the new file, and their predictions."""
     resolver, point = _resolving(options, path, keys, ("dataset",))
-    spec: Spec = resolver.choose("dataset", point).spec
+    spec = resolver.choose("dataset", point).spec
     resolver.check_all_taken()
     model = load_model(model_path, set(_own_classes(options)))
-    spec |= {key: value for key, value in model.reading.items() if f"dataset.{key}" not in point}
-    return Application(model, resolver.inputs.dataset(spec), Path(spec["path"]))
+    if not isinstance(model, Model):
+        raise ConfigError(
+            f"{model_path} holds a bare {type(model).__name__}, which knows nothing of files. "
+            "Apply it from Python with mvsub.load_model, or make a model with `mvsub fit`."
+        )
+    return model, *predict_new_file(model, resolver.inputs, spec, _given(spec, keys))
+
+
+def _given(spec: Spec, keys: Mapping[str, Any]) -> dict[str, Any]:
+    """The data set's options that the user set."""
+    named = {key.split(".")[1] for key in keys if key.startswith("dataset.")}
+    return {key: value for key, value in spec.items() if key in named}
 
 
 def _resolving(
@@ -81,7 +93,7 @@ def _resolving(
     return Resolver(options, plain(base.task_defaults), Inputs(Path())), point | {**keys}
 
 
-def _unfitted_model(request: Request, data: Dataset) -> Model:
+def _unfitted_model(request: Request, data: Dataset, given: dict[str, Any]) -> Model:
     config = request.config
     method = build_method(with_cluster_count(config["method"], data), config["seed"])
     if getattr(method, "single_view", False) and len(data.view_names) > 1:
@@ -95,14 +107,18 @@ def _unfitted_model(request: Request, data: Dataset) -> Model:
         preprocess=build(config["preprocess"]),
         # Kept even for complete data, since new data may have gaps.
         impute=build(imputation(request, method)),
-        reading={key: value for key in _FEATURE_OPTIONS if (value := config["dataset"][key])},
+        reading={key: given[key] for key in READING if key in given},
+        layout={key: given[key] for key in LAYOUT if given.get(key) is not None},
     )
 
 
 def _own_classes(options: Options) -> Iterator[str]:
-    """The classes of the user's methods. A broken one must not block the others' models."""
-    for name in options.own_names("method"):
-        try:
-            yield class_name(target({"name": name} | options.load("method", name)))
-        except ValueError as error:
-            warnings.warn(str(error), stacklevel=2)
+    """The classes in the user's configs. A broken one must not block the others' models."""
+    for group in _SAVED_GROUPS:
+        for name in options.own_names(group):
+            try:
+                spec = {"name": name} | options.load(group, name)
+                if "_target_" in spec:
+                    yield class_name(target(spec))
+            except ValueError as error:
+                warnings.warn(str(error), stacklevel=2)

@@ -88,7 +88,7 @@ def load_model(path: str | PathLike[str], trusted: Iterable[type | str] = ()) ->
 def _estimators(model: Any) -> list[Any]:
     """The estimators that the user chose, as opposed to what those hold."""
     if isinstance(model, Model):
-        return _estimators(model.method)
+        return [model.method, model.preprocess, model.impute]
     return [step for _, step in model.steps] if isinstance(model, Pipeline) else [model]
 
 
