@@ -6,10 +6,10 @@ views: null            # the variables or tables that are views, such as [X1,X2]
 labels: null           # the variable, column or file with the labels; false for none
 label_name: null       # the variable or column within a separate file of labels
 unlabelled: null       # the label that means unknown, such as -1
-ignore: null           # variables, columns, files or folders to leave out
+ignore: null           # variables, columns, rows, files or folders to leave out
 id_column: null        # the column or vector of sample ids; false matches rows by order
 view_column: null      # the column or vector of each sample's view (recognition)
-orientation: null      # samples are: rows | columns
+orientation: null      # samples are: rows | columns, or by view, such as {mrna:columns}
 presence: null         # the variable that says which views are present; false for none
 zero_rows: keep        # an all-zero row is data (keep) or a missing view (missing)
 bad_cells: refuse      # stray NaN or infinite cells: refuse | mean | zero | missing | drop | keep

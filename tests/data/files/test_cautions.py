@@ -17,7 +17,7 @@ EVENTS = {
     "Merged ids": ({"b.csv": B.replace("s2", "S2")}, {"lookalikes": "merge"}),
     "only labels.csv has: s9": ({"labels.csv": "id,label\ns1,x\ns9,z\n"}, {}),
     "treated by bad_cells=mean": ({"a.csv": A.replace("4", "")}, {"bad_cells": "mean"}),
-    "line 5 sums up": ({"b.csv": B + "Total,60\n"}, {}),
+    "a summary of the rest: line 5": ({"b.csv": B + "Total,60\n"}, {}),
 }
 
 

@@ -12,9 +12,12 @@ from mvsub.data.files.classes import without_points
 from mvsub.data.files.names import listing, plain
 from mvsub.data.files.request import Request
 from mvsub.data.files.tables.columns import find_id_column, find_label_column, require_column
+from mvsub.data.files.tables.frames import Frame, read_frame
 from mvsub.data.files.tables.matching import check_ids, unify_ids
 from mvsub.data.files.tables.numbers import is_text
-from mvsub.data.files.tables.table import Table, read_table
+from mvsub.data.files.tables.orientation import has_labels_across
+from mvsub.data.files.tables.table import Table, as_table
+from mvsub.data.files.tables.turning import turn
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +67,8 @@ class LabelFile:
             raise DataError(
                 f"No id in {self.path.name} ({listing(own, 3)}) is among the data's "
                 f"({listing(wanted, 3)}). Choose the id column with dataset.id_column=…, or match "
-                "rows by their order with dataset.id_column=false."
+                "rows by their order with dataset.id_column=false. If samples are columns, set "
+                "dataset.orientation=columns."
             )
         if extra:
             self.request.caution(f"Ids that only {self.path.name} has: {listing(sorted(extra))}.")
@@ -93,32 +97,67 @@ def read_label_file(path: Path, request: Request, id_name: str | None = None) ->
     if path.suffix.lower() in ARRAY_SUFFIXES:
         return LabelFile(path, _from_variables(path, request), request)
     table = read_label_table(path, request)
-    free = [j for j, name in enumerate(table.columns) if not request.ignores(name)]
-    if len(table) == 1 and len(free) > 2 and not table.has_header:  # a row vector
+    free, label = _free_columns(table, request)
+    if _is_row_vector(table, free):
         return LabelFile(path, without_points(table.cells[0].tolist()), request)
-    if request.label_name:
-        require_column([table], request.label_name, "label_name")
-        label = table.find(request.label_name)
-    else:
-        label = find_label_column(table, free)
-    others = [j for j in free if j != label]
-    identifier = None
-    if len(free) > 1 or plain(table.columns[0]) == "id":
-        identifier = find_id_column(table, others, id_name or request.id_column or None, request)
-    if identifier is None and len(free) == 2 and not _is_binary(table, free):
-        is_remark = label is not None and len(set(table.column(others[0]))) < len(table)
-        identifier = None if is_remark else others[0]
-    others = [j for j in others if j != identifier]
-    labels = _from_columns(table, others if label is None else [label])
+    identifier = label_id_column(table, request, id_name)
+    labels = _from_columns(
+        table, [j for j in free if j != identifier] if label is None else [label]
+    )
     use_ids = identifier is not None and request.id_column is not False
     ids = without_points(table.column(identifier or 0)) if use_ids else None
     return LabelFile(path, labels, request, ids, table)
 
 
 def read_label_table(path: Path, request: Request) -> Table:
-    """The table, without the settings that describe how the views' tables are laid out."""
-    layout = {"header": None, "skip_rows": 0, "orientation": None, "decimal": None}
-    return read_table(path, request.model_copy(update=layout))
+    return as_label_table(read_label_frame(path, request), request)
+
+
+def read_label_frame(path: Path, request: Request) -> Frame:
+    """With samples in rows. Only an orientation that names this file applies to it."""
+    request = _for_labels(request)
+    frame = read_frame(path, request)
+    stated = request.orientation_of(path.stem, path.name)
+    is_turned = stated == "columns" or (not stated and has_labels_across(frame))
+    return turn(frame, request) if is_turned else frame
+
+
+def as_label_table(frame: Frame, request: Request) -> Table:
+    return as_table(frame, _for_labels(request))
+
+
+def label_id_column(table: Table, request: Request, name: str | None = None) -> int | None:
+    """The id column of a table of labels. Of two columns, it is the one that is no label."""
+    free, label = _free_columns(table, request)
+    others = [j for j in free if j != label]
+    if _is_row_vector(table, free) or (len(free) < 2 and plain(table.columns[0]) != "id"):
+        return None
+    name = request.id_column or None if name is None else name
+    identifier = find_id_column(table, others, name, request)
+    if identifier is None and len(free) == 2 and not _is_binary(table, free):
+        is_remark = label is not None and len(set(table.column(others[0]))) < len(table)
+        return None if is_remark else others[0]
+    return identifier
+
+
+def _for_labels(request: Request) -> Request:
+    """The request without the settings that describe how the views' tables are laid out."""
+    by_name = request.orientation if isinstance(request.orientation, dict) else None
+    layout = {"header": None, "skip_rows": 0, "orientation": by_name, "decimal": None}
+    return request.model_copy(update=layout)
+
+
+def _free_columns(table: Table, request: Request) -> tuple[list[int], int | None]:
+    """The columns that are not ignored, and the one that is named as the labels."""
+    free = [j for j, name in enumerate(table.columns) if not request.ignores(name)]
+    if request.label_name and not _is_row_vector(table, free):
+        require_column([table], request.label_name, "label_name")
+        return free, table.find(request.label_name)
+    return free, find_label_column(table, free)
+
+
+def _is_row_vector(table: Table, free: list[int]) -> bool:
+    return len(table) == 1 and len(free) > 2 and not table.has_header
 
 
 def _from_variables(path: Path, request: Request) -> list[str]:

@@ -1,6 +1,6 @@
 """`load`: a user's file or folder as a data set."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -16,6 +16,7 @@ from mvsub.data.files.folders import Contents, survey_folder
 from mvsub.data.files.images import IMAGE_SUFFIXES, read_images
 from mvsub.data.files.label_files import read_label_file
 from mvsub.data.files.limits import MAX_GB
+from mvsub.data.files.names import listing
 from mvsub.data.files.request import (
     BadCells,
     EmptyRows,
@@ -43,7 +44,7 @@ def load(
     ignore: _Name | Sequence[_Name] | None = None,
     id_column: _Name | Literal[False] | None = None,
     view_column: _Name | Literal[False] | None = None,
-    orientation: Orientation | None = None,
+    orientation: Orientation | Mapping[str, Orientation] | None = None,
     presence: str | Literal[False] | None = None,
     zero_rows: ZeroRows = "keep",
     bad_cells: BadCells = "refuse",
@@ -70,10 +71,10 @@ def load(
         labels: The variable, column or file that holds the labels; False for none.
         label_name: The variable or column within a separate file of labels.
         unlabelled: The label that means unknown, such as -1. An empty or NaN one always does.
-        ignore: Variables, columns, files or folders to leave out.
+        ignore: Variables, columns, rows, files or folders to leave out.
         id_column: The column or vector of sample ids; False matches rows by their order.
         view_column: The column or vector of each sample's view, which makes the data unpaired.
-        orientation: Whether samples are "rows" or "columns".
+        orientation: Whether samples are "rows" or "columns", in every view or by the view's name.
         presence: The variable that says which views each sample has; False for none.
         zero_rows: Whether an all-zero row is data ("keep") or a "missing" view.
         bad_cells: For stray NaN or infinite cells: "refuse", fill with the column's "mean" or
@@ -98,7 +99,9 @@ def load(
     """
     request = Request.checked(dict(locals()))
     try:
-        return assemble(_read(request), request)
+        draft = _read(request)
+        _report_unmet_names(draft, request)
+        return assemble(draft, request)
     except OSError as error:
         raise DataError(
             f"{error.filename or request.path} cannot be read: {error.strerror}. Check its "
@@ -133,6 +136,19 @@ def _read(request: Request) -> Draft:
         _refuse_unusable(request, "a folder of several tables", "view_column")
     draft = read_tables(contents.tables, contents.label_path, request)
     return draft if path.is_dir() else _select_views(draft, request)
+
+
+def _report_unmet_names(draft: Draft, request: Request) -> None:
+    if names := request.unmet("orientation"):
+        raise DataError(
+            f"dataset.orientation names {listing(names)}, but the views are {listing(draft.names)}."
+        )
+    # No refusal, since new data may rightly lack a column that the training data had.
+    if names := request.unmet("ignore"):
+        request.caution(
+            f"dataset.ignore names {listing(names)}, which matches no variable, column, row or "
+            "file. Check the spelling."
+        )
 
 
 def _refuse_unusable(request: Request, kind: str, *keys: str) -> None:

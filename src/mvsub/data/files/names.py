@@ -14,11 +14,35 @@ ID_NAMES = frozenset(
     | {"file", "filename", "filenames", "编号"}
 )
 VIEW_NAMES = frozenset({"view", "views", "viewid", "pose", "poses", "camera", "视角", "视图"})
+_SUBJECT_NAMES = frozenset(
+    {"patient", "subject", "participant", "donor", "specimen", "individual", "person", "case"}
+    | {"sample", "no", "nr", "pid", "uid", "barcode", "患者", "样本"}
+)
 
 
 def plain(name: str) -> str:
     """A name without case, spaces or punctuation, so that `True_Label` is `truelabel`."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def name_stem(name: str) -> str:
+    """The same for `patient`, `Patient No` and `patient_id`."""
+    return re.sub(r"(?<=.)(id|no|nr|num|number|code|name)$", "", plain(name))
+
+
+def is_id_name(name: str) -> bool:
+    return plain(name) in ID_NAMES or bool(re.search(r"[\W_](?i:id)$|[a-z]I[dD]$", name))
+
+
+def is_subject_name(name: str) -> bool:
+    """Whether it says who a row is about. Such a word may also head a feature, as a term does."""
+    return plain(name) in _SUBJECT_NAMES or name_stem(name) in _SUBJECT_NAMES
+
+
+def id_key(text: str) -> str:
+    """The same for an id and what programs make of it: 007 and 7, or R's T-1, 2T and T.1, X2T."""
+    dotted = re.sub(r"[\W_]+", ".", unicodedata.normalize("NFKC", text).casefold()).rstrip(".")
+    return re.sub(r"^x(?=[\d.])|(?<!\d)0+(?=\d)", "", dotted) or text
 
 
 def tidy(text: str) -> str:

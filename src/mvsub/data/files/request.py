@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.limits import check_size
+from mvsub.data.files.names import ID_NAMES, LABEL_NAMES, VIEW_NAMES, plain, tidy
 
 Orientation: TypeAlias = Literal["rows", "columns"]
 Decimal: TypeAlias = Literal["point", "comma"]
@@ -50,7 +51,7 @@ class Request(BaseModel):
     ignore: Annotated[list[str] | None, _OneOrMore]
     id_column: _NameOrOff
     view_column: _NameOrOff
-    orientation: Orientation | None
+    orientation: Orientation | dict[str, Orientation] | None
     presence: _NameOrOff
     zero_rows: ZeroRows
     bad_cells: BadCells
@@ -72,6 +73,7 @@ class Request(BaseModel):
     max_gb: Annotated[float, Field(gt=0)]
     notes: list[str] = Field(default_factory=list)
     cautions: list[str] = Field(default_factory=list)
+    met: set[tuple[str, str]] = Field(default_factory=set)  # (key, name), once it has named a thing
 
     @classmethod
     def checked(cls, arguments: dict[str, Any]) -> Self:
@@ -104,8 +106,34 @@ class Request(BaseModel):
     def check_size(self, n_bytes: float) -> None:
         check_size(n_bytes, self.max_gb, self.path)
 
+    @property
+    def key_names(self) -> set[str]:
+        """The plain names of the columns that may hold ids, labels or views."""
+        given = [self.labels, self.label_name, self.id_column, self.view_column]
+        return {*ID_NAMES, *LABEL_NAMES, *VIEW_NAMES, *(plain(name) for name in given if name)}
+
     def ignores(self, name: str) -> bool:
-        return name.casefold() in {ignored.casefold() for ignored in self.ignore or []}
+        return self._meet("ignore", name) is not None
+
+    def orientation_of(self, *names: str) -> Orientation | None:
+        """What the key says of the table or variable that goes by these names."""
+        if not isinstance(self.orientation, dict):
+            return self.orientation
+        found = [given for name in names if (given := self._meet("orientation", name))]
+        return self.orientation[found[0]] if found else None
+
+    def unmet(self, key: str) -> list[str]:
+        """The names in `ignore` or `orientation` that nothing has had so far."""
+        return [given for given in self._names_in(key) if (key, given) not in self.met]
+
+    def _names_in(self, key: str) -> list[str]:
+        value = getattr(self, key)
+        return list(value) if isinstance(value, list | dict) else []
+
+    def _meet(self, key: str, name: str) -> str | None:
+        same = [g for g in self._names_in(key) if tidy(g).casefold() == tidy(name).casefold()]
+        self.met.update((key, given) for given in same)
+        return same[0] if same else None
 
 
 def expand_home(path: str | Path) -> Path:

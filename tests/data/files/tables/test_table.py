@@ -1,5 +1,7 @@
 """One table, saved in the many ways that spreadsheets and scripts save it."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,6 +20,7 @@ s4,dog,side,7.75,0.5
 X = [[1.5, 1234.5], [-0.125, 12], [0.001, 2500], [7.75, 0.5]]
 HEADER, BODY = CLEAN.split("\n", 1)
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
+R_BODY = re.sub(r"[^\W\d]\w+", r'"\g<0>"', BODY).replace(",", " ")
 
 SAME = {
     "clean": CLEAN,
@@ -49,6 +52,9 @@ SAME = {
     "totals": CLEAN + "Total,,,9.126,3747\n",
     "footer": CLEAN + "Source: our lab\n",
     "R": CLEAN.removeprefix("id,"),
+    "R's default": '"label" "view" "f1" "f2"\n' + R_BODY,
+    "R with decimal commas": '"label" "view" "f1" "f2"\n' + R_BODY.replace(".", ","),
+    "R without quotes": CLEAN.removeprefix("id,").replace(",", " "),
     "pandas index": f",{HEADER}\n" + "".join(f"{i},{r}\n" for i, r in enumerate(BODY.split())),
 }
 
@@ -116,6 +122,9 @@ def test_refusals(table, text, cause):
         ("id,400,410\n7,3,4\n", {}, [[3, 4]]),
         ("7,7\na,b\n1,2\n", {"skip_rows": 1}, [[1, 2]]),
         ("id,s1,s2\nf,1,2\ng,3,4\n", {"orientation": "columns"}, [[1, 3], [2, 4]]),
+        ('"f" "g"\n"s1" 1.1 1.2\n"s2" 2.1 2.2', {}, [[1.1, 1.2], [2.1, 2.2]]),
+        ('"leaf width"\t"g"\n"3"\t1.1\t1.2\n"12"\t2.1\t2.2', {}, [[1.1, 1.2], [2.1, 2.2]]),
+        ('"f"\n"1" 1.1\n"2" 2.1\n"3" 3.1', {}, [[1.1], [2.1], [3.1]]),
         ("x,y\n1,2\n3,2\n", {}, [[1, 2], [3, 2]]),
         ("a,b\nTRUE,2\nfalse,2\n", {}, [[1, 2], [0, 2]]),
         ("a,age,b\n1,50,2\n", {"ignore": "AGE"}, [[1, 2]]),
@@ -144,6 +153,11 @@ def test_labels_stay_themselves_and_sort_naturally(table):
     data = load(table("label,f\n" + "".join(f"{name},0.5\n" for name in labels)))
     assert data.class_names == ("-1", "007", "7", "NA", "None", "s2", "s10", "猫")
     assert ["" if c == UNLABELLED else data.class_names[c] for c in data.labels] == labels
+
+
+def test_r_writes_a_missing_label_bare_and_a_class_called_na_in_quotes(table):
+    data = load(table('"","label","f"\n"1","EU",1\n"2",NA,2\n"3","NA",4\n'))
+    assert (data.class_names, data.labels.tolist()) == (("EU", "NA"), [0, UNLABELLED, 1])
 
 
 def test_integer_labels_saved_as_floats(table):

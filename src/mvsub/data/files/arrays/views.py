@@ -77,12 +77,13 @@ def refuse_permutations(variables: Sequence[Variable], found: str) -> None:
 
 def count_samples(views: Sequence[Variable], label_counts: set[int], request: Request) -> int:
     """The size that all views share, settled by the labels if there are two."""
-    shapes = [view.value.shape for view in views if view.value.ndim == 2]
+    matrices = [view for view in views if view.value.ndim == 2]
+    shapes = [view.value.shape for view in matrices]
     lengths = {view.value.size for view in views if view.value.ndim < 2}
     if not shapes:
         return min(lengths) if len(lengths) == 1 and lengths <= label_counts else 1
-    axes = {"rows": [0], "columns": [1], None: [0, 1]}[request.orientation]
-    shared = set.intersection(*({shape[axis] for axis in axes} for shape in shapes))
+    sizes = [{view.value.shape[axis] for axis in _axes(view, request)} for view in matrices]
+    shared = set.intersection(*sizes)
     shared = {size for size in shared if lengths <= {size}}
     if not shared:
         raise DataError(
@@ -103,23 +104,29 @@ def samples_as_rows(views: Sequence[Variable], n_samples: int, request: Request)
     """Each view as (n, d). A square view lies the way that the others do."""
     oblong = [view for view in views if len(set(view.value.shape)) == 2]
     in_columns = {view.value.shape[0] != n_samples for view in oblong}
-    turn_squares = request.orientation == "columns" or in_columns == {True}
     matrices, turned = [], []
     for view in views:
         X = view.value if view.value.ndim == 2 else np.reshape(view.value, (n_samples, -1))
         is_square = X.shape[0] == X.shape[1]
-        if is_square and len(in_columns) != 1 and not request.orientation and not is_symmetric(X):
+        stated = request.orientation_of(view.name)
+        turn_square = stated == "columns" if stated else in_columns == {True}
+        if is_square and len(in_columns) != 1 and not stated and not is_symmetric(X):
             request.caution(
                 f"{view.name} is square. Its rows are taken as samples; if they are its columns, "
                 "set dataset.orientation=columns."
             )
-        if turn_squares if is_square else X.shape[0] != n_samples:
+        if turn_square if is_square else X.shape[0] != n_samples:
             X = X.T
             turned.append(view.name)
         matrices.append(X)
     if turned:
         request.note(f"Samples are the columns of {listing(turned)}.")
     return matrices
+
+
+def _axes(view: Variable, request: Request) -> list[int]:
+    """The axes along which the view's samples may lie."""
+    return {"rows": [0], "columns": [1], None: [0, 1]}[request.orientation_of(view.name)]
 
 
 def _could_be_view(value: Any) -> bool:

@@ -1,25 +1,29 @@
 """What each column of a table is: the id, the label, the view, a feature or a remark."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.classes import without_points
-from mvsub.data.files.names import ID_NAMES, LABEL_NAMES, VIEW_NAMES, listing, plain
+from mvsub.data.files.names import (
+    ID_NAMES,
+    LABEL_NAMES,
+    VIEW_NAMES,
+    is_id_name,
+    is_subject_name,
+    listing,
+    plain,
+)
 from mvsub.data.files.request import Request
 from mvsub.data.files.tables.headers import is_numeric_column
+from mvsub.data.files.tables.summaries import ends_with_sum, report_summaries
 from mvsub.data.files.tables.table import Table
 
 _PERSON_NAMES = frozenset({"subject", "person", "identity"})  # classes, beside a view column
-_SUMMARIES: dict[str, Callable[..., Any]] = {
-    **dict.fromkeys(("total", "totals", "grandtotal", "sum", "summe", "合计", "总计"), np.nansum),
-    **dict.fromkeys(("mean", "average", "平均"), np.mean),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +55,8 @@ def read_sheet(
     features = _feature_columns(table, [j for j in free if j != identifier], request)
 
     X = table.numbers(features, request)
-    if _ends_with_totals(table, X):
-        request.caution(
-            f"{table.path.name}: line {table.lines[-1]} sums up the rest and is skipped."
-        )
+    if ends_with_sum(X):
+        report_summaries(table.path, table.unit, [table.lines[-1]], request)
         table, X = table.without_last_row(), X[:-1]
     roles = {"ids": identifier, "labels": label, "views": view}
     used = [f"{role} from '{table.columns[j]}'" for role, j in roles.items() if j is not None]
@@ -71,19 +73,26 @@ def read_sheet(
 def find_id_column(
     table: Table, free: Sequence[int], name: str | None, request: Request
 ) -> int | None:
-    """The named column; else one with a usual name; else a first column of distinct text."""
+    """The named column; else one with a usual name; else a first column of distinct names."""
     if request.id_column is False:
         return None
-    if name and (found := table.find(name)) is not None:
+    if name is not None and (found := table.find(name)) is not None:
         return found
-    usual = _called(table, free, ID_NAMES)
-    usual += [j for j in free if re.search(r"[\W_](?i:id)$|[a-z]I[dD]$", table.columns[j])]
+    usual = _called(table, free, ID_NAMES) + [j for j in free if is_id_name(table.columns[j])]
     if usual:
         return max(usual, key=lambda j: (_is_distinct(table, j), plain(table.columns[j]) == "id"))
     has_first = 0 in free and any(table.column(0))
-    if has_first and (_is_row_index(table.columns[0]) or _is_distinct_text(table, 0)):
+    if has_first and (is_row_index(table.columns[0]) or _is_distinct_text(table, 0)):
         return 0
-    return None
+    return next((j for j in free if _names_subjects(table, j)), None)
+
+
+def unclaimed_columns(table: Table, request: Request) -> list[int]:
+    """The columns that are not ignored, and hold neither labels nor views."""
+    given = [request.labels, request.label_name, request.view_column]
+    claimed = LABEL_NAMES | VIEW_NAMES | {plain(name) for name in given if name}
+    names = enumerate(table.columns)
+    return [j for j, name in names if not request.ignores(name) and plain(name) not in claimed]
 
 
 def find_label_column(table: Table, free: Sequence[int]) -> int | None:
@@ -144,7 +153,9 @@ def _feature_columns(table: Table, free: list[int], request: Request) -> list[in
     )
     for j in free:
         name, cells = table.columns[j], table.column(j)
-        is_key = plain(name) in ID_NAMES or (j == 0 and _is_row_index(name))
+        if j == 0 and is_row_index(name) and j in numeric:
+            continue
+        is_key = plain(name) in ID_NAMES or _names_subjects(table, j)
         is_empty = len(cells) > 1 and not any(cells) and not keeps_empty
         if is_key or is_empty or j not in numeric:
             left_out.append(name or f"number {j + 1}")
@@ -164,7 +175,7 @@ def _feature_columns(table: Table, free: list[int], request: Request) -> list[in
     return features
 
 
-def _is_row_index(name: str) -> bool:
+def is_row_index(name: str) -> bool:
     """Whether this is what pandas and R call the row names that they save."""
     return plain(name) in ("", "unnamed0", "index")
 
@@ -177,27 +188,13 @@ def _is_distinct_text(table: Table, column: int) -> bool:
     return _is_distinct(table, column) and not is_numeric_column(table.column(column))
 
 
-def _ends_with_totals(table: Table, X: NDArray[np.float64]) -> bool:
-    """Whether the last row is the others' sum, or says that it is their mean and is."""
-    words = [plain(cell) for cell in table.cells[-1] if plain(cell) in _SUMMARIES]
-    given = np.isfinite(X[-1])
-    rest = X[:-1, given]
-    if len(rest) < 2 or not given.any() or np.isinf(rest).any():
+def _names_subjects(table: Table, column: int) -> bool:
+    """Whether it is called `patient` or the like, and has a name or number for each sample."""
+    if not is_subject_name(table.columns[column]) or not _is_distinct(table, column):
         return False
-    if words:
-        summary = _SUMMARIES[words[0]](rest, axis=0)
-        is_summary = np.allclose(X[-1, given], summary, rtol=1e-2, atol=1e-2)
-        if not is_summary and _SUMMARIES[words[0]] is np.nansum:
-            place = f"{table.path.name}, line {table.lines[-1]}"
-            if not any(plain(cell) == words[0] for cell in table.cells[:-1, :3].ravel().tolist()):
-                raise DataError(
-                    f"{place} is called a total, but is not the sum of the rows above. "
-                    "Delete the line, or rename the sample."
-                )
-        return bool(is_summary)
-    # Without the word, a few small integers can add up by chance.
-    is_telling = np.count_nonzero(rest) >= 12
-    return bool(is_telling and np.allclose(X[-1, given], np.nansum(rest, axis=0), atol=0))
+    is_whole = all(cell.isdigit() for cell in without_points(table.column(column)))
+    is_telling = column == 0 or len(table) > 2
+    return is_telling and (is_whole or not is_numeric_column(table.column(column)))
 
 
 def _comparable(names: list[str]) -> tuple[str, ...]:

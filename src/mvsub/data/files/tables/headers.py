@@ -1,14 +1,22 @@
 """Where a table starts: the header, below any title and above the data."""
 
 from collections.abc import Collection, Sequence
+from typing import TypeVar
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.names import plain
+from mvsub.data.files.names import is_id_name, plain
 from mvsub.data.files.tables.numbers import has_no_value, is_text, looks_like_number
+from mvsub.data.files.tables.numeric_headers import is_numeric_header
 
 _TOP_ROWS = 40  # how far down a header is looked for
 TITLE_ROWS = 6  # the same, where no numbers show where the data starts
 _SAMPLE_CELLS = 40
+
+_Item = TypeVar("_Item")
+
+
+class AmbiguousHeaderError(DataError):
+    """The first row may be names or a sample."""
 
 
 def find_start(
@@ -20,7 +28,7 @@ def find_start(
     """
     numeric = [is_numeric_column(column) for column in zip(*_lower_rows(rows), strict=True)]
     top = range(min(len(rows), _TOP_ROWS))
-    wide = [i for i in top if _spans_table(rows[i])] or [0]
+    wide = [i for i in top if spans_table(rows[i])] or [0]
     if header is False:
         return None, wide[0]
     if _heads_an_index(rows[wide[0] :], numeric):
@@ -34,25 +42,35 @@ def find_start(
         found = max(reversed(keyed or above), key=lambda i: len(set(rows[i]) - {""}))
         has_units = found + 1 < first_data and _holds_units(rows[found + 1], numeric)
         return found, found + 1 + has_units
-    if header or _is_numbered_header(rows[first_data:], numeric, file_name):
+    is_header = header or is_numeric_header(rows[first_data:], numeric)
+    if is_header is None:
+        raise AmbiguousHeaderError(
+            f"{file_name} starts with {', '.join(rows[first_data][:4])}…, which may be the "
+            "features' names or a sample. Set dataset.header=true or dataset.header=false."
+        )
+    if is_header:
         return first_data, first_data + 1
     return None, next(i for i in range(first_data + 1) if not _is_title(rows[i], numeric))
 
 
 def is_numeric_column(cells: Sequence[str]) -> bool:
     """Whether at least half of the values look like numbers; true if there are none."""
-    values = [cell for cell in cells[:: 1 + len(cells) // _SAMPLE_CELLS] if not has_no_value(cell)]
+    values = [cell for cell in spread(cells) if not has_no_value(cell)]
     values = values or [cell for cell in cells if not has_no_value(cell)]
     return 2 * sum(map(looks_like_number, values)) >= len(values)
 
 
+def spread(items: Sequence[_Item]) -> Sequence[_Item]:
+    """Enough of the items to judge them all by, evenly spaced."""
+    return items[:: 1 + len(items) // _SAMPLE_CELLS]
+
+
 def _lower_rows(rows: Sequence[list[str]]) -> Sequence[list[str]]:
     """A sample of the rows that are surely data."""
-    lower = rows[min(len(rows) // 2, _TOP_ROWS) :]
-    return lower[:: 1 + len(lower) // _SAMPLE_CELLS]
+    return spread(rows[min(len(rows) // 2, _TOP_ROWS) :])
 
 
-def _spans_table(cells: list[str]) -> bool:
+def spans_table(cells: list[str]) -> bool:
     """A title fills the first cell or two; a header may leave the first one empty."""
     return len(cells) == 1 or 2 * sum(map(bool, cells[1:])) >= len(cells) - 1
 
@@ -88,7 +106,7 @@ def _has_text_over_numbers(cells: list[str], numeric: list[bool]) -> bool:
 
 
 def _is_title(cells: list[str], numeric: list[bool]) -> bool:
-    if _spans_table(cells) or not is_text(cells[0]):
+    if spans_table(cells) or not is_text(cells[0]):
         return False
     # In a text column, a single word above empty cells is the id of a sample that lacks this view.
     return numeric[0] or " " in cells[0]
@@ -97,7 +115,8 @@ def _is_title(cells: list[str], numeric: list[bool]) -> bool:
 def _names_a_key(rows: Sequence[list[str]], index: int, key_names: Collection[str]) -> bool:
     """Whether a cell says `id`, `label` or the like. One that recurs is a class of that name."""
     return any(
-        plain(cell) in key_names and sum(row[column] == cell for row in rows) == 1
+        (plain(cell) in key_names or is_id_name(cell))
+        and sum(row[column] == cell for row in rows) == 1
         for column, cell in enumerate(rows[index])
         if is_text(cell)
     )
@@ -108,20 +127,3 @@ def _holds_units(cells: list[str], numeric: list[bool]) -> bool:
     only_over_numbers = sum(map(bool, values)) == sum(map(bool, cells))
     has_numbers = any(map(looks_like_number, values))
     return only_over_numbers and not has_numbers and sum(map(is_text, values)) > 1
-
-
-def _is_numbered_header(rows: Sequence[list[str]], numeric: list[bool], file_name: str) -> bool:
-    """Whether the first row is 0, 1, 2…, which is how pandas names columns by default."""
-    first, body = rows[0], rows[1 : _TOP_ROWS + 1]
-    has_index = not first[0] or not numeric[0]
-    names = first[has_index:]
-    if not body or not names or names != [str(column) for column in range(len(names))]:
-        return False
-    if not first[0] or not all(cell.isdigit() for row in body for cell in row[has_index:] if cell):
-        return True
-    if len(names) > 2:
-        raise DataError(
-            f"{file_name} starts with 0, 1, 2…, which may be column names or a sample. Set "
-            "dataset.header=true or dataset.header=false."
-        )
-    return False

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.classes import lookalike_key, settle_lookalikes, without_points
-from mvsub.data.files.names import listing
+from mvsub.data.files.classes import settle_lookalikes, without_points
+from mvsub.data.files.names import id_key, listing
 from mvsub.data.files.request import Request
 from mvsub.data.files.tables.table import Table
 
@@ -37,21 +37,21 @@ def shared_id_name(tables: Sequence[Table], request: Request) -> str | None:
 def check_ids(ids: Sequence[str], table: Table) -> None:
     """Ids that match rows must be filled in and distinct."""
     counts = Counter(ids)
-    for name, line in zip(ids, table.lines, strict=True):
+    for row, name in enumerate(ids):
         if not name or counts[name] > 1:
             fault = f"the id '{name}' comes {counts[name]} times" if name else "the id is empty"
             raise DataError(
-                f"{table.path.name}, line {line}: {fault}. Give each row its own id, choose "
+                f"{table.place(row)}: {fault}. Give each sample its own id, choose "
                 "another column with dataset.id_column=…, or match rows by their order with "
                 "dataset.id_column=false."
             )
 
 
 def unify_ids(id_lists: Sequence[Sequence[str]], request: Request) -> list[list[str]]:
-    """Settle ids that files spell differently, as when a spreadsheet turns 007 into 7."""
+    """Settle ids that files spell differently, as when 007 becomes 7, or T-1 becomes T.1."""
     groups: dict[str, list[str]] = {}
     for name in dict.fromkeys(chain(*id_lists)):
-        groups.setdefault(re.sub(r"^0+(?=\d)", "", lookalike_key(name)), []).append(name)
+        groups.setdefault(id_key(name), []).append(name)
     id_sets = [set(ids) for ids in id_lists]
     # Two spellings within one file are two samples.
     clashes = [g for g in groups.values() if all(len(ids.intersection(g)) < 2 for ids in id_sets)]
@@ -72,7 +72,8 @@ def match_by_id(
             raise DataError(
                 f"No id of {table.path.name} ({listing(ids, 3)}) is in another view. Choose the "
                 "id column with dataset.id_column=…, match rows by their order with "
-                f"dataset.id_column=false, or set dataset.ignore=[{table.path.name}]."
+                f"dataset.id_column=false, or set dataset.ignore=[{table.path.name}]. If its "
+                f"samples are columns, set dataset.orientation={{{table.path.stem}:columns}}."
             )
     position = {name: index for index, name in enumerate(counts)}
     request.note("Rows are matched by id.")

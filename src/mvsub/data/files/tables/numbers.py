@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from mvsub.data.files.request import Decimal
 
 _NO_VALUE = frozenset(
     {"", "nan", "na", "n/a", "null", "none", "?", "#n/a", "#div/0!", "#value!", "#num!", "#ref!"}
+    | {"<na>"}
 )
 _WORDS = {"true": 1.0, "false": 0.0} | {
     sign + word: float(sign + word) for sign in ("", "+", "-") for word in ("inf", "infinity")
@@ -77,6 +79,18 @@ def parse_numbers(
                 raise NotANumberError(_first(codes, code), is_ambiguous=True)
     uses_comma = best == "comma" and any("," in text for text in texts)
     return np.array(readings[best], dtype=np.float64)[codes], "comma" if uses_comma else "point"
+
+
+def loose_numbers(
+    grid: Sequence[Sequence[str]], decimal: Decimal | None = None
+) -> NDArray[np.float64]:
+    """The finite values as they are most likely meant, and NaN for all else; to judge a row by."""
+    cells = np.array(grid, dtype=object)
+    codes, distinct = pd.factorize(cells.ravel())
+    marks: list[Decimal] = [decimal] if decimal else ["point", "comma"]
+    readings = [[_parse(_in_ascii(text), mark) for text in distinct] for mark in marks]
+    values = np.array(min(readings, key=lambda reading: reading.count(None)), dtype=np.float64)
+    return np.where(np.isfinite(values), values, np.nan)[codes].reshape(cells.shape)
 
 
 def _in_ascii(text: str) -> str:

@@ -9,32 +9,35 @@ import numpy as np
 from mvsub.data.errors import DataError
 from mvsub.data.files.draft import Draft
 from mvsub.data.files.impostors import are_triplets
-from mvsub.data.files.label_files import LabelFile, read_label_file, read_label_table
+from mvsub.data.files.label_files import (
+    LabelFile,
+    as_label_table,
+    label_id_column,
+    read_label_file,
+    read_label_frame,
+)
 from mvsub.data.files.names import plain, tidy
 from mvsub.data.files.request import Request
-from mvsub.data.files.tables.columns import Sheet, read_sheet, require_column
-from mvsub.data.files.tables.matching import Positions, match_by_id, match_by_order, shared_id_name
+from mvsub.data.files.tables.columns import (
+    Sheet,
+    find_id_column,
+    read_sheet,
+    require_column,
+    unclaimed_columns,
+)
+from mvsub.data.files.tables.frames import Frame, read_frame
+from mvsub.data.files.tables.ids import choose_id_columns
+from mvsub.data.files.tables.matching import Positions, match_by_id, match_by_order
+from mvsub.data.files.tables.orientation import oriented
 from mvsub.data.files.tables.rows import TABLE_SUFFIXES
-from mvsub.data.files.tables.table import Table, read_table
+from mvsub.data.files.tables.summaries import find_summaries, report_summaries
+from mvsub.data.files.tables.table import Table, as_table
 
 _ROW_NAMES = frozenset({"i", "row", "rows", "doc", "docid"})  # how a list of triplets starts
 
 
 def read_tables(paths: Sequence[Path], label_path: Path | None, request: Request) -> Draft:
-    request.check_size(sum(path.stat().st_size for path in paths))
-    tables = [read_table(path, request) for path in paths]
-    id_name = _id_name(tables, label_path, request)
-    label_name = request.labels if request.labels and label_path is None else None
-    if label_name:
-        require_column(tables, label_name, "labels")
-    label_file = None
-    if label_path:
-        label_file = read_label_file(label_path, request, id_name)
-        label_file = replace(label_file, may_have_header=tables[0].has_header)
-    sheets = [
-        read_sheet(table, request, id_name=id_name, label_name=label_name, alone=len(tables) == 1)
-        for table in tables
-    ]
+    sheets, label_file = _read_sheets(paths, label_path, request)
     _refuse_triplets(sheets, label_file, request)
     ids, n_samples, positions = _match(sheets, label_file, request)
 
@@ -58,15 +61,73 @@ def read_tables(paths: Sequence[Path], label_path: Path | None, request: Request
     return draft
 
 
-def _id_name(tables: list[Table], label_path: Path | None, request: Request) -> str | None:
-    if request.id_column is False:
-        return None
-    if request.id_column:
-        require_column(tables, request.id_column, "id_column")
-        return request.id_column
-    if len(tables) == 1 and label_path and label_path.suffix.lower() in TABLE_SUFFIXES:
-        return shared_id_name([*tables, read_label_table(label_path, request)], request)
-    return shared_id_name(tables, request)
+def _read_sheets(
+    paths: Sequence[Path], label_path: Path | None, request: Request
+) -> tuple[list[Sheet], LabelFile | None]:
+    request.check_size(sum(path.stat().st_size for path in paths))
+    label_frame = None
+    if label_path and label_path.suffix.lower() in TABLE_SUFFIXES:
+        label_frame = read_label_frame(label_path, request)
+    tables = _read_samples(paths, label_frame, request)
+    label_name = request.labels if request.labels and label_path is None else None
+    for key, name in (("id_column", request.id_column), ("labels", label_name)):
+        if name:
+            require_column(tables, name, key)
+    id_names = _id_names(tables, label_frame and as_label_table(label_frame, request), request)
+    label_file = None
+    if label_path:
+        label_file = read_label_file(label_path, request, id_names[-1] if label_frame else None)
+        label_file = replace(label_file, may_have_header=tables[0].has_header)
+    sheets = [
+        read_sheet(table, request, id_name=id_name, label_name=label_name, alone=len(tables) == 1)
+        for table, id_name in zip(tables, id_names, strict=False)
+    ]
+    return sheets, label_file
+
+
+def _read_samples(paths: Sequence[Path], labels: Frame | None, request: Request) -> list[Table]:
+    """Each file with a row per sample, and no other rows."""
+    ignored = {name.casefold() for name in request.unmet("ignore")}  # but no file's name
+    frames = oriented([read_frame(path, request) for path in paths], labels, request)
+    tables = [as_table(frame, request) for frame in frames]
+    ignored -= {name.casefold() for table in tables for name in table.columns}
+    return [_without_summaries(_without_named(t, ignored, request), request) for t in tables]
+
+
+def _without_named(table: Table, names: set[str], request: Request) -> Table:
+    """The table without the rows that start with one of these names, which `ignore` gave."""
+    starts = enumerate(table.column(0))
+    rows = [i for i, cell in starts if cell.casefold() in names and request.ignores(cell)]
+    if len(rows) == len(table):
+        raise DataError(f"dataset.ignore leaves no sample in {table.path.name}. Name fewer.")
+    return table.without(rows)
+
+
+def _without_summaries(table: Table, request: Request) -> Table:
+    found = find_summaries(table.cells, unclaimed_columns(table, request), request)
+    if found.doubtful:
+        place, names = table.place(min(found.doubtful)), ",".join(found.doubtful.values())
+        if found.must_be_meant:
+            raise DataError(
+                f"{place} is called a total or a summary ({names}), but does not fit the samples. "
+                f"Delete it, rename the sample, or set dataset.ignore=[{names}]."
+            )
+        request.caution(
+            f"{place} ({names}) is no summary of the others, so it is read as a sample. To leave "
+            f"it out, set dataset.ignore=[{names}]."
+        )
+    report_summaries(table.path, table.unit, table.lines[found.rows].tolist(), request)
+    return table.without(found.rows)
+
+
+def _id_names(tables: list[Table], labels: Table | None, request: Request) -> list[str | None]:
+    """The name of the id column of each table, and last of the table of labels."""
+    asked = request.id_column or None
+    own = [find_id_column(t, unclaimed_columns(t, request), asked, request) for t in tables]
+    if labels is not None:
+        tables, own = [*tables, labels], [*own, label_id_column(labels, request)]
+    chosen = zip(tables, choose_id_columns(tables, own, request), own, strict=True)
+    return [asked if j is None or j == usual else t.columns[j] for t, j, usual in chosen]
 
 
 def _refuse_triplets(sheets: list[Sheet], label_file: LabelFile | None, request: Request) -> None:
@@ -112,10 +173,10 @@ def _merge_labels(sheets: list[Sheet], positions: list[Positions], known: list[s
     """Add the labels in the views' own tables, which must agree with each other."""
     labels = list(known)
     for sheet, rows in zip(sheets, positions, strict=True):
-        for row, line, label in zip(rows, sheet.table.lines, sheet.labels or [], strict=False):
+        for own_row, (row, label) in enumerate(zip(rows, sheet.labels or [], strict=False)):
             if label and labels[row] not in ("", label):
                 raise DataError(
-                    f"{sheet.table.path.name}, line {line} has the label '{label}', but another "
+                    f"{sheet.table.place(own_row)} has the label '{label}', but another "
                     f"file gives that sample '{labels[row]}'. Correct one, or name the file that "
                     "is right with dataset.labels=…."
                 )

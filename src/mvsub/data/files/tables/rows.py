@@ -11,13 +11,16 @@ from typing import NamedTuple
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.request import Delimiter, Request
-from mvsub.data.files.tables.numbers import is_text
+from mvsub.data.files.tables.numbers import is_text, looks_like_number
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
 
 _CHARACTERS: dict[Delimiter, str] = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}
 _BYTES_PER_CELL = 64  # a Python string, while the table is being read
 _SAMPLE_ROWS = 60
+_QUOTED = r'"[^"]*"'
+_SPACED = re.compile(rf"({_QUOTED}|[\w.+-]+(,\d+)?)( +({_QUOTED}|[\w.+-]+(,\d+)?))+")
+_BARE_IN_R = {"NA", "NaN", "Inf", "TRUE", "FALSE", "e"}
 
 
 class Row(NamedTuple):
@@ -36,7 +39,7 @@ def read_rows(path: Path, request: Request, skip_rows: int) -> tuple[list[Row], 
             "encoding, such as dataset.encoding=gbk, cp1252 or utf-16."
         ) from None
     text = unicodedata.normalize("NFC", text.removeprefix("\ufeff").replace("\0", ""))
-    delimiter = request.delimiter
+    text, delimiter = _with_r_missing_marked(text), request.delimiter
     if declared := re.match(r'"?sep=(.)"?\n', text, flags=re.IGNORECASE):  # Excel's convention
         by_character = {character: name for name, character in _CHARACTERS.items()}
         delimiter, skip_rows = delimiter or by_character.get(declared[1]), max(skip_rows, 1)
@@ -52,11 +55,20 @@ def read_rows(path: Path, request: Request, skip_rows: int) -> tuple[list[Row], 
         ) from None
 
 
+def _with_r_missing_marked(text: str) -> str:
+    """R quotes all text, so its bare NA is no word. Splitting would lose that difference."""
+    if not text.startswith('"') or not re.search(r"\bNA\b", text):
+        return text
+    if not set(re.findall(r"[^\W\d]+", re.sub(_QUOTED, "", text))) <= _BARE_IN_R:
+        return text
+    return re.sub(rf"({_QUOTED})|\bNA\b", lambda found: found[1] or "<NA>", text)
+
+
 def _split(text: str, delimiter: Delimiter, *, strict: bool = False) -> Iterator[Row]:
     if delimiter == "space":
         # numpy.savetxt puts # before its header.
         lines = enumerate(io.StringIO(text), start=1)
-        yield from (Row(number, line.lstrip("#").split()) for number, line in lines)
+        yield from (Row(number, _words(line.lstrip("#"))) for number, line in lines)
         return
     reader = csv.reader(io.StringIO(text), delimiter=_CHARACTERS[delimiter], skipinitialspace=True)
     line, has_open_quote = 0, strict and text.count('"') % 2
@@ -68,6 +80,13 @@ def _split(text: str, delimiter: Delimiter, *, strict: bool = False) -> Iterator
         yield Row(line, [cell.strip() for cell in cells])
 
 
+def _words(line: str) -> list[str]:
+    if '"' not in line:
+        return line.split()
+    cells = next(csv.reader([line.strip()], delimiter=" ", skipinitialspace=True))
+    return [cell.strip() for cell in cells]
+
+
 def _head(text: str, skip_rows: int) -> str:
     end = skip_rows + _SAMPLE_ROWS
     return "\n".join(text.split("\n", end)[skip_rows:end])
@@ -75,6 +94,9 @@ def _head(text: str, skip_rows: int) -> str:
 
 def _find_delimiter(head: str, request: Request) -> Delimiter:
     """Of the delimiters that split most rows, the one that leaves fewest others inside text."""
+    lines = [line.strip() for line in head.splitlines() if line.strip()]
+    if '"' in head and 2 * sum(bool(_SPACED.fullmatch(line)) for line in lines) >= len(lines):
+        return "space"  # as R writes, perhaps with commas inside the cells
     leftovers: dict[Delimiter, int] = {}
     for delimiter in _CHARACTERS:
         rows = _sample(head, delimiter)
@@ -86,10 +108,19 @@ def _find_delimiter(head: str, request: Request) -> Delimiter:
         leftovers.pop("comma", None)
     if leftovers:
         return min(leftovers, key=leftovers.__getitem__)
-    rows = _sample(head, "space")
-    if 2 * sum(len(cells) > 1 and not any(map(is_text, cells)) for cells in rows) >= len(rows):
-        return "space"
-    return "tab"  # a single column, whose commas are then its own
+    # A single column has tabs, so that its commas and spaces are its own.
+    return "space" if _is_spaced(_sample(head, "space")) else "tab"
+
+
+def _is_spaced(rows: list[list[str]]) -> bool:
+    """Whether spaces part cells, and not the words of labels such as `New York` or `Type 2`."""
+    split = [cells for cells in rows if len(cells) > 1]
+    n_numeric = sum(2 * sum(map(is_text, cells)) < len(cells) for cells in split)
+    if 2 * n_numeric >= len(rows):
+        return True
+    has_ids = len({cells[0] for cells in split}) == len(split) >= max(2, len(rows) - 1)
+    ends = [cells[-1] for cells in split]
+    return has_ids and (any(map(looks_like_number, ends)) or len(set(ends)) < len(ends))
 
 
 def _sample(head: str, delimiter: Delimiter) -> list[list[str]]:

@@ -1,0 +1,224 @@
+"""Which column of each table identifies its samples, judged by the values that tables share."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from functools import cached_property
+from itertools import combinations, product
+
+from mvsub.data.errors import DataError
+from mvsub.data.files.classes import without_points
+from mvsub.data.files.names import id_key, is_id_name, is_subject_name, name_stem
+from mvsub.data.files.request import Request
+from mvsub.data.files.tables.columns import is_row_index, unclaimed_columns
+from mvsub.data.files.tables.headers import is_numeric_column
+from mvsub.data.files.tables.matching import shared_id_name
+from mvsub.data.files.tables.numbers import is_text
+from mvsub.data.files.tables.table import Table
+
+_TOO_FEW_TO_TELL = 3
+_SPARSE = 5  # numbers that fill less than a fifth of their range do not coincide by chance
+
+
+class _Trust(IntEnum):
+    """How well columns that go together identify samples, from worst to best."""
+
+    ROW_NUMBERS = auto()  # an index that counts the rows only repeats their order
+    FAULTY = auto()  # meant as ids, but repeated or unrelated, which matching then refuses
+    SHARED_VALUES = auto()
+    NUMBERING = auto()
+    NAMED = auto()
+    DECLARED = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class _Column:
+    """A column of text or whole numbers. `is_own` if its table alone would take it for the ids."""
+
+    table: Table
+    index: int
+    cells: list[str]
+    is_text: bool
+    is_own: bool
+
+    def __str__(self) -> str:
+        return f"column '{self.table.columns[self.index]}' of {self.table.path.name}"
+
+    @property
+    def name(self) -> str:
+        return self.table.columns[self.index] if self.table.has_header else ""
+
+    @cached_property
+    def keys(self) -> set[str]:
+        return {id_key(cell) for cell in self.cells}
+
+    @property
+    def is_distinct(self) -> bool:
+        return len(set(self.cells)) == len(self.cells)
+
+    @property
+    def is_varied(self) -> bool:
+        """Distinct but for a few repeats, which must not hide that it holds ids."""
+        return 2 * len(self.keys) > len(self.cells)
+
+    @property
+    def is_first(self) -> bool:
+        return self.index <= (self.table.has_header and is_row_index(self.table.columns[0]))
+
+    @property
+    def is_index(self) -> bool:
+        return self.table.has_header and is_row_index(self.name) and not self.is_text
+
+    @property
+    def is_counter(self) -> bool:
+        starts = () if self.is_text else (0, 1)
+        return any(self.cells == [str(s + i) for i in range(len(self.cells))] for s in starts)
+
+    @property
+    def is_named(self) -> bool:
+        if is_subject_name(self.name):  # a patient may have several visits; a term has many zeros
+            has_visits = 2 < len(self.keys) >= len(self.cells) / 2 and self.cells.count("0") < 2
+            return self.is_text or self.is_own or has_visits
+        return is_id_name(self.name) and (self.is_own or self.is_varied)
+
+    @property
+    def is_key(self) -> bool:
+        return self.is_own or self.is_named
+
+    @property
+    def is_sparse(self) -> bool:
+        numbers = [int(cell) for cell in self.cells]
+        return max(numbers) - min(numbers) > _SPARSE * len(numbers)
+
+
+def choose_id_columns(
+    tables: Sequence[Table], own: Sequence[int | None], request: Request
+) -> list[int | None]:
+    """Each table's id column: the one that it shares with the others, or else its `own`."""
+    if request.id_column is False or len(tables) < 2:
+        return list(own)
+    only_shared = None if request.id_column else shared_id_name(tables, request)
+    columns = [list(_columns(*each, request)) for each in zip(tables, own, strict=True)]
+    seeds = [column for each in columns for column in each]
+    if request.id_column:
+        seeds = [each for each in seeds if each.index == each.table.find(request.id_column)]
+    groups = [group for seed in seeds if (group := _group(seed, columns, request))]
+    best = max(groups, key=_rank, default=[])
+    chosen = {each.table: each.index for each in best}
+    if not best and only_shared:
+        return [table.find(only_shared) for table in tables]
+    settled = set(chosen) if best and _trust(best) > _Trust.ROW_NUMBERS else set()
+    if not request.id_column:
+        _check_unmatched(columns, settled, request)
+    if best and not any(each.is_key for each in best):
+        request.caution(
+            f"Rows are matched by {best[0]}, whose values the tables share. If it holds no ids, "
+            "set dataset.id_column."
+        )
+    return [chosen.get(table, index) for table, index in zip(tables, own, strict=True)]
+
+
+def _columns(table: Table, own: int | None, request: Request) -> Iterator[_Column]:
+    """The columns that could hold ids. Features are many, so numbers need a name or an edge."""
+    free = unclaimed_columns(table, request)
+    for j in dict.fromkeys([*([] if own is None else [own]), *free]):
+        name = table.columns[j]
+        is_in_series = table.has_header and name[-1:].isdigit()  # such as f1, f2
+        is_at_edge = j in free[:3] + free[-1:] and len(free) > 1
+        is_named = j == own or is_id_name(name) or is_subject_name(name)
+        may_be_numbers = is_named or (is_at_edge and not is_in_series)
+        if not (may_be_numbers or is_text(table.cells[0, j]) or is_text(table.cells[-1, j])):
+            continue
+        cells = [cell for cell in without_points(table.column(j)) if cell]
+        is_whole = all(re.fullmatch(r"-?\d{1,30}", cell) for cell in cells)
+        if cells and (j == own or is_whole or not is_numeric_column(cells)):
+            yield _Column(table, j, cells, is_text=not is_whole, is_own=j == own)
+
+
+def _group(seed: _Column, columns: list[list[_Column]], request: Request) -> list[_Column]:
+    """The seed and the column of each other table that goes with it best; or nothing."""
+    group = [seed]
+    for others in columns:
+        if not others or others[0].table is seed.table:
+            continue
+        linked = [each for each in others if _are_linked(seed, each)]
+        if request.id_column:
+            asked = [each for each in others if each.index == each.table.find(request.id_column)]
+            linked = asked or linked or [each for each in others if _may_be_linked(seed, each)]
+        if linked:
+            group.append(max(linked, key=lambda c: (_are_alike(seed, c), len(seed.keys & c.keys))))
+    # Repeats in one order, such as a patient's visits, agree with the order of the rows.
+    only_confirms = not seed.is_distinct and all(each.cells == seed.cells for each in group)
+    return [] if len(group) < 2 or only_confirms else group
+
+
+def _are_alike(a: _Column, b: _Column) -> bool:
+    return name_stem(a.name) == name_stem(b.name) != ""
+
+
+def _overlap(a: _Column, b: _Column) -> float:
+    return len(a.keys & b.keys) / min(len(a.keys), len(b.keys))
+
+
+def _are_linked(a: _Column, b: _Column) -> bool:
+    """Whether two columns hold the same ids. Whole numbers need more evidence than text does."""
+    if a.is_key and b.is_key:
+        return _overlap(a, b) > 0 or _are_alike(a, b)
+    if not all(each.is_key or each.is_varied for each in (a, b)):
+        return _are_alike(a, b) and (a.is_key or b.is_key)
+    are_one_heading = _are_alike(a, b) and a.is_first and b.is_first
+    if a.is_text or b.is_text:
+        return _overlap(a, b) > 0.5 or are_one_heading
+    if min(len(a.keys), len(b.keys)) < _TOO_FEW_TO_TELL:
+        return False
+    if a.cells == b.cells:  # the pairing is not at stake, so a shared feature stays one
+        is_telling = are_one_heading or len(a.cells) > _TOO_FEW_TO_TELL
+        is_meant = a.is_key or b.is_key or a.is_counter
+        return is_telling and is_meant and a.is_first and b.is_first
+    return _overlap(a, b) > 0.5 and (are_one_heading or (a.is_sparse and b.is_sparse))
+
+
+def _may_be_linked(a: _Column, b: _Column) -> bool:
+    """Whether they could as well be ids under two names as two rankings."""
+    are_placed = all(each.is_first and each.is_varied and not each.is_index for each in (a, b))
+    return are_placed and len(a.keys & b.keys) > _TOO_FEW_TO_TELL and _overlap(a, b) >= 0.75
+
+
+def _trust(group: list[_Column]) -> _Trust:
+    if any(each.is_index and each.is_counter for each in group):
+        return _Trust.ROW_NUMBERS
+    seed = group[0]
+    are_related = all(seed.keys & each.keys for each in group)
+    are_counters = all(each.is_counter for each in group)
+    are_own = all(each.is_own and (each.is_text or _are_alike(seed, each)) for each in group)
+    if are_related and are_own and not are_counters:
+        return _Trust.DECLARED
+    if not (are_related and all(each.is_distinct for each in group)):
+        return _Trust.FAULTY
+    if any(each.is_named for each in group) and not are_counters:
+        return _Trust.NAMED
+    return _Trust.NUMBERING if any(each.is_key for each in group) else _Trust.SHARED_VALUES
+
+
+def _rank(group: list[_Column]) -> tuple[int, ...]:
+    n_alike = sum(_are_alike(group[0], each) for each in group)
+    n_own = sum(each.is_own for each in group)
+    return len(group), _trust(group), n_alike, n_own, -sum(each.index for each in group)
+
+
+def _check_unmatched(columns: list[list[_Column]], settled: set[Table], request: Request) -> None:
+    """Tables that go by the order of their rows must not hold the same values in another order."""
+    for a, b in (pair for two in combinations(columns, 2) for pair in product(*two)):
+        if {a.table, b.table} <= settled or a.cells == b.cells or (a.is_own and b.is_own):
+            continue
+        found = f"{a} and {b} hold the same values in different orders"
+        if _may_be_linked(a, b):
+            name = (b if a.is_own else a).table.columns[(b if a.is_own else a).index]
+            raise DataError(
+                f"The {found}. If they are ids, set dataset.id_column={name}; to match rows by "
+                "their order, set dataset.id_column=false."
+            )
+        if _are_alike(a, b) and Counter(a.cells) == Counter(b.cells):
+            request.caution(f"The {found}. Check that the rows of the tables are in one order.")
