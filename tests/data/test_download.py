@@ -9,6 +9,7 @@ from unittest.mock import Mock
 import pooch
 import pytest
 
+from mvsub.data import download
 from mvsub.data.errors import DataError
 from mvsub.data.sets import pie, turntable
 from mvsub.data.sources import Source
@@ -21,22 +22,41 @@ CONTENT = bytes(range(256)) * 1000
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests += 1
+        if self.server.faults:
+            return self.fail(self.server.faults.pop(0))
         self.send_response(self.server.status)
         if self.server.length is not None:
             self.send_header("Content-Length", str(self.server.length))
         self.end_headers()
-        self.wfile.write(self.server.body)
+        return self.wfile.write(self.server.body)
+
+    def fail(self, fault):
+        if fault != "hang up":
+            status, headers = fault
+            self.send_response(status)
+            for header in headers.items():
+                self.send_header(*header)
+            self.end_headers()
 
     def log_message(self, *_):
         pass
 
 
 @pytest.fixture
-def server(monkeypatch):
+def pauses(monkeypatch):
+    """The waits between attempts, which are recorded instead of made."""
+    waits = []
+    monkeypatch.setattr(download, "time", Mock(sleep=waits.append))
+    return waits
+
+
+@pytest.fixture
+def server(monkeypatch, pauses):
     monkeypatch.setenv("MVSUB_OFFLINE", "0")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.status, server.body, server.length = 0, 200, CONTENT, len(CONTENT)
+        server.faults = []
         server.url = f"http://127.0.0.1:{server.server_port}/toy.bin"
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
@@ -98,6 +118,28 @@ def test_a_bad_download_leaves_nothing_and_can_be_retried(server, source, tmp_pa
     assert not list((tmp_path / "toy").iterdir())
     server.status, server.body, server.length = 200, CONTENT, len(CONTENT)
     assert source.obtain(tmp_path).read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize(
+    ("faults", "waits"),
+    [
+        ([(503, {})], [1]),
+        ([(502, {}), "hang up", (200, {"Content-Length": "9"})], [1, 2, 4]),
+        ([(429, {"Retry-After": "7"}), (503, {"Retry-After": "3600"})], [7, 30]),
+    ],
+)
+def test_a_passing_fault_is_waited_out(server, source, tmp_path, pauses, faults, waits):
+    server.faults = list(faults)
+    assert source.obtain(tmp_path).read_bytes() == CONTENT
+    assert pauses == waits
+
+
+@pytest.mark.parametrize(("status", "attempts"), [(503, 4), (404, 1), (403, 1)])
+def test_attempts_are_few(server, source, tmp_path, status, attempts):
+    server.faults = [(status, {})] * 9
+    with pytest.raises(DataError, match=f"could not be downloaded .{status}"):
+        source.obtain(tmp_path)
+    assert server.requests == attempts
 
 
 def test_a_download_is_invisible_until_verified_and_gone_after_ctrl_c(source, tmp_path):

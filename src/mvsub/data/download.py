@@ -2,11 +2,13 @@
 
 import os
 import tempfile
+import time
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
 import pooch
+import requests
 from rich.console import Console
 from rich.progress import (
     BarColumn,
@@ -23,6 +25,11 @@ from mvsub.data.sources import Source
 
 CHUNK_BYTES = 2**16
 TIMEOUT_SECONDS = 30  # of silence, not for the whole transfer
+PAUSES = (1.0, 2.0, 4.0)  # in seconds, before each further attempt
+LONGEST_PAUSE = 30  # however long the server asks for
+
+_BUSY = frozenset({408, 429, 500, 502, 503, 504})
+_BROKEN = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
 
 
 def download(source: Source, data_dir: Folder, check: Callable[[Path], object] | None) -> Path:
@@ -43,7 +50,7 @@ def download(source: Source, data_dir: Folder, check: Callable[[Path], object] |
     )
     try:
         with staged(path) as draft:
-            _fetch(source.url, draft, console)
+            _fetch_patiently(source.url, draft, console)
             source.check_hash(draft)
             if check is not None:
                 check(draft)
@@ -72,6 +79,31 @@ def _writable_folder(source: Source, data_dir: Folder) -> Path:
         f"{source.title} is absent, and neither {folders[0]} nor {folders[1]} can be written to. "
         "Set MVSUB_DATA_DIR to a folder that can."
     )
+
+
+def _fetch_patiently(url: str, path: Path, console: Console) -> None:
+    """Try again after a fault that may pass: a busy server, or a connection that broke."""
+    for usual in PAUSES:
+        try:
+            return _fetch(url, path, console)
+        except requests.RequestException as error:
+            if not _may_pass(error):
+                raise
+            pause = max(usual, _pause_asked_for(error))
+            console.print(f"The download failed ({error}). Trying again in {pause:g} s.")
+            time.sleep(pause)
+    return _fetch(url, path, console)
+
+
+def _may_pass(error: requests.RequestException) -> bool:
+    if error.response is not None:
+        return error.response.status_code in _BUSY
+    return isinstance(error, _BROKEN) and not isinstance(error, requests.exceptions.SSLError)
+
+
+def _pause_asked_for(error: requests.RequestException) -> int:
+    asked = "" if error.response is None else error.response.headers.get("Retry-After", "")
+    return min(int(asked), LONGEST_PAUSE) if asked.isdecimal() else 0
 
 
 def _fetch(url: str, path: Path, console: Console) -> None:
