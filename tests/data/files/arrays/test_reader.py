@@ -211,6 +211,16 @@ def test_refusals_name_the_cause_and_the_cure_works(mat, cause):
         assert f"dataset.{next(iter(cure)).replace('ignore', 'views')}" in str(refusal.value)
 
 
+def test_an_orientation_for_each_variable(npz):
+    path = npz(a=SQUARE, b=2 * SQUARE.T, y=Y)
+    assert_views(load(path, orientation={"a": "rows", "b": "columns"}), SQUARE, 2 * SQUARE)
+
+
+def test_an_ignored_name_that_matches_nothing_is_reported(npz):
+    assert load(npz(a=A, b=B, y=Y), ignore="b").cautions == ()
+    assert "dataset.ignore names c" in load(npz(a=A, b=B, y=Y), ignore="c").cautions[0]
+
+
 def test_one_new_sample(mat, npz):
     assert_views(load(mat(X=cell(A[:1], B[:1]))), A[:1], B[:1])
     assert_views(load(mat(X1=A[:1], X2=B[:1])), A[:1], B[:1])

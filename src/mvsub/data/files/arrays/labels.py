@@ -99,8 +99,8 @@ def _decode(value: Any, n_samples: int | None, variable: Variable) -> list[str]:
         return as_texts(vector, variable.name)
     if value is None:
         raise DataError(
-            f"{variable.name} is a MATLAB string, categorical or other object, which only MATLAB "
-            f"can read. Save cellstr({variable.name}) instead, or set dataset.labels=false."
+            f"{variable.name} is damaged, or is an object that only MATLAB can read. Save the "
+            "labels as numbers, text or a categorical, or set dataset.labels=false."
         )
     if not is_matrix(value) or n_samples not in (None, *value.shape):
         raise DataError(

@@ -51,7 +51,8 @@ def open_variables(path: Path, request: Request | None = None) -> list[Variable]
         return request is not None and request.ignores(name)
 
     if path.suffix.lower() == ".mat":
-        raw = read_variables(path, max_gb, request.caution if request else None)
+        note, has_named_views = (request.caution, bool(request.views)) if request else (None, False)
+        raw = read_variables(path, max_gb, note, lambda name: skip(name) or has_named_views)
     else:
         raw = read_arrays(path, max_gb, skip)
     try:
@@ -139,7 +140,7 @@ def _standard_cell(members: list[Any]) -> Any:
 
 def _describe(value: Any) -> str:
     if value is None:
-        return "an object that cannot be read"
+        return "damaged, or an object that cannot be read"
     if isinstance(value, list):
         return f"cell of {len(value)}: {listing(dict.fromkeys(map(_describe, value)), 6)}"
     shape = "×".join(map(str, value.shape)) or "1"
