@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from benchmarks import peers, reporting, scale, solvers
+from benchmarks import peers, recognition, reporting, scale, solvers
 from benchmarks.measuring import isolated
 from mvsub.cli.exits import exit_code
 
@@ -30,6 +30,11 @@ def bench_solvers(args: argparse.Namespace) -> None:
     )
 
 
+def bench_recognition(args: argparse.Namespace) -> None:
+    rows = recognition.compare(args.revision, args.only, raw=args.raw, threads=args.threads)
+    print_table("Recognition: CPU seconds of one fit each on CMU-PIE tasks 1, 4 and 9", rows)
+
+
 def bench_scale(args: argparse.Namespace) -> None:
     runs = [(name, n) for name in scale.METHODS if args.only in name for n in scale.SIZES]
     print_table("Scale", (isolated(args.threads, scale.measure, *run) for run in runs))
@@ -49,6 +54,7 @@ def bench_peers(args: argparse.Namespace) -> None:
 
 PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "solvers": bench_solvers,
+    "recognition": bench_recognition,
     "scale": bench_scale,
     "records": bench_records,
     "peers": bench_peers,
@@ -59,6 +65,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--only", default="", help="only the methods whose name contains this")
+    parser.add_argument("--revision", default="d77ed2b", help="the git revision to compare with")
+    parser.add_argument("--raw", action="store_true", help="recognition on all 1,024 pixels")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--table1", type=Path, default=Path("outputs/table1"), help="its folder")
     parser.add_argument(

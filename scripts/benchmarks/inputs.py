@@ -1,6 +1,7 @@
 """The inputs that the benchmarks time methods on."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,14 @@ from mvsub.evaluation.masks import ClassMask
 from mvsub.evaluation.problems import RecognitionProblem, SemiSupervisedProblem, Steps
 from mvsub.evaluation.protocol import Protocol
 from mvsub.evaluation.splits import LabelRatio, PerClassAndView
-from mvsub.methods.preprocessing import PrincipalAxes
+from mvsub.methods.preprocessing import PrincipalAxes, UnitLength
 from mvsub.numerics.arrays import Array, Indices, Matrix, dense
 
-_POSES: dict[str, list[str | int] | None] = {"task1": ["C05", "C07"], "task9": None}
+_POSES: dict[str, list[str | int] | None] = {
+    "task1": ["C05", "C07"],
+    "task4": ["C05", "C09", "C27"],
+    "task9": None,
+}
 
 
 @dataclass(frozen=True)
@@ -43,22 +48,26 @@ class Input:
         np.savez(path, *self.dense, labels=self.labels, truth=self.truth)
 
 
+@cache
+def faces(task: str, *, raw: bool = False) -> Input:
+    """The first repeat of a CMU-PIE task, on principal axes or as raw pixels of unit length."""
+    protocol = Protocol(
+        task="recognition",
+        data=load_dataset("cmu_pie"),
+        data_name="cmu_pie",
+        seed=0,
+        split=PerClassAndView(views=_POSES[task]),
+        mask=ClassMask(),
+    )
+    problem = protocol.trial(0).problem.prepare(Steps(UnitLength() if raw else PrincipalAxes()))
+    assert isinstance(problem, RecognitionProblem)
+    return Input([problem.X], problem.labels, problem.labels, problem.views)
+
+
 def named(name: str) -> Input:
     """The first repeat of a CMU-PIE task, or of a paired data set with 10% labels."""
     if name in _POSES:
-        split = PerClassAndView(views=_POSES[name])
-        data = load_dataset("cmu_pie")
-        protocol = Protocol(
-            task="recognition",
-            data=data,
-            data_name="cmu_pie",
-            seed=0,
-            split=split,
-            mask=ClassMask(),
-        )
-        faces = protocol.trial(0).problem.prepare(Steps(PrincipalAxes()))
-        assert isinstance(faces, RecognitionProblem)
-        return Input([faces.X], faces.labels, faces.labels, faces.views)
+        return faces(name)
     data = load_dataset(name)
     trial = Protocol(
         task="semi_supervised", data=data, data_name=name, seed=0, split=LabelRatio()
