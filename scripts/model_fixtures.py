@@ -33,7 +33,7 @@ def folder(version: int = FORMAT_VERSION) -> Path:
 
 def estimators() -> list[Any]:
     """Every method and transformer that mvsub exports."""
-    exported = [getattr(mvsub, name) for name in mvsub.__all__]
+    exported = [getattr(mvsub, name) for name in dir(mvsub)]
     classes = [it for it in exported if isinstance(it, type) and issubclass(it, BaseEstimator)]
     return [cls for cls in classes if not cls.__module__.endswith(".base")]
 

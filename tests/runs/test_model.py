@@ -1,12 +1,13 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
 import model_fixtures
-from datasets import paired_data
-from mvsub import MVAR, DataError, PairedData, ViewScaler, load_model
+from datasets import paired_data, unpaired_data
+from mvsub import KNN, MVAR, AutoClassifier, DataError, PairedData, ViewScaler, load_model
 from mvsub.runs.model import Model
 
 PREDICTORS = [
@@ -130,3 +131,21 @@ def test_a_graph_with_ids_may_link_old_and_new_samples():
     model = fit(whole.take(np.arange(59, 19, -1)))
     with pytest.warns(UserWarning, match="does not use these columns"):
         np.testing.assert_array_equal(model.predict(whole), whole.labels)
+
+
+def test_arrays_and_data_frames_need_no_file():
+    data = replace(paired_data(widths=(3, 3), noise=0.3), feature_names=(tuple("abc"),) * 2)
+    model = Model(name="auto", method=AutoClassifier(), preprocess=ViewScaler()).fit(data)[0]
+    A, B = (pd.DataFrame(X, columns=list("abc")) for X in data.views)
+    for Xs in (data.views, {"v1": B.iloc[::-1, ::-1].sort_index(), "v0": A}, [A, B[::-1]]):
+        np.testing.assert_array_equal(model.predict(Xs), model.predict(data))
+    alone = data.hide(np.array([True, False]))
+    np.testing.assert_array_equal(model.predict([A, None]), model.predict(alone))
+    with pytest.raises(DataError, match="NaN or infinite cells"):
+        model.predict([A.assign(a=np.nan), B])
+
+
+def test_a_recogniser_takes_one_matrix():
+    data = unpaired_data()
+    model = Model(name="knn", method=KNN()).fit(data)[0]
+    np.testing.assert_array_equal(model.predict(data.X), data.labels)

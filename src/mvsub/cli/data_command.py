@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from rich.console import Console
 
     from mvsub.data.catalogue import Entry
+    from mvsub.data.containers import Dataset
 
 _ACTIONS = {
     "download": "fetch data sets that are absent, and check them",
@@ -86,7 +87,7 @@ def _check_each(
         console.print(
             f"{entry.name}: OK, {data.n_samples} samples in {len(data.class_names)} classes",
             f"  From:   {entry.path(data_dir) or 'scikit-learn'}",
-            f"  Views:  {', '.join(data.view_names)}",
+            f"  Views:  {_views(data)}",
             f"  Credit: {entry.credit}",
             f"  Terms:  {entry.terms}",
             *(f"  Note:   {note}" for note in data.notes),
@@ -95,3 +96,10 @@ def _check_each(
         )
     if faults:
         raise DataError("\n".join(faults))
+
+
+def _views(data: "Dataset") -> str:
+    if not hasattr(data, "kinds"):
+        return ", ".join(data.view_names)
+    described = zip(data.view_names, data.kinds, strict=True)
+    return ", ".join(f"{name} ({kind})" for name, kind in described)

@@ -5,14 +5,19 @@ from itertools import zip_longest
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 
 from mvsub.data.containers import UNLABELLED, Dataset, Presence, UnpairedData
 from mvsub.data.errors import DataError
 from mvsub.data.files.gaps import column_means
 from mvsub.kinds import Kind
 from mvsub.numerics.arrays import Array, Indices, Matrix
-from mvsub.runs.model_input import FittedView, graph_digest, paired_input, unpaired_input
+from mvsub.runs.model_input import (
+    FittedView,
+    as_dataset,
+    graph_digest,
+    paired_input,
+    unpaired_input,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +27,7 @@ class Model:
     Attributes:
         reading: The options of `load` that made the features, which new data needs too.
         layout: Those that described the fit's file, which new data may share.
-        kinds, means, are_sparse, graph_digests: Of each view. Models of format 1 have none.
+        kinds, means, graph_digests: Of each view. Models of format 1 have none.
     """
 
     name: str
@@ -38,7 +43,6 @@ class Model:
     layout: dict[str, Any] | None = None
     kinds: tuple[Kind, ...] = ()
     means: tuple[Array, ...] = ()
-    are_sparse: tuple[bool, ...] = ()
     graph_digests: tuple[str | None, ...] = ()
 
     def fit(self, data: Dataset) -> tuple[Self, Indices]:
@@ -63,16 +67,19 @@ class Model:
             return model, np.asarray(self.method.fit(Xs, **gaps).labels_)
         return model, np.asarray(self.method.fit(Xs, data.labels, **gaps).transduction_)
 
-    def predict(self, data: Dataset) -> Indices:
+    def predict(self, data: Any) -> Indices:
         """The cluster of each new sample, or its class as an index into `class_names`.
 
-        Cells that `load` left as NaN, with bad_cells="keep", get the means of the fit.
+        `data` is what `load` returns, or what the method itself would take. Cells that `load` left
+        as NaN, with bad_cells="keep", get the means of the fit.
         """
         if not hasattr(self.method, "predict"):
             raise DataError(
                 f"{self.name} labels only the samples that it was fitted on. Add the new samples "
                 f"to the file and run `mvsub fit` again, or use {self.method.scalable_alternative}."
             )
+        if not isinstance(data, Dataset):
+            data = as_dataset(data, self.view_names)
         if self.method.task == "recognition":
             self._check_image_size(data)
             means = self.means[0] if self.means else None
@@ -103,10 +110,11 @@ class Model:
         return Xs, {} if complete else {"present": present}
 
     def _fitted_views(self) -> dict[str, FittedView]:
-        facts = (self.widths, self.feature_names or (), self.kinds, self.means, self.are_sparse)
+        columns = self.feature_names or ()
+        facts: list[Any] = [self.widths, columns, self.kinds, self.means, self.graph_digests]
         return {
             name: FittedView(f"view '{name}'", *known)
-            for name, *known in zip_longest(self.view_names, *facts, self.graph_digests)
+            for name, *known in zip_longest(self.view_names, *facts)
         }
 
     def _check_image_size(self, data: Dataset) -> None:
@@ -128,7 +136,6 @@ def _description(data: Dataset) -> dict[str, Any]:
         "widths": tuple(X.shape[1] for X in data.views),
         "means": tuple(map(column_means, data.views, data.present.T)),
         "kinds": tuple(data.kinds),
-        "are_sparse": tuple(map(sparse.issparse, data.views)),
         "graph_digests": tuple(
             graph_digest(X) if kind == "graph" else None
             for X, kind in zip(data.views, data.kinds, strict=True)

@@ -70,7 +70,7 @@ def held_classes() -> dict[str, str]:
 def _with_stable_name(name: str) -> type[Any] | None:
     if name in held_classes():
         return pkgutil.resolve_name(held_classes()[name])
-    exported = getattr(mvsub, name) if name in mvsub.__all__ else None
+    exported = getattr(mvsub, name, None)
     return exported if isinstance(exported, type) and issubclass(exported, BaseEstimator) else None
 
 

@@ -4,15 +4,19 @@ import hashlib
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from mvsub.data.containers import Dataset, PairedData, Presence
+from mvsub.data.containers import Dataset, PairedData, Presence, row_numbers
 from mvsub.data.errors import DataError
 from mvsub.data.files.gaps import fill_strays
 from mvsub.data.files.names import listing
 from mvsub.kinds import Kind, are_names
+from mvsub.methods.inputs.alignment import go_by_position
+from mvsub.methods.views import read_new_views
 from mvsub.numerics.arrays import Array, Matrix, dense
 
 _OTHER_FORM = (
@@ -29,13 +33,12 @@ class FittedView:
     width: int
     columns: tuple[str, ...] | None
     kind: Kind | None = None
-    means: Array | None = None
-    is_sparse: bool | None = None
+    means: NDArray[Any] | None = None
     graph_digest: str | None = None
 
     def conform(self, X: Matrix, columns: Sequence[str] | None, present: Presence) -> Matrix:
-        """X with the fit's columns and storage, and the fit's means in its stray cells."""
-        if columns and self.columns and tuple(columns) != self.columns:
+        """X with the fit's columns, and the fit's means in its stray cells."""
+        if columns and self.columns and not go_by_position(columns, self.columns):
             X = X[:, self._positions(columns)]
         if X.shape[1] != self.width:
             graph = " A graph needs a column for each fitted sample." * (self.kind == "graph")
@@ -44,10 +47,7 @@ class FittedView:
                 f"{X.shape[1]}. Give the same columns; `mvsub inspect` shows how a file is "
                 f"read.{graph}"
             )
-        X = self._filled(X, present)
-        if self.is_sparse is None:
-            return X
-        return sparse.csr_array(X) if self.is_sparse else dense(X)
+        return self._filled(X, present)
 
     def check_own_graph(self, X: Matrix, columns: Sequence[str] | None) -> None:
         """Refuse a graph among a file's own samples, unless they are known to be the fit's."""
@@ -93,8 +93,7 @@ class FittedView:
         return [position[name] for name in wanted]
 
     def _filled(self, X: Matrix, present: Presence) -> Matrix:
-        rows = X if present.all() else X[present]
-        if np.isfinite(rows if isinstance(rows, np.ndarray) else rows.data).all():
+        if not _has_strays(X, present):
             return X
         if self.means is None:
             raise DataError(
@@ -111,6 +110,27 @@ def graph_digest(X: Matrix) -> str:
     rows, columns, weights = sparse.find(X)
     links = np.column_stack([rows, columns, weights])[np.isfinite(weights)]
     return hashlib.sha256(links.astype("<f8").tobytes()).hexdigest()
+
+
+def as_dataset(Xs: Any, fitted_names: tuple[str, ...]) -> PairedData:
+    """Arrays or DataFrames as a file of them would load. Views without names go in order."""
+    given = read_new_views(Xs)
+    if any(map(_has_strays, given.matrices, given.present.T)):
+        raise DataError(
+            "Some rows hold NaN or infinite cells beside numbers. Fill them in, or set the whole "
+            "row to NaN to mark that view as missing."
+        )
+    n_samples, n_views = given.present.shape
+    in_order = fitted_names if n_views == len(fitted_names) else row_numbers(n_views)
+    return PairedData(
+        views=given.matrices,
+        view_names=given.naming.views or in_order,
+        present=given.present,
+        labels=None,
+        class_names=(),
+        ids=row_numbers(n_samples),
+        feature_names=tuple(columns or () for columns in given.naming.columns),
+    )
 
 
 def unpaired_input(data: Dataset, fitted: FittedView) -> Array:
@@ -133,6 +153,7 @@ def paired_input(data: Dataset, fitted: dict[str, FittedView]) -> tuple[list[Mat
     for view, (source, (name, wanted)) in enumerate(zip(sources, fitted.items(), strict=True)):
         if source is None:
             warnings.warn(f"The file has no view '{name}', so it counts as missing.", stacklevel=2)
+        if source is None or not data.present[:, source].any():
             X, columns = np.full((data.n_samples, wanted.width), np.nan), None
         else:
             X, present[:, view] = data.views[source], data.present[:, source]
@@ -160,3 +181,8 @@ def _view_positions(data: PairedData, fitted: dict[str, FittedView]) -> list[int
             f"{', '.join(data.view_names)}. Give it the same views, named alike."
         )
     return list(range(len(fitted)))
+
+
+def _has_strays(X: Matrix, present: Presence) -> bool:
+    rows = X if present.all() else X[present]
+    return not np.isfinite(rows if isinstance(rows, np.ndarray) else rows.data).all()

@@ -82,7 +82,7 @@ def _from_feature_file(path: Path, name: str) -> PairedData:
             f"{path} should show {size.classes} people in views of the shapes {shapes}, but holds "
             f"{found} of {len(data.class_names)} people. {cure}"
         )
-    if not data.present.all() or np.min(data.labels) == UNLABELLED:
+    if not data.present.all() or np.any(data.labels == UNLABELLED):
         raise DataError(f"X or gt in {path} holds values that are not finite numbers. {cure}")
     data = data.select_views([data.view_names[found.index(shape)] for shape in shapes])
     note = f"The features are those of the supplied file {path.name}, not mvsub's own."
