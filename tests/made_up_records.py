@@ -24,7 +24,7 @@ FAILURE = Failure(message="ValueError: too few samples", traceback="Traceback: <
 
 
 def cell(method, scores, settings=None, **fields):
-    """One record per score: an accuracy, a dict of scores, or None for a failure.
+    """One record per score: an accuracy, a dict of scores, None for a failure, or a skip's reason.
 
     `settings` has dotted keys, which count as changed, and groups, which name an option.
     """
@@ -34,7 +34,7 @@ def cell(method, scores, settings=None, **fields):
         group, _, option = key.partition(".")
         if option:
             config[group][option] = value
-        elif not isinstance(config[group], dict):
+        elif not isinstance(config.get(group), dict):
             config[group] = value
         elif group in ("method", "dataset"):
             config[group]["name"] = value
@@ -67,4 +67,6 @@ def cell(method, scores, settings=None, **fields):
 def _outcome(score):
     if score is None:
         return {"failure": FAILURE}
+    if isinstance(score, str):
+        return {"skipped": score}
     return {"scores": score if isinstance(score, dict) else {"accuracy": score}}

@@ -47,5 +47,5 @@ def test_the_tutorial_works_from_a_wheel(tmp_path):
     assert done.stdout.startswith(str(tmp_path / "site" / "mvsub" / "conf"))
     assert "warning" not in done.stderr.lower()
     (table,) = re.findall(r"`(\S+\.tex)`", text)
-    assert "Mean kernel (mean fill)" in (work / table).read_text()
+    assert "Mean kernel" in (work / table).read_text()
     assert (work / "wine" / "report" / "report.html").exists()

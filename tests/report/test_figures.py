@@ -8,8 +8,9 @@ from rich.console import Console
 from made_up_records import cell
 from mvsub.report.cells import gather
 from mvsub.report.figure_choice import plan_figures
-from mvsub.report.figures import scores, solvers
+from mvsub.report.figures import embeddings, scores, solvers, timing
 from mvsub.report.outputs import parse_output, write_output
+from mvsub.runs.record import Points, Sketch
 
 
 def drawn(function, records, **fields):
@@ -85,7 +86,7 @@ def test_accuracy_by_iteration_starts_at_zero_and_keeps_a_stopped_repeat():
 def test_any_name_can_be_drawn_without_a_warning(tmp_path):
     names = ["中文 ไทย", r"$\nonsense{$", "_hidden"]
     records = [r for i, n in enumerate(names) for r in cell(f"m{i}", [0.5], titles={"method": n})]
-    (legend,) = drawn(scores.time, records).figure.legends
+    (legend,) = drawn(timing.time, records).figure.legends
     assert [text.get_text() for text in legend.texts] == names
     output = parse_output({"kind": "time", "name": "f", "title": names[1]})
     png, pdf = write_output(output, records, tmp_path, Console(quiet=True))
@@ -104,6 +105,8 @@ def test_any_name_can_be_drawn_without_a_warning(tmp_path):
         {"kind": "history"},
         {"kind": "affinity"},
         {"kind": "ranks"},
+        {"kind": "tsne"},
+        {"kind": "datasets"},
     ],
 )
 def test_an_output_with_nothing_to_show_is_skipped_aloud(spec, tmp_path):
@@ -130,6 +133,38 @@ def test_an_output_with_nothing_to_show_is_skipped_aloud(spec, tmp_path):
 def test_a_bad_output_is_refused_by_name(spec, words):
     with pytest.raises(ValueError, match=words):
         parse_output(spec)
+
+
+def test_an_affinity_without_labels_says_what_it_cannot_show():
+    affinity = {"affinity": [[1, 0], [0, 1]], "task": "clustering"}
+    assert drawn(solvers.affinity, cell("a", [0.5], **affinity)).notes == []
+    (note,) = drawn(solvers.affinity, cell("a", [{}], **affinity)).notes
+    assert "even for pure noise" in note
+
+
+def test_tsne_draws_the_raw_views_then_each_method_in_the_colours_of_the_true_classes():
+    classes = np.arange(30) % 2
+    apart = 50.0 * np.c_[classes] + np.random.default_rng(0).normal(size=(30, 3))
+    gappy = np.where(np.c_[np.arange(30)] < 10, np.nan, apart)
+    sketch = Sketch(
+        samples=range(30),
+        classes=classes,
+        class_names=["cat", "dog"],
+        views={"X1": Points.of(gappy)},
+        learned=Points.of(apart),
+        source="embedding",
+    )
+    records = cell("a", [0.5], sketch=sketch) + cell("b", [0.5])
+    drawing = drawn(embeddings.tsne, records, perplexity=8)
+    raw, learned = drawing.figure.axes
+    assert (raw.get_title(), learned.get_title()) == ("X1", "A")
+    assert len(raw.collections[0].get_offsets()) == 20
+    points, colours = learned.collections[0].get_offsets(), learned.collections[0].get_facecolors()
+    nearest = np.argsort(((points[:, None] - points) ** 2).sum(axis=2))[:, 1]
+    assert (colours[nearest] == colours).all()
+    assert len(np.unique(colours, axis=0)) == 2
+    assert [text.get_text() for text in drawing.figure.legends[0].texts] == ["cat", "dog"]
+    assert drawing.notes == ["No embedding was kept for B."]
 
 
 def planned_names(records):

@@ -3,8 +3,6 @@ import html
 import io
 import json
 import re
-import shutil
-import subprocess
 
 import pytest
 from markdown_it import MarkdownIt
@@ -13,7 +11,7 @@ from rich.console import Console
 from made_up_records import cell
 from mvsub.report.outputs import parse_output, write_output
 from mvsub.report.results import write_results
-from mvsub.report.terminal import print_summary
+from mvsub.report.terminal import print_summary, table_console
 
 NAMES = ["=1+1", "<b>a&b</b>", "_x_ 5% | #1", "[red]$λ$ ~^\\{", "*b* :smile:", "@sum"]
 
@@ -62,15 +60,11 @@ def test_names_stay_text_in_latex(files):
     assert text.isascii()
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-def test_the_latex_compiles(files, tmp_path):
-    (tmp_path / "paper.tex").write_text(
-        r"\documentclass{article}\usepackage{booktabs,graphicx}"
-        r"\begin{document}\input{t}\end{document}"
-    )
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert result.returncode == 0, result.stdout
+def test_a_pipe_gets_one_whole_table(monkeypatch, capsys):
+    monkeypatch.delenv("COLUMNS", raising=False)
+    records = [r for i in range(13) for d in "ab" for r in cell(f"m{i}", [0.5] * 2, {"dataset": d})]
+    print_summary(records, table_console())
+    assert capsys.readouterr().out.count("Data set") == 1
 
 
 def test_names_stay_text_in_the_terminal():

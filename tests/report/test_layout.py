@@ -1,4 +1,5 @@
 import random
+from pathlib import PurePath
 
 import pytest
 
@@ -54,9 +55,10 @@ def test_failed_short_and_diverged_cells_are_marked_and_explained(reason):
     entries = by_method(records)
     assert entries["FAILED"].text == "failed"
     assert [entries[m].marks for m in ("PARTLY", "SHORT", "DIVERGED")] == ["(1/2)", "(1/5)", "‡"]
-    notes = " ".join(table_of(records).notes)
-    for words in ("FAILED failed in 2 repeats: ValueError", "(k/n)", "non-finite", "JPEG data."):
-        assert words in notes
+    table = table_of(records)
+    for words in ("FAILED failed in 2 repeats: ValueError", "(k/n)", "non-finite"):
+        assert words in " ".join(table.notes)
+    assert table.remarks == ["JPEG data."]
 
 
 def test_an_ablation_extends_the_label_of_the_changed_run_alone():
@@ -65,12 +67,14 @@ def test_an_ablation_extends_the_label_of_the_changed_run_alone():
         *cell("imsl", [0.6], {"method.latent": False}),
         *cell("imsl", [0.1], {"shuffle_labels": True}),
         *cell("amgl", [0.1], {"impute": "mean", "tune": "grid"}),
+        *cell("amgl", [0.1], {"impute": "regression"}),
     ]
     assert list(by_method(records)) == [
         "IMSL",
         "IMSL (latent=false)",
         "IMSL (shuffle_labels=true)",
         "AMGL (mean fill, tuned)",
+        "AMGL (regression fill)",
     ]
 
 
@@ -101,7 +105,7 @@ def test_methods_on_different_problems_never_share_a_row(settings, fields, headi
 
 def test_a_change_to_every_run_is_in_the_caption():
     table = table_of(cell("a", [0.5], {"classifier.k": 3}) + cell("b", [0.6], {"classifier.k": 3}))
-    assert "classifier.k=3" in table.caption
+    assert "classifier.k = 3" in table.caption
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -139,8 +143,8 @@ def test_methods_keep_their_order_within_roles_that_are_set_apart():
     roles = {"auto": "ours", "z": "paper", "knn": "control", "mine": "user", "a": "paper"}
     records = [record for name, role in roles.items() for record in cell(name, [0.5], role=role)]
     table = table_of(records, rows="dataset", columns="method")
-    assert [name for (name,) in table.columns] == ["Z", "MINE", "A", "KNN", "AUTO"]
-    assert table.column_rules == {3, 4}
+    assert [name for (name,) in table.columns] == ["Z", "A", "KNN", "AUTO", "MINE"]
+    assert table.column_rules == {2, 3, 4}
     assert "Controls: KNN. mvsub's own methods: AUTO." in table.notes
 
 
@@ -180,7 +184,7 @@ def test_the_best_grid_point_is_one_point_for_all_repeats():
 
     first, second = cell("a", [0.9, 0.1], {"tune": "grid"})
     records = [tuned(first, {1: 0.9, 2: 0.6, 3: 1.0}), tuned(second, {1: 0.1, 2: 0.6})]
-    assert list(by_method(records)) == ["A (tuned)"]
+    assert list(by_method(records)) == ["A"]
     oracle = by_method(records, oracle=True)["A (best grid point)†"]
     assert (oracle.text, oracle.bold) == ("60.0±0.0", False)
 
@@ -219,10 +223,86 @@ def test_marks_are_paired_corrected_for_multiplicity_and_directed():
     assert "Entries not tested" in " ".join(table_of(records, against="ref").notes)
 
 
-def test_columns_of_bare_numbers_are_named_in_the_caption():
-    records = cell("a", [0.5]) + cell("a", [0.6], {"split.label_ratio": 0.2})
-    table = table_of(records, rows="method", columns=["dataset", "split.label_ratio"])
-    assert table.caption.endswith("Columns: Data set / Label ratio.")
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ({}, {"split.label_ratio": 0.25}, [("10% labels",), ("25% labels",)]),
+        ({}, {"mask": "samples", "mask.rate": 0.3}, [("Complete",), ("30% missing",)]),
+        ({"order": "sorted"}, {}, [("Shuffled",), ("Sorted by class (audit)",)]),
+        (
+            {"method.mu": 1e-6},
+            {"noise": "pixels", "noise.rate": 0.1, "method.mu": 2e-5},
+            [("Clean", "μ = 10⁻⁶"), ("Pixel noise (10%)", "μ = 2×10⁻⁵")],
+        ),
+    ],
+)
+def test_columns_say_in_words_what_they_are(first, second, expected):
+    keys = [key for key in first | second if key not in ("mask", "noise.rate")]
+    records = cell("a", [0.5], first) + cell("a", [0.6], second)
+    columns = sorted(keys, key=lambda key: "." in key)
+    assert table_of(records, rows="method", columns=columns).columns == expected
+
+
+def test_the_second_is_underlined_unless_it_is_last():
+    scores = {"a": 0.9, "b": 0.9, "c": 0.8, "d": 0.7}
+    records = [record for name, score in scores.items() for record in cell(name, [score])]
+    entries = by_method(records).values()
+    assert [e.bold + 2 * e.underlined for e in entries] == [1, 1, 2, 0]
+    assert not any(entry.underlined for entry in by_method(records[2:]).values())
+
+
+def test_a_few_scores_stand_under_each_problem_and_the_new_ones_wait_to_be_asked():
+    scores = [{"accuracy": 0.5, "nmi": 0.4, "purity": 0.6}]
+    records = [
+        record
+        for method in "ab"
+        for dataset in ("hw", "orl")
+        for record in cell(method, scores, {"dataset": dataset}, task="clustering")
+    ]
+    table = table_of(records, metrics=["accuracy", "nmi", "purity"])
+    assert table.rows == [("A",), ("B",)]
+    assert table.columns == [(d, m) for d in ("HW", "ORL") for m in ("ACC", "NMI", "Purity")]
+    assert ("HW", "Purity") not in table_of(records).columns
+
+
+MASKED = {"mask": "samples", "mask.rate": 0.5}
+
+
+def test_steps_that_all_runs_of_a_method_share_go_to_the_notes():
+    title = {"titles": {"method": "Mine (ours)"}}
+    records = cell("b", [0.9], {"tune": "grid"}, **title) + cell("a", [0.5], MASKED)
+    records += cell("b", [0.8], MASKED | {"impute": "mean", "tune": "grid"}, **title)
+    table = table_of(records, rows="method", against="Mine (ours) (mean fill, tuned)")
+    assert {row[-1] for row in table.rows} == {"A", "Mine (ours)"}
+    assert "Missing views get the mean fill: Mine (ours)." in table.notes
+    assert "Tuned on a grid, without test labels: Mine (ours)." in table.notes
+    assert "not in this table" not in " ".join(table.notes)
+    records += cell("b", [0.7], **title)
+    assert "Mine (ours, tuned)" in by_method(records)
+
+
+def test_no_label_names_a_fill_where_nothing_is_missing():
+    records = cell("a", [0.9])
+    for impute in ("mean", "regression"):
+        records += cell("a", [0.5], MASKED | {"impute": impute})
+    table = table_of(records, rows=["mask", "method"])
+    assert table.rows == [
+        ("Complete", "A"),
+        ("Incomplete samples (50%)", "A (mean fill)"),
+        ("Incomplete samples (50%)", "A (regression fill)"),
+    ]
+
+
+def test_files_go_by_their_stems_and_by_their_folders_only_if_they_must():
+    def run_on(path):
+        titles = {"method": "A", "dataset": PurePath(path).stem}
+        settings = {"dataset": "file", "dataset.path": path, "dataset.encoding": "gbk"}
+        return cell("a", [0.5], settings, titles=titles, data_checksum=path)
+
+    table = table_of(run_on("/x/a.mat") + run_on("/x/1/b.mat") + run_on("/x/2/b.mat"))
+    assert (table.headings, table.rows) == (["Data set"], [("a",), ("1/b.mat",), ("2/b.mat",)])
+    assert table.caption.startswith("10% labels.")
+    assert table_of(run_on("/x/a.mat")).caption.startswith("a, 10% labels.")
 
 
 def test_roles_within_a_data_set_get_lesser_rules_than_data_sets():

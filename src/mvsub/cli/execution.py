@@ -11,7 +11,7 @@ from mvsub.experiments.executing import execute
 from mvsub.experiments.options.composing import Options
 from mvsub.experiments.planning import Plan
 from mvsub.experiments.results import PartResults
-from mvsub.report.terminal import print_summary, print_table
+from mvsub.report.terminal import print_summary, print_table, table_console
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Execution:
             log.say(f"note: {remark}")
         results = execute(self.plan, self.options, self.hydra_overrides, self.command, log)
         for part in results.parts:
-            _print(part, Console())
+            _print(part, table_console())
         log.say(f"Wrote to {results.folder}: {', '.join(path.name for path in results.written)}")
         n_fits, n_failed = len(self.plan.jobs), sum(bool(it.failure) for it in results.records)
         if n_failed:

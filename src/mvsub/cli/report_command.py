@@ -21,7 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     lists = {
         "--rows": ("KEY", "the keys down the tables, such as dataset split.label_ratio"),
         "--columns": ("KEY", "the keys across the tables, such as method metric"),
-        "--metric": ("NAME", "the scores in the tables (default: all); figures show the first"),
+        "--metric": (
+            "NAME",
+            "the scores in the tables, or your own as file.py:function; figures show the first",
+        ),
         "--where": ("KEY=VALUE", "keep only these runs, such as dataset=orl,yale"),
     }
     for flag, (metavar, summary) in lists.items():
@@ -37,43 +40,54 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--full", action="store_true", help="draw every figure and panel, however long it takes"
     )
+    parser.add_argument("--tsne", action="store_true", help="draw t-SNE of views and embeddings")
+    parser.add_argument("--caption", metavar="TEXT", help="the caption of the LaTeX table")
+    parser.add_argument("--label", help=r"its \label (default: tab: and the file's name)")
+    parser.add_argument("--no-cite", action="store_true", help=r"leave \cite out of LaTeX")
+    parser.add_argument("--digits", type=int, metavar="N", help="decimals of a score (default: 2)")
+    parser.add_argument("--no-std", action="store_true", help="show the means alone")
     parser.add_argument("--out", metavar="DIR", help="default: report/ in the first folder")
 
 
 def run(args: argparse.Namespace) -> int:
     """Print the tables and write the report. A ValueError is left for the caller to print."""
-    from rich.console import Console
-
     from mvsub.atomic import write_atomically
     from mvsub.report.collection import collect
     from mvsub.report.page import report_to_html
     from mvsub.report.report import Options, build_report
     from mvsub.report.results import write_cells
+    from mvsub.report.terminal import table_console
+    from mvsub.runs.rescoring import own_scores, rescored
 
+    metrics, functions = own_scores(_names(args.metric))
+    table = {"caption": args.caption, "label": args.label, "digits": args.digits}
+    table |= {"cite": not args.no_cite, "std": not args.no_std}
     options = Options(
         rows=_names(args.rows),
         columns=_names(args.columns),
-        metrics=_names(args.metric),
+        metrics=metrics,
         against=args.against,
         where=_conditions(args.where),
         oracle=args.oracle,
         full=args.full,
+        tsne=args.tsne,
+        table={field: value for field, value in table.items() if value is not None},
     )
     folders = [Path(folder).expanduser() for folder in dict.fromkeys(args.folders)]
     out = Path(args.out).expanduser() if args.out else folders[0] / "report"
     if out.exists() and not out.is_dir():
         raise ValueError(f"{out} is a file. Give --out a folder to write into.")
-    collection = collect(folders)
+    collection = collect(folders, lambda records: rescored(records, metrics, functions))
     report = build_report(collection.cells, options)
 
     for section in report.sections:
-        for output in section.outputs:
+        for output in section.outputs + section.appendix:
             output.write(out)
     write_cells(report.cells, out / "results.csv")
     page = out / "report.html"
     write_atomically(page, report_to_html(report, collection, _command(args)).encode())
 
-    console = Console(markup=False, emoji=False, highlight=False)
+    console = table_console()
     _print_tables(console, report)
     console.print()
     _name_files(console, collection.damaged, "damaged")
@@ -102,10 +116,10 @@ def _conditions(words: Sequence[str]) -> dict[str, list[Any]]:
 
 def _command(args: argparse.Namespace) -> str:
     words = ["mvsub", "report", *args.folders]
-    for name in ("rows", "columns", "metric", "where", "against", "oracle", "full", "out"):
-        if value := getattr(args, name):
-            values = [] if value is True else [value] if isinstance(value, str) else value
-            words += [f"--{name}", *values]
+    for name, value in vars(args).items():
+        if name not in ("command", "folders") and value is not False and value not in (None, []):
+            values = [] if value is True else value if isinstance(value, list) else [str(value)]
+            words += [f"--{name.replace('_', '-')}", *values]
     return shlex.join(words)
 
 

@@ -5,11 +5,11 @@ from functools import cached_property
 
 from mvsub.experiments.checking import Planner, Verdict
 from mvsub.experiments.options.composing import Options, plain
+from mvsub.experiments.outputs import PlannedOutput
 from mvsub.experiments.overrides import Overrides
 from mvsub.experiments.resolving import Resolver
 from mvsub.experiments.settings import RunSettings
 from mvsub.experiments.sweeps import compose_base, expand, run_settings
-from mvsub.report.outputs import Output, parse_output
 from mvsub.runs.components import add_import_folders
 from mvsub.runs.experiment import Experiment
 from mvsub.runs.fingerprint import forget_sources
@@ -20,7 +20,7 @@ from mvsub.runs.worker import Job
 @dataclass(frozen=True)
 class PlannedPart:
     jobs: list[Job]
-    outputs: list[Output]
+    outputs: list[PlannedOutput]
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def make_plan(options: Options, overrides: Overrides, multirun: bool) -> Plan:
     if refusals[0] is not None and None not in refusals:
         raise refusals[0]
     planned = [
-        PlannedPart(_jobs(part_verdicts), [parse_output(spec) for spec in part.outputs])
+        PlannedPart(_jobs(part_verdicts), [PlannedOutput.of(spec) for spec in part.outputs])
         for part, part_verdicts in zip(parts, verdicts, strict=True)
     ]
     remarks = [

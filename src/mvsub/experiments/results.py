@@ -1,18 +1,18 @@
 """What a run gives back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
+from mvsub.experiments.outputs import PlannedOutput
 from mvsub.report.cells import gather
-from mvsub.report.formats import table_to_markdown
-from mvsub.report.latex import table_to_latex
-from mvsub.report.outputs import Rendered, parse_output, render
-from mvsub.report.results import result_rows
-from mvsub.report.selection import select
-from mvsub.report.table import Table
+from mvsub.report.collection import collect
+from mvsub.report.rendered import Rendered
+from mvsub.report.results import result_rows, skipped_rows
 from mvsub.runs.record import Record
+from mvsub.runs.rescoring import Score, own_scores, rescored
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,21 +25,6 @@ class PartResults:
     records: list[Record]
     outputs: list[Rendered]
     left_out: dict[str, str]
-
-
-@dataclass(frozen=True)
-class ResultsTable:
-    """A table of mean±std."""
-
-    table: Table
-
-    def latex(self) -> str:
-        return table_to_latex(self.table)
-
-    def markdown(self) -> str:
-        return table_to_markdown(self.table)
-
-    __str__ = markdown
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -59,6 +44,12 @@ class Results:
     parts: list[PartResults] = field(default_factory=list)
     written: list[Path] = field(default_factory=list)
 
+    @classmethod
+    def read(cls, folder: str | PathLike[str], *more: str | PathLike[str]) -> Self:
+        """The current records of these output folders, as `mvsub report` merges them."""
+        paths = [Path(it).expanduser() for it in (folder, *more)]
+        return cls(records=[it for c in collect(paths).cells for it in c.records], folder=paths[0])
+
     def __repr__(self) -> str:
         return f"<Results of {len(self.records)} fits in {self.folder}>"
 
@@ -70,9 +61,31 @@ class Results:
         header, *rows = result_rows(gather(self.records))
         return pd.DataFrame(rows, columns=header)
 
-    def table(self, **fields: Any) -> ResultsTable:
-        """A table, laid out by the fields of a preset's table, such as `rows` and `metrics`."""
-        output = parse_output({"kind": "table", "name": "results", "title": "Results"} | fields)
-        return ResultsTable(
-            render(output, select(output, gather(self.records))).tables[output.name]
-        )
+    @cached_property
+    def skipped(self) -> "pd.DataFrame":
+        """One row per skipped cell, with its reason."""
+        import pandas as pd
+
+        header, *rows = skipped_rows(gather(self.records))
+        return pd.DataFrame(rows, columns=header)
+
+    def with_scores(self, *functions: Score, **named: Score) -> Self:
+        """These results with further scores, each `f(truth, predicted)` of stored predictions."""
+        added = own_scores(functions)[1] | named
+        return replace(self, records=rescored(self.records, (), added))
+
+    def table(self, kind: str = "table", **fields: Any) -> Rendered:
+        """A table, by the `kind` and fields of a preset's output. A metric may be a function."""
+        title = {"title": "Results"} if kind == "table" else {}
+        return self._output({"kind": kind, "name": "results" if title else kind} | title | fields)
+
+    def figure(self, kind: str, **fields: Any) -> Rendered:
+        """A figure, likewise."""
+        return self._output({"kind": kind, "name": kind} | fields)
+
+    def _output(self, spec: dict[str, Any]) -> Rendered:
+        known = {name for record in self.records for name in record.scores}
+        return PlannedOutput.of(spec, known).render(self.records)
+
+    def _repr_html_(self) -> str:
+        return self.table().html()

@@ -8,10 +8,8 @@ from pathlib import Path
 from mvsub.atomic import write_atomically
 from mvsub.experiments.planning import Plan, PlannedPart
 from mvsub.experiments.results import PartResults
-from mvsub.report.cells import gather
-from mvsub.report.outputs import render
 from mvsub.report.results import write_results
-from mvsub.report.selection import NothingToShowError, select
+from mvsub.report.selection import NothingToShowError
 from mvsub.report.spreadsheet import to_csv
 from mvsub.runs.export import export_draws
 from mvsub.runs.inputs import protocol_key
@@ -31,7 +29,7 @@ def write_outputs(
         if (found := [records[job.key] for job in part.jobs if job.key in records])
     ]
     written += [path for part in parts for it in part.outputs for path in it.write(folder)]
-    return parts, written + _write_assignments(records.values(), folder)
+    return parts, list(dict.fromkeys(written)) + _write_assignments(records.values(), folder)
 
 
 def write_splits(plan: Plan) -> Iterator[Path]:
@@ -49,12 +47,12 @@ def write_splits(plan: Plan) -> Iterator[Path]:
 
 
 def _rendered(part: PlannedPart, records: list[Record]) -> PartResults:
-    cells, outputs, left_out = gather(records), [], {}
-    for output in part.outputs:
+    outputs, left_out = [], {}
+    for planned in part.outputs:
         try:
-            outputs.append(render(output, select(output, cells)))
+            outputs.append(planned.render(records))
         except NothingToShowError as reason:
-            left_out[output.name] = str(reason)
+            left_out[planned.output.name] = str(reason)
     return PartResults(records, outputs, left_out)
 
 

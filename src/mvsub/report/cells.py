@@ -4,8 +4,9 @@ import math
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any, TypeVar
 
 from mvsub.runs.record import Record
@@ -36,6 +37,8 @@ class Cell:
     settings: dict[str, Any]
     # What was chosen on the test labels to make this cell, if anything.
     oracles: tuple[str, ...] = ()
+    # Whether it has nothing missing, and names a fill only to start the series of that fill.
+    borrows_fill: bool = False
 
     @property
     def first(self) -> Record:
@@ -43,7 +46,32 @@ class Cell:
 
     @cached_property
     def finished(self) -> list[Record]:
-        return [record for record in self.records if not record.failure]
+        return [record for record in self.records if record.succeeded]
+
+    @cached_property
+    def skipped(self) -> str | None:
+        """Why a repeat was not fitted to its end, if one was not."""
+        return next((record.skipped for record in self.records if record.skipped), None)
+
+    @property
+    def is_audit(self) -> bool:
+        return self.settings.get("order") == "sorted"
+
+    @property
+    def competes(self) -> bool:
+        """Whether its scores were reached with no help from the test labels."""
+        return not self.oracles and not self.is_audit
+
+    @property
+    def path(self) -> str | None:
+        """Where its data came from, if from a user's file."""
+        return self.settings.get("dataset.path")
+
+    @property
+    def seconds(self) -> float | None:
+        """The mean time of a fit. An imported method need not have one."""
+        times = [it.fit_seconds for it in self.finished if it.fit_seconds or not it.imported]
+        return statistics.fmean(times) if times else None
 
     @property
     def asked(self) -> int:
@@ -61,7 +89,10 @@ class Cell:
 
     @cached_property
     def texts(self) -> dict[str, str]:
-        return {key: as_text(value) for key, value in self.settings.items()}
+        texts = {key: as_text(value) for key, value in self.settings.items()}
+        if texts.get("dataset") in ("file", "memory"):  # Users' data have only their titles.
+            texts["dataset"] = self.first.titles.get("dataset", texts["dataset"])
+        return texts
 
     @cached_property
     def problem(self) -> tuple[tuple[str, str], ...]:
@@ -98,16 +129,39 @@ def gather(records: Iterable[Record]) -> list[Cell]:
     cells = []
     for parts in group_by(alike.values(), lambda part: part[0].cell).values():
         members = [record for part in parts for record in part]
-        successes_last = sorted(members, key=lambda record: not record.failure)
+        successes_last = sorted(members, key=lambda it: (it.succeeded, not it.failure))
         by_repeat = {record.repeat: record for record in successes_last}
         repeats = [by_repeat[repeat] for repeat in sorted(by_repeat)]
         cells.append(Cell(repeats, settings_of(successes_last[-1])))
-    return cells
+    return _with_distinct_titles(cells)
+
+
+def _with_distinct_titles(cells: list[Cell]) -> list[Cell]:
+    """Tell files that share a title apart, by the fewest folders that it takes."""
+    titles = {}
+    for title, found in group_by(cells, lambda cell: cell.title("dataset")).items():
+        paths = {cell.path: PurePath(cell.path).parts for cell in found if cell.path}
+        is_shared = len({cell.path for cell in found}) > 1
+        for depth in range(max(map(len, paths.values())), 0, -1) if is_shared else ():
+            tails = {(title, path): "/".join(parts[-depth:]) for path, parts in paths.items()}
+            if len(set(tails.values())) == len(paths):
+                titles |= tails
+    return [
+        _retitled(cell, titles[key]) if key in titles else cell
+        for cell in cells
+        for key in [(cell.title("dataset"), cell.path or "")]
+    ]
+
+
+def _retitled(cell: Cell, dataset: str) -> Cell:
+    update = {"titles": cell.first.titles | {"dataset": dataset}}
+    return replace(cell, records=[record.model_copy(update=update) for record in cell.records])
 
 
 def settings_of(record: Record) -> dict[str, Any]:
     settings: dict[str, Any] = {}
-    for group, options in record.config.items():
+    order = record.config.get("order", "shuffled")  # Format 1 knew no other.
+    for group, options in (record.config | {"order": order}).items():
         if isinstance(options, dict):
             settings[group] = options.get("name")
             settings |= {f"{group}.{key}": item for key, item in options.items() if key != "name"}

@@ -2,7 +2,7 @@
 
 import gc
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,7 +34,9 @@ def _long_lived() -> Iterator[None]:
 
 
 @_long_lived()
-def collect(folders: Sequence[Path]) -> Collection:
+def collect(
+    folders: Sequence[Path], rescore: Callable[[list[Record]], list[Record]] = list
+) -> Collection:
     found: list[tuple[RecordStore, Record]] = []
     damaged: list[Path] = []
     for folder in folders:
@@ -51,7 +53,7 @@ def collect(folders: Sequence[Path]) -> Collection:
 
     kept = current(record for _, record in found)
     # Records finish in no fixed order, and a report should not depend on it.
-    cells = sorted(gather(kept), key=_natural_order)
+    cells = sorted(gather(rescore(kept)), key=_natural_order)
     kept_ids = set(map(id, kept))
     shown = {cell.value("cell") for cell in cells}
     superseded = [

@@ -1,13 +1,14 @@
 """Deciding which figures a set of results calls for."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import TypeAlias
 
 from mvsub.report.cells import Cell, group_by, is_number, poses_problem
-from mvsub.report.naming import Naming, key_title, metric_title
+from mvsub.report.naming import Naming
 from mvsub.report.oracles import with_best_views
-from mvsub.report.selection import least_changed
+from mvsub.report.selection import least_changed, without_borrowed_fills
 from mvsub.report.specs import (
     AffinityOutput,
     CurveOutput,
@@ -16,13 +17,17 @@ from mvsub.report.specs import (
     HistoryOutput,
     RanksOutput,
     TimeOutput,
+    TsneOutput,
 )
+from mvsub.report.words import key_title, metric_title
 
 Planned: TypeAlias = tuple[FigureOutput, list[Cell]]
 
 # More series than this cannot be told apart.
 MAX_SERIES = 20
 MAX_PROBLEM_LINES = 9
+MAX_RANKED = 40
+MAX_TIME_PANELS = 6
 _MEASURES = {"objective": "Objective", "residual": "Residual", "accuracy": "Test accuracy"}
 # Numbers that are not a quantity, and identities that follow from the other settings.
 _NOT_SWEPT = ("seed", "threads")
@@ -66,10 +71,12 @@ def _sweeps(cells: list[Cell], plain: set[Cell], task: str, metric: str) -> Iter
 
 
 def _comparisons(cells: list[Cell], metric: str) -> Iterator[Planned]:
+    cells = [cell for cell in cells if not cell.is_audit]
     if len({cell.value("method") for cell in cells}) < 2:
         return
     naming = Naming(cells, ["method"])
-    if len(set(naming.methods.values())) > MAX_SERIES:
+    n_methods = len(set(naming.methods.values()))
+    if n_methods > MAX_RANKED:
         return
     task = cells[0].first.task
     # Problems that only some sweep visited would leave most methods without a rank.
@@ -78,7 +85,22 @@ def _comparisons(cells: list[Cell], metric: str) -> Iterator[Planned]:
     contested = [cell for rivals in problems if 2 * len(rivals) > most for cell in rivals]
     yield RanksOutput(name=f"{task}_ranks", title="Average ranks", metric=metric), contested
     title = f"{metric_title(metric)} against time to fit"
-    yield TimeOutput(name=f"{task}_time", title=title, metric=metric), contested
+    pooled = len(problems) > MAX_TIME_PANELS or n_methods > MAX_SERIES
+    yield TimeOutput(name=f"{task}_time", title=title, metric=metric, pooled=pooled), contested
+
+
+def plan_embeddings(cells: Sequence[Cell]) -> list[Planned]:
+    """A t-SNE figure for each problem of one task, with the methods nearest to their defaults."""
+    cells = least_changed(with_best_views(without_borrowed_fills(cells), "best"))
+    naming = Naming(cells, ["method"])
+    planned: dict[str, Planned] = {}
+    for problem in naming.groups(naming.extra):
+        words = re.findall(r"[^\W_]+", naming.phrase(problem[0], naming.extra).lower())
+        name = "_".join([cells[0].first.task, "tsne", *words])
+        name += f"_{len(planned)}" * (name in planned)
+        if any(cell.first.sketch for cell in problem):
+            planned[name] = TsneOutput(name=name), problem
+    return list(planned.values())
 
 
 def _solvers(cells: list[Cell], task: str) -> Iterator[Planned]:

@@ -19,7 +19,7 @@ def table_to_markdown(table: Table) -> str:
             parts += [gap] * (j in table.column_rules) + [text]
         return f"| {' | '.join(parts)} |"
 
-    names = [_escape(" / ".join(column)) for column in table.columns]
+    names = [_escape(", ".join(filter(None, column))) for column in table.columns]
     lines = [
         line(map(_escape, table.headings), names),
         line(["---"] * len(table.headings), ["--:"] * len(names), "-"),
@@ -29,18 +29,18 @@ def table_to_markdown(table: Table) -> str:
         for label, entries in zip(table.sparse_rows(), table.entries, strict=True)
     ]
     heading = f"**{_escape(table.title)}.** {_escape(table.caption)}"
-    notes = "\n".join(f"- {_escape(note)}" for note in table.notes)
+    notes = "\n".join(f"- {_escape(note)}" for note in table.notes + table.remarks)
     return "\n\n".join(filter(None, [heading, "\n".join(lines), notes])) + "\n"
 
 
 def table_to_csv(table: Table) -> str:
     """The table with its marks, and under it what they mean."""
-    header = [*table.headings, *(" / ".join(column) for column in table.columns)]
+    header = [*table.headings, *(" / ".join(filter(None, column)) for column in table.columns)]
     body = [
         [*label, *(entry.text + entry.marks for entry in entries)]
         for label, entries in zip(table.rows, table.entries, strict=True)
     ]
-    texts = ["", f"{table.title}. {table.caption}", *table.notes]
+    texts = ["", f"{table.title}. {table.caption}", *table.notes, *table.remarks]
     return to_csv([header, *body, *([text] + [""] * (len(header) - 1) for text in texts)])
 
 

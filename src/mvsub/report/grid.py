@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeAlias
 
-from mvsub.report.cells import Cell, poses_problem
-from mvsub.report.naming import Label, Naming, key_title, metric_title, names_itself, role_rank
+from mvsub.report.cells import Cell, group_of, poses_problem
+from mvsub.report.citations import citations
+from mvsub.report.naming import Label, Naming, role_rank
+from mvsub.report.selection import without_borrowed_fills
 from mvsub.report.table import Entry, Table
+from mvsub.report.words import key_title, metric_title
 
 Position: TypeAlias = tuple[int, int]
 
 MAX_METHODS_ACROSS = 20
+MAX_SCORES_UNDER_A_PROBLEM = 4
 
 
 @dataclass(frozen=True)
@@ -48,8 +52,6 @@ class Grid:
         """A table of the rows and columns that hold any of `entries`."""
         rows = sorted({i for i, _ in entries})
         columns = sorted({j for _, j in entries})
-        if not all(names_itself(self.naming.cells[0], key) for key in self.columns.keys):
-            caption += f" Columns: {' / '.join(map(key_title, self.columns.keys))}."
         return Table(
             title=title,
             caption=caption,
@@ -60,6 +62,7 @@ class Grid:
             row_rules=self.rows.rules(rows),
             column_rules=self.columns.rules(columns),
             notes=notes,
+            citations=citations(self.naming),
         )
 
 
@@ -67,7 +70,7 @@ def arrange(
     cells: Sequence[Cell], rows: Sequence[str], columns: Sequence[str], metrics: Sequence[str]
 ) -> Grid:
     """Lay the cells out by these keys, and by any more that it takes to keep them apart."""
-    rows, columns = list(rows), list(columns)
+    given, rows, columns = (rows, columns), list(rows), list(columns)
     naming = Naming(cells, rows + columns)
     problems = columns if any(map(poses_problem, columns)) and "method" in rows else rows
     after = max((i + 1 for i, key in enumerate(problems) if poses_problem(key)), default=0)
@@ -77,6 +80,10 @@ def arrange(
     if "metric" not in rows + columns and (len(metrics) > 1 or not columns):
         (rows if "method" in columns else columns).append("metric")
     rows = rows or ["dataset"]
+    beside_methods = map(group_of, rows if "method" in rows else columns)
+    if "mask" in beside_methods and any(cell.borrows_fill for cell in cells):
+        # Here a complete run starts no series, so it must not name a fill.
+        return arrange(without_borrowed_fills(cells), *given, metrics)
 
     slots = [Slot(cell, metric) for cell in cells for metric in metrics]
     row_axis, row_of = _axis(naming, rows, slots, metrics, is_rows=True)
@@ -85,11 +92,18 @@ def arrange(
     return Grid(naming, metrics, row_axis, column_axis, dict(zip(positions, slots, strict=True)))
 
 
+def problem_keys(cells: Sequence[Cell]) -> list[str]:
+    """The keys that tell the cells' problems apart."""
+    return Naming(cells, ["method"]).extra
+
+
 def default_axes(cells: Sequence[Cell], metrics: Sequence[str]) -> tuple[list[str], list[str]]:
     """Rows and columns as papers have them: methods across, unless the scores are."""
     naming = Naming(cells, ["method"])
-    too_wide = len(set(naming.methods.values())) > MAX_METHODS_ACROSS
-    if len(metrics) > 1 or not naming.extra or too_wide:
+    n_methods = len(set(naming.methods.values()))
+    if 1 < len(metrics) <= MAX_SCORES_UNDER_A_PROBLEM and n_methods > 1:
+        return ["method"], [*naming.extra, "metric"]
+    if len(metrics) > 1 or not naming.extra or n_methods > MAX_METHODS_ACROSS:
         return [*naming.extra, "method"], ["metric"]
     return naming.extra, ["method"]
 
@@ -99,13 +113,19 @@ def _axis(
 ) -> tuple[Axis, list[int]]:
     """The axis, and each slot's index on it."""
     labels = [
-        tuple(metric_title(s.metric) if k == "metric" else naming.text(s.cell, k) for k in keys)
-        for s in slots
+        tuple(s.metric if k == "metric" else naming.text(s.cell, k) for k in keys) for s in slots
     ]
-    metric_ranks = {metric_title(metric): rank for rank, metric in enumerate(metrics)}
+    metric_ranks = {metric: rank for rank, metric in enumerate(metrics)}
     ranks = [metric_ranks if key == "metric" else naming.ranks(key) for key in keys]
     examples = dict(zip(labels, slots, strict=True))
     ordered = sorted(examples, key=lambda label: list(map(dict.get, ranks, label)))
+
+    def words(slot: Slot, key: str) -> str:
+        if key != "metric":
+            return (naming.text if is_rows else naming.heading)(slot.cell, key)
+        is_short = not is_rows and len(keys) > 1 and slot.cell.first.task == "clustering"
+        return "ACC" if is_short and slot.metric == "accuracy" else metric_title(slot.metric)
+
     sections: list[object] = [
         (
             label[:-1] if is_rows else None,
@@ -114,4 +134,5 @@ def _axis(
         for label in ordered
     ]
     index = {label: position for position, label in enumerate(ordered)}
-    return Axis(keys, ordered, sections), [index[label] for label in labels]
+    texts = [tuple(words(examples[label], key) for key in keys) for label in ordered]
+    return Axis(keys, texts, sections), [index[label] for label in labels]

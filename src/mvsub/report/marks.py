@@ -1,5 +1,6 @@
 """Marks for the entries of a table that differ significantly from a chosen method."""
 
+import re
 from collections.abc import Sequence
 
 from mvsub.report.cells import Cell, group_by
@@ -21,12 +22,13 @@ def significance_marks(grid: Grid, against: str) -> tuple[dict[Position, str], l
         return {}, [f"No significance marks: name one run of {against}, such as '{labels[0]}'."]
     (label,) = labels
     references = group_by(
-        (cell for cell in naming.cells if naming.methods[cell] == label), lambda cell: cell.problem
+        (c for c in naming.cells if naming.methods[c] == label and not c.is_audit),
+        lambda cell: cell.problem,
     )
     comparisons: dict[Position, Comparison] = {}
     untested = 0
     for position, slot in grid.slots.items():
-        if slot.cell.oracles or naming.methods[slot.cell] == label:
+        if not slot.cell.competes or naming.methods[slot.cell] == label:
             continue
         reference = _counterpart(naming, slot.cell, references.get(slot.cell.problem, []))
         if reference and (comparison := compare(slot.cell, reference, slot.metric)):
@@ -52,11 +54,13 @@ def _labels_of(naming: Naming, method: str) -> list[str]:
     """The labels that `method` can mean: it is a whole label, a title, or a method's name."""
     if method in naming.methods.values():
         return [method]
+    # A label leaves out a fill or tuning that all of its method's runs share.
+    method = re.sub(r" \((\w+ fill|tuned|\w+ fill, tuned)\)$", "", method)
     named = [
         cell for cell in naming.cells if method in (cell.value("method"), cell.title("method"))
     ]
     plain = [cell for cell in named if naming.methods[cell] == cell.title("method")]
-    return list(dict.fromkeys(naming.methods[cell] for cell in plain or named if not cell.oracles))
+    return list(dict.fromkeys(naming.methods[cell] for cell in plain or named if cell.competes))
 
 
 def _counterpart(naming: Naming, cell: Cell, references: Sequence[Cell]) -> Cell | None:

@@ -3,48 +3,19 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeAlias
 
+from mvsub.moved import forwarded
 from mvsub.report.cells import Cell, group_by, group_of, is_number, poses_problem
+from mvsub.report.words import KEY_TITLES, setting_words, value_words
+
+__getattr__ = forwarded(__name__)
 
 Label: TypeAlias = tuple[str, ...]
 
 ORACLE_MARK = "†"
-ROLE_RANKS = {"paper": 0, "user": 0, "variant": 1, "control": 2, "ours": 3}
-METRIC_TITLES = {
-    "accuracy": "Accuracy",
-    "nmi": "NMI",
-    "ari": "ARI",
-    "f_score": "F-score",
-    "precision": "Precision",
-    "recall": "Recall",
-    "purity": "Purity",
-    "nmi_max": "NMI (max)",
-    "macro_f1": "Macro-F1",
-    "balanced_accuracy": "Balanced accuracy",
-}
-TASK_TITLES = {
-    "recognition": "Recognition",
-    "semi_supervised": "Semi-supervised classification",
-    "clustering": "Clustering",
-}
-KEY_TITLES = {
-    "dataset": "Data set",
-    "split": "Split",
-    "mask": "Mask",
-    "noise": "Noise",
-    "method": "Method",
-    "metric": "Score",
-    "views": "Views",
-    "seed": "Seed",
-    "data": "Data checksum",
-    "split.label_ratio": "Label ratio",
-    "mask.rate": "Missing rate",
-    "noise.rate": "Noise rate",
-    "method.n_components": "Dimension",
-    "method.alpha": "α",
-    "method.beta": "β",
-    "method.lam": "λ",
-    "method.mu": "μ",
-}
+IMPORTED_MARK = "§"
+ROLE_RANKS = {"paper": 0, "variant": 1, "control": 2, "ours": 3, "user": 4}
+# What is done around a method. A label tells it only where that separates the method's runs.
+STEPS = ("impute", "tune")
 # Settings that a reader does not care about unless nothing else separates two cells.
 LAST_RESORT = ("views", "threads", "tune.oracle", "role", "task", "data", "code", "cell")
 
@@ -61,19 +32,26 @@ class Naming:
         self.keys = [key for key in keys if key != "metric"]
         self.extra = self._hidden_problem_keys()
         self.keys += self.extra
+        self._mixed_steps = self._find_mixed_steps()
         self.methods = self._method_labels()
         self.hides_method = "method" not in self.keys and len(set(self.methods.values())) > 1
         self.caption = self._caption()
 
     def text(self, cell: Cell, key: str) -> str:
-        return self.methods[cell] if key == "method" else cell.title(key)
+        return self.methods[cell] if key == "method" else value_words(cell, key, self.keys)
+
+    def heading(self, cell: Cell, key: str, starts: bool = True) -> str:
+        """A text that says what it is with no heading above it."""
+        if key == "method":
+            return self.methods[cell]
+        return setting_words(cell, key, self.keys, starts)
 
     def label(self, cell: Cell, keys: Iterable[str]) -> Label:
         return tuple(self.text(cell, key) for key in keys)
 
     def phrase(self, cell: Cell, keys: Iterable[str]) -> str:
         """A label that needs no column heading, for a legend or the title of a panel."""
-        return ", ".join(self._words(cell, key) for key in keys)
+        return ", ".join(self.heading(cell, key, not index) for index, key in enumerate(keys))
 
     def problem(self, cell: Cell) -> Label:
         """Equal for the cells that compete with each other."""
@@ -84,7 +62,10 @@ class Naming:
         cells = list(self.cells)
         if key == "method":
             names = list(dict.fromkeys(cell.value(key) for cell in cells))
-            cells.sort(key=lambda c: (role_rank(c), names.index(c.value(key)), len(c.oracles)))
+            cells.sort(key=lambda cell: (len(cell.oracles), cell.is_audit))
+            cells.sort(key=lambda cell: (role_rank(cell), names.index(cell.value(key))))
+        elif key == "order":
+            cells.sort(key=lambda cell: cell.is_audit)
         elif key not in cells[0].first.titles:
             cells.sort(key=lambda cell: _numbers_first(cell.value(key)))
         labels = dict.fromkeys(self.text(cell, key) for cell in cells)
@@ -99,12 +80,29 @@ class Naming:
         )
         return [groups[position] for position in sorted(groups)]
 
-    def _words(self, cell: Cell, key: str) -> str:
-        if names_itself(cell, key):
-            return self.text(cell, key)
-        if "." in key and key in KEY_TITLES:
-            return f"{key_title(key).lower()} = {cell.title(key)}"
-        return _assignment(cell, key)
+    def unlabelled(self, cell: Cell) -> list[str]:
+        """The steps around a cell's method that neither its label nor an axis tells."""
+        sentences = {
+            "impute": f"Missing views get the {cell.value('impute')} fill",
+            "tune": "Tuned on a grid, without test labels",
+        }
+        return [
+            sentences[step]
+            for step in STEPS
+            if self._has_step(cell, step) and (_method_id(cell), step) not in self._mixed_steps
+            if not (step == "impute" and cell.borrows_fill)
+        ]
+
+    def _has_step(self, cell: Cell, step: str) -> bool:
+        return cell.value(step) not in (None, "none") and step not in self.keys
+
+    def _find_mixed_steps(self) -> set[tuple[Hashable, str]]:
+        """The methods and steps for which some runs differ. Complete data need no fill."""
+        runs = group_by(
+            [(cell, step) for cell in self.cells for step in STEPS if _is_open(cell, step)],
+            lambda run: (_method_id(run[0]), run[1]),
+        )
+        return {key for key, found in runs.items() if _differ([c for c, _ in found], key[1])}
 
     def _varies(self, key: str) -> bool:
         return _differ(self.cells, key)
@@ -120,6 +118,7 @@ class Naming:
         extra: list[str] = []
         for key in filter(self._varies, filter(poses_problem, _keys_of(self.cells, changed))):
             keys = shown + extra
+            key = self._rate_or_option(key)
             if key in keys:
                 continue
             unannounced = key in changed and group_of(key) not in map(group_of, keys)
@@ -128,17 +127,24 @@ class Naming:
                 extra.append(key)
         return extra
 
+    def _rate_or_option(self, key: str) -> str:
+        """Where one mask or noise stands beside none, its rate says more than its name."""
+        rate = f"{key}.rate"
+        options = {cell.value(key) for cell in self.cells if cell.value(key) != "none"}
+        has_rates = all(cell.settings.get(rate) for cell in self.cells if cell.value(key) != "none")
+        return rate if len(options) == 1 and has_rates and key not in self.keys else key
+
     def _method_labels(self) -> dict[Cell, str]:
         hidden = {key for key in self._changed() if not poses_problem(key) and self._varies(key)}
-        hidden -= {*self.keys, *LAST_RESORT, "method", "view", "impute", "tune"}
+        hidden -= {*self.keys, *LAST_RESORT, "method", "view", "order", *STEPS}
         details = {
             cell: self._steps(cell) + [_assignment(cell, k) for k in cell.changed if k in hidden]
             for cell in self.cells
         }
 
         def label(cell: Cell) -> str:
-            suffix = f" ({', '.join(details[cell])})" if details[cell] else ""
-            return cell.title("method") + suffix + ORACLE_MARK * bool(cell.oracles)
+            marks = ORACLE_MARK * bool(cell.oracles) + IMPORTED_MARK * bool(cell.first.imported)
+            return _extended(cell.title("method"), details[cell]) + marks
 
         place = _titles([key for key in self.keys if key != "method"])
         # An extended label may equal another cell's, so repeat until none is extended.
@@ -154,51 +160,68 @@ class Naming:
         return {cell: label(cell) for cell in self.cells}
 
     def _steps(self, cell: Cell) -> list[str]:
-        """What was done around the method, which its label always tells."""
+        """What a label tells of the things that were done around its method."""
         steps = []
         if cell.value("view") is not None and not {"view", "views"} & {*self.keys}:
             steps.append(cell.texts["view"])
-        if cell.value("impute") not in (None, "none") and "impute" not in self.keys:
-            steps.append(f"{cell.texts['impute']} fill")
-        if "grid point" in cell.oracles:
-            steps.append("best grid point")
-        elif cell.value("tune") not in (None, "none") and "tune" not in self.keys:
-            steps.append("tuned")
-        return steps
+        for step in ["impute"] if "grid point" in cell.oracles else STEPS:
+            if self._has_step(cell, step) and (_method_id(cell), step) in self._mixed_steps:
+                steps.append(self.heading(cell, step, starts=False))
+        steps += ["best grid point"] * ("grid point" in cell.oracles)
+        return steps + ["audit: sorted by class"] * (cell.is_audit and "order" not in self.keys)
 
     def _caption(self) -> str:
         cell = self.cells[0]
         protocol = [key for key in ("split", "mask", "noise") if cell.value(key) != "none"]
         amounts = [key for key in KEY_TITLES if group_of(key) in protocol]
+        silent = (*self.keys, "method", "view", "order", *STEPS, *LAST_RESORT)
         keys = [
             key
             for key in dict.fromkeys(["dataset", *amounts, *self._changed()])
-            if key in cell.settings and key not in (*self.keys, "method", "view", *LAST_RESORT)
+            if key in cell.settings and key not in silent and not _reads_a_file(cell, key)
         ]
         shared = [key for key in _keys_of([cell], []) if key in keys and not self._varies(key)]
         if cell.value("split") == "label_ratio" and "split" in shared:
             shared.remove("split")  # The ratio itself says so.
         if "method" not in self.keys and not self.hides_method:
             shared.insert(0, "method")
-        return self.phrase(cell, shared)
+        parts = [(cell, key) for key in shared]
+        # A rate on an axis may start from the option none, and needs the other's name.
+        for group in ("mask", "noise"):
+            if f"{group}.rate" in self.keys and group not in (*self.keys, *shared):
+                parts += [(c, group) for c in self.cells if c.value(group) != "none"][:1]
+        shown = [*self.keys, *shared]
+        return ", ".join(
+            self.methods[cell] if key == "method" else setting_words(cell, key, shown, not index)
+            for index, (cell, key) in enumerate(parts)
+        )
 
 
 def role_rank(cell: Cell) -> int:
     return ROLE_RANKS[cell.first.role]
 
 
-def key_title(key: str) -> str:
-    return KEY_TITLES.get(key, key.removeprefix("method."))
+def _method_id(cell: Cell) -> Hashable:
+    return cell.value("method"), bool(cell.first.imported)
 
 
-def metric_title(metric: str) -> str:
-    return METRIC_TITLES.get(metric, metric)
+def _is_open(cell: Cell, step: str) -> bool:
+    """Whether the step could have made a difference to the cell."""
+    is_missing = cell.value("mask.rate") or cell.first.missing_rates.get("cells")
+    return step != "impute" or bool(is_missing) or cell.value(step) != "none"
 
 
-def names_itself(cell: Cell, key: str) -> bool:
-    """Whether the label alone tells what it is, as "Task 1" does and "0.1" does not."""
-    has_title = cell.first.titles.get(key, "none") not in ("none", cell.value(key))
-    return has_title or key in ("dataset", "method", "metric")
+def _reads_a_file(cell: Cell, key: str) -> bool:
+    """Whether a key only says where a user's data are, or how to read them."""
+    return bool(cell.path) and key.startswith("dataset.") and key != "dataset.views"
+
+
+def _extended(title: str, details: list[str]) -> str:
+    """The details join a bracket that ends the title, such as "(ours)"."""
+    if not details:
+        return title
+    opening = f"{title[:-1]}, " if title.endswith(")") and " (" in title else f"{title} ("
+    return f"{opening}{', '.join(details)})"
 
 
 def _assignment(cell: Cell, key: str) -> str:

@@ -28,9 +28,12 @@ def with_best_views(cells: Sequence[Cell], show: SingleView) -> list[Cell]:
     shown = {cell: [cell] for cell in cells}
     for views in group_by(single, _all_but_the_view).values():
         scored = [cell for cell in views if cell.scores(CHOICE_METRIC)]
-        if not scored:
+        if scored:
+            best = max(scored, key=lambda it: statistics.fmean(it.scores(CHOICE_METRIC).values()))
+        elif all(cell.skipped for cell in views):
+            scored, best = views, views[0]
+        else:
             continue
-        best = max(scored, key=lambda cell: statistics.fmean(cell.scores(CHOICE_METRIC).values()))
         if show == "best":
             # A view that failed stays, since it might have been the best.
             shown |= {cell: [] for cell in scored}
@@ -58,7 +61,7 @@ def best_grid_point(cell: Cell) -> Cell | None:
     # A point that could be fitted in only some repeats must not win on the easy ones.
     best = max(points, key=lambda p: (len(p), statistics.fmean(s[CHOICE_METRIC] for *_, s in p)))
     records = [record.model_copy(update={"scores": scores}) for _, record, scores in best]
-    return Cell(records, cell.settings, (*cell.oracles, "grid point"))
+    return replace(cell, records=records, oracles=(*cell.oracles, "grid point"))
 
 
 def oracle_notes(cells: Sequence[Cell]) -> list[str]:

@@ -1,16 +1,14 @@
 """The report as one HTML page that needs no other file."""
 
-import base64
 from collections import Counter
 from dataclasses import dataclass
 from importlib.metadata import version
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from mvsub.report.cells import Cell, group_by
 from mvsub.report.collection import Collection
 from mvsub.report.naming import Naming
 from mvsub.report.report import Report
+from mvsub.report.templating import render_template
 
 MAX_LISTED = 50
 
@@ -23,17 +21,10 @@ class FailureKind:
 
 
 def report_to_html(report: Report, collection: Collection, command: str) -> str:
-    environment = Environment(
-        loader=PackageLoader("mvsub.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
     records = [record for cell in report.cells for record in cell.records]
     versions = sorted({item for record in records for item in record.versions.items()})
-    return environment.get_template("report.html").render(
+    return render_template(
+        "report.html",
         report=report,
         collection=collection,
         command=command,
@@ -42,6 +33,7 @@ def report_to_html(report: Report, collection: Collection, command: str) -> str:
         n_failed=sum(bool(record.failure) for record in records),
         last_finished=max(record.finished for record in records),
         failures=_failures(report.cells),
+        skipped=_skipped(report.cells),
         warnings=Counter(
             (record.titles.get("method", ""), text)
             for record in records
@@ -66,3 +58,10 @@ def _failures(cells: list[Cell]) -> list[FailureKind]:
         )
         for message, runs in group_by(failed, lambda run: run[2].message).items()
     ]
+
+
+def _skipped(cells: list[Cell]) -> list[str]:
+    if not any(cell.skipped for cell in cells):
+        return []
+    naming = Naming(cells, ["dataset", "method"])
+    return [f"{naming.phrase(c, naming.keys)}: {c.skipped}" for c in cells if c.skipped]

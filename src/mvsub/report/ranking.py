@@ -1,17 +1,19 @@
 """Methods ranked across problems."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from mvsub.report.cells import Cell
-from mvsub.report.measured import doubt_notes
-from mvsub.report.naming import Naming, metric_title
-from mvsub.report.oracles import oracle_notes
-from mvsub.report.selection import NothingToShowError
-from mvsub.report.significance import ALPHA, RankTest, rank_test
+from mvsub.report.citations import citations
+from mvsub.report.naming import Naming
+from mvsub.report.notes import doubt_notes, label_notes
+from mvsub.report.selection import NothingToShowError, without_audits
+from mvsub.report.significance import ALPHA, RankTest, rank_test, ranks_of
 from mvsub.report.table import Entry, Table
+from mvsub.report.words import metric_title
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,11 @@ class Ranking:
     test: RankTest
     caption: str
     notes: list[str]
+    # Which of the notes say who was ranked and how, rather than what their runs were.
+    rules: list[str] = field(default_factory=list)
+    # Further average ranks of the methods, by the heading of their column.
+    others: dict[str, dict[str, float]] = field(default_factory=dict)
+    citations: dict[str, str] = field(default_factory=dict)
 
     def best_first(self) -> list[tuple[str, float]]:
         pairs = zip(self.methods, self.test.average_ranks.tolist(), strict=True)
@@ -33,37 +40,54 @@ class Ranking:
             f"Nemenyi's critical difference at {ALPHA} is {self.test.critical_difference:.2f}."
         )
 
+    def columns(self, heading: str) -> dict[str, dict[str, float]]:
+        return {heading: dict(self.best_first())} | self.others
+
 
 def rank(cells: Sequence[Cell], metric: str) -> Ranking:
-    """Rank the methods that have a score on every problem."""
+    """Rank the methods that have a score on every problem, or were skipped, which ranks last."""
+    cells = without_audits(cells)
     naming = Naming(cells, ["method"])
     means = {cell: summary.mean for cell in cells if (summary := cell.percent(metric))}
     problems = {naming.problem(cell): cell.title("dataset") for cell in means}
-    methods = naming.groups(["method"], means)
-    complete = [runs for runs in methods if len(runs) == len(problems)]
+    skipped = [c for c in cells if c.skipped and not c.finished and naming.problem(c) in problems]
+    complete = [
+        sorted(runs, key=naming.problem)
+        for runs in naming.groups(["method"], [*means, *skipped])
+        if len(runs) == len(problems) and any(cell in means for cell in runs)
+    ]
     if len(problems) < 2 or len(complete) < 2:
         raise NothingToShowError("ranks need two methods that both have a score on two problems")
-    scores = [[means[cell] for cell in sorted(runs, key=naming.problem)] for runs in complete]
+    scores = np.array([[means.get(cell, -math.inf) for cell in runs] for runs in complete]).T
     ranked = [cell for runs in complete for cell in runs]
     labels = [naming.methods[runs[0]] for runs in complete]
 
-    notes = oracle_notes(ranked) + doubt_notes(naming, ranked)
+    rules, others = [], {}
+    unskipped = scores[np.isfinite(scores).all(axis=1)]
+    if len(unskipped) < len(scores):
+        rules.append("On a problem where a method was skipped, it ranks last.")
+    if 0 < len(unskipped) < len(scores):
+        averages = ranks_of(unskipped).mean(axis=0).tolist()
+        others[f"On the {len(unskipped)} with no skip"] = dict(zip(labels, averages, strict=True))
     if left_out := [label for label in naming.ranks("method") if label not in labels]:
-        notes.append(f"Left out, for lack of a score on some problem: {', '.join(left_out)}.")
+        rules.append(f"Left out, for lack of a score on some problem: {', '.join(left_out)}.")
     if len(set(problems.values())) < len(problems):
-        notes.append("Problems that share a data set are not independent, as the tests assume.")
+        rules.append("Problems that share a data set are not independent, as the tests assume.")
+    notes = label_notes(naming, ranked) + doubt_notes(naming, ranked) + rules
     caption = f"{metric_title(metric)}, ranked on each of {len(problems)} problems; 1 is best."
-    return Ranking(labels, rank_test(np.array(scores).T), caption, notes)
+    return Ranking(labels, rank_test(scores), caption, notes, rules, others, citations(naming))
 
 
 def ranking_table(ranking: Ranking, title: str) -> Table:
-    pairs = ranking.best_first()
+    methods = [method for method, _ in ranking.best_first()]
+    columns = ranking.columns("Average rank")
     return Table(
         title=title,
         caption=ranking.caption,
         headings=["Method"],
-        rows=[(method,) for method, _ in pairs],
-        columns=[("Average rank",)],
-        entries=[[Entry(f"{average:.2f}")] for _, average in pairs],
+        rows=[(method,) for method in methods],
+        columns=[(heading,) for heading in columns],
+        entries=[[Entry(f"{ranks[name]:.2f}") for ranks in columns.values()] for name in methods],
         notes=[ranking.verdict(), *ranking.notes],
+        citations=ranking.citations,
     )

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mvsub.report.cells import Cell, group_by, metrics_of
-from mvsub.report.figure_choice import Planned, plan_figures
+from mvsub.report.figure_choice import Planned, plan_embeddings, plan_figures
 from mvsub.report.grid import MAX_METHODS_ACROSS
-from mvsub.report.naming import TASK_TITLES
 from mvsub.report.oracles import best_grid_point
 from mvsub.report.outputs import Rendered, parse_output, render
 from mvsub.report.selection import (
@@ -18,7 +17,8 @@ from mvsub.report.selection import (
     method_changes,
     select,
 )
-from mvsub.report.specs import Output, PanelsOutput
+from mvsub.report.specs import DatasetsOutput, Output, PanelsOutput, RuntimeOutput, TableOutput
+from mvsub.report.words import TASK_TITLES
 
 
 @dataclass(frozen=True)
@@ -45,12 +45,17 @@ class Options:
     where: Mapping[str, list[Any]] = field(default_factory=dict)
     oracle: bool = False
     full: bool = False
+    tsne: bool = False
+    # Further fields of the main table, such as its caption.
+    table: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Section:
     task: str
     outputs: list[Rendered]
+    # Tables for the page and the files, but not for the terminal.
+    appendix: list[Rendered] = field(default_factory=list)
 
     @property
     def title(self) -> str:
@@ -68,19 +73,40 @@ class Report:
 def build_report(cells: Sequence[Cell], options: Options) -> Report:
     cells = _checked(cells, options)
     by_task: dict[str, list[Cell]] = group_by(cells, lambda cell: cell.first.task)
-    sections, plans = [], []
+    sections, plans, embeddings = [], [], []
     for task in TASK_TITLES:
         scored = metrics_of(by_task.get(task, []))
         metrics = [metric for metric in options.metrics if metric in scored]
         if task not in by_task or (options.metrics and not metrics):
             continue
         table = _table(task, metrics, options)
-        sections.append(Section(task, _main_tables(table, select(table, by_task[task]))))
+        if table.label and len(by_task) > 1:
+            table = table.model_copy(update={"label": f"{table.label}_{task}"})
+        shown = select(table, by_task[task])
+        sections.append(Section(task, _main_tables(table, shown), _appendix(table, shown)))
         every_view = select(table.model_copy(update={"single_view": "each"}), by_task[task])
         plans.append(plan_figures(every_view, (metrics or ["accuracy"])[0]))
+        embeddings += [(sections[-1], *planned) for planned in plan_embeddings(every_view)]
     is_large = sum(len(cell.records) for cell in cells) > LARGE_SWEEP_RECORDS
     budget = FULL_BUDGET if options.full else LARGE_SWEEP_BUDGET if is_large else USUAL_BUDGET
-    return Report(cells, sections, _add_figures(sections, plans, budget))
+    omitted = _add_figures(sections, plans, budget)
+    if options.tsne and not embeddings:
+        raise ValueError(
+            "--tsne needs a method with an embedding, in records of format 2 or later."
+        )
+    for section, output, problem in embeddings if options.tsne or options.full else ():
+        section.outputs.append(render(output, problem))
+    if embeddings and not (options.tsne or options.full):
+        omitted.append("t-SNE (--tsne)")
+    return Report(cells, sections, omitted)
+
+
+def _appendix(table: TableOutput, cells: list[Cell]) -> list[Rendered]:
+    runtime = RuntimeOutput(name=f"{table.name}_runtime", cite=table.cite)
+    rendered = [render(runtime, least_changed(cells))]
+    with suppress(NothingToShowError):
+        rendered.append(render(DatasetsOutput(name=f"{table.name}_datasets"), cells))
+    return rendered
 
 
 def _main_tables(table: Output, cells: list[Cell]) -> list[Rendered]:
@@ -93,6 +119,7 @@ def _main_tables(table: Output, cells: list[Cell]) -> list[Rendered]:
     if table.axes or not is_comparison or plain == cells or n_variations <= MAX_METHODS_ACROSS:
         return [render(table, cells)]
     sweep = {"name": f"{table.name}_sweeps", "title": "With every variation", "published": None}
+    sweep |= {"caption": "", "label": ""}
     return [render(table, plain), render(table.model_copy(update=sweep), cells)]
 
 
@@ -117,8 +144,8 @@ def _add_figures(sections: list[Section], plans: list[list[Planned]], budget: Bu
     return omitted + ["the PDF files"] * (any(pictures) and not budget.with_pdf)
 
 
-def _table(task: str, metrics: list[str], options: Options) -> Output:
-    return parse_output(
+def _table(task: str, metrics: list[str], options: Options) -> TableOutput:
+    output = parse_output(
         {
             "kind": "table",
             "name": task,
@@ -129,8 +156,12 @@ def _table(task: str, metrics: list[str], options: Options) -> Output:
             "against": options.against,
             "oracle": options.oracle,
             "published": "auto",
-        }
+            **options.table,
+        },
+        own_scores=metrics,
     )
+    assert isinstance(output, TableOutput)
+    return output
 
 
 def _checked(cells: Sequence[Cell], options: Options) -> list[Cell]:

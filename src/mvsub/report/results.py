@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from mvsub.atomic import write_atomically
+from mvsub.atomic import write_together
 from mvsub.report.cells import Cell, gather, group_of
 from mvsub.report.spreadsheet import to_csv
 from mvsub.runs.record import Record
 
 SETTINGS = ("dataset", "split", "mask", "noise", "method", "views")
 MEASURES = ("params", "repeat", "metric", "value", "fit_seconds", "preprocess_seconds")
-OUTCOMES = ("stop_reason", "tuned_params")
+OUTCOMES = ("stop_reason", "tuned_params", "peak_bytes", "imported")
+SKIPPED_FILE = "skipped.csv"
 
 
 def write_results(records: Iterable[Record], path: Path) -> None:
@@ -21,7 +22,19 @@ def write_results(records: Iterable[Record], path: Path) -> None:
 
 
 def write_cells(cells: Sequence[Cell], path: Path) -> None:
-    write_atomically(path, to_csv(result_rows(cells)).encode())
+    """Write the scores, and beside them the cells that were skipped, which have none."""
+    contents = {path: to_csv(result_rows(cells)).encode()}
+    skipped, beside = skipped_rows(cells), path.with_name(SKIPPED_FILE)
+    if skipped[1:] or beside.exists():
+        contents[beside] = to_csv(skipped).encode()
+    write_together(contents)
+
+
+def skipped_rows(cells: Sequence[Cell]) -> list[list[Any]]:
+    """The header, then a row for each skipped cell."""
+    keys = [*SETTINGS, "mask.rate", "cell"]
+    rows = ([*_texts(cell, keys), _params(cell), cell.skipped] for cell in cells if cell.skipped)
+    return [[*keys, "params", "reason"], *rows]
 
 
 def result_rows(cells: Sequence[Cell]) -> list[list[Any]]:
@@ -36,16 +49,22 @@ def _has_column(key: str) -> bool:
     return group_of(key) != "method" and not key.endswith("._target_")
 
 
-def _rows(cell: Cell, others: list[str]) -> Iterator[list[Any]]:
-    def texts(keys: Iterable[str]) -> list[str]:
-        return ["" if cell.settings.get(key) is None else cell.texts[key] for key in keys]
+def _texts(cell: Cell, keys: Iterable[str]) -> list[str]:
+    return ["" if cell.settings.get(key) is None else cell.texts[key] for key in keys]
 
+
+def _params(cell: Cell) -> str:
     method = cell.first.config["method"]
-    params = _json({key: item for key, item in method.items() if key not in ("name", "_target_")})
-    before, after = texts(SETTINGS), texts(others)
+    return _json({key: item for key, item in method.items() if key not in ("name", "_target_")})
+
+
+def _rows(cell: Cell, others: list[str]) -> Iterator[list[Any]]:
+    before, params, after = _texts(cell, SETTINGS), _params(cell), _texts(cell, others)
     for record in cell.finished:
-        seconds = [record.fit_seconds, record.preprocess_seconds]
-        outcomes = [record.stop_reason, _json(record.tuning.chosen) if record.tuning else ""]
+        measured = record.fit_seconds, record.preprocess_seconds
+        seconds = (record.fit_seconds or None, None) if record.imported else measured
+        chosen = _json(record.tuning.chosen) if record.tuning else ""
+        outcomes = [record.stop_reason, chosen, record.peak_bytes, record.imported]
         for metric, value in record.scores.items():
             yield [*before, params, record.repeat, metric, value, *seconds, *outcomes, *after]
 

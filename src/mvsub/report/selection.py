@@ -37,13 +37,13 @@ def matches(cell: Cell, where: Mapping[str, Sequence[Any]]) -> bool:
 
 def method_changes(cell: Cell) -> list[str]:
     """The changed settings that make a cell a variation of its method."""
-    neutral = ("method", "view", "threads", "tune.oracle")
+    neutral = ("method", "view", "order", "threads", "tune.oracle")
     return [key for key in cell.changed if not poses_problem(key) and key not in neutral]
 
 
 def least_changed(cells: Sequence[Cell]) -> list[Cell]:
     """For each method on each problem, the cells nearest to its defaults."""
-    steps = ("method", "view", "tune", "impute")
+    steps = ("method", "view", "order", "tune", "impute")
     kept: set[Cell] = set()
     for rivals in group_by(cells, lambda c: (c.problem, c.oracles, *map(c.value, steps))).values():
         fewest = min(len(method_changes(cell)) for cell in rivals)
@@ -66,7 +66,28 @@ def with_complete_runs(cells: Sequence[Cell]) -> list[Cell]:
     shown = []
     for cell in cells:
         if cell.value("mask.rate") == 0 and (ways := fillings.get(cell.value("method"))):
-            shown += [replace(cell, settings=cell.settings | way) for way in ways.values()]
+            shown += [
+                replace(cell, settings=cell.settings | way, borrows_fill=way["impute"] != "none")
+                for way in ways.values()
+            ]
         else:
             shown.append(cell)
     return shown
+
+
+def without_borrowed_fills(cells: Sequence[Cell]) -> list[Cell]:
+    """Undo `with_complete_runs`: each run with nothing missing once, and with no fill."""
+    kept: dict[object, Cell] = {}
+    for cell in cells:
+        if cell.borrows_fill:
+            own = {key: item for key, item in cell.settings.items() if group_of(key) != "impute"}
+            cell = replace(cell, settings=own | {"impute": "none"}, borrows_fill=False)
+        kept.setdefault((cell.value("cell"), cell.oracles), cell)
+    return list(kept.values())
+
+
+def without_audits(cells: Sequence[Cell]) -> list[Cell]:
+    """The cells that may be ranked. Runs on sorted samples are an audit, and no result."""
+    if not (kept := [cell for cell in cells if not cell.is_audit]):
+        raise NothingToShowError("runs with order=sorted are an audit, and are never ranked")
+    return kept

@@ -1,15 +1,24 @@
 """What a preset may ask for. `docs/reports.md` describes each field."""
 
+import re
 from typing import Annotated, Any, Literal, TypeAlias
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    model_validator,
+)
 
 from mvsub.report.cells import PROBLEM_GROUPS, group_of
-from mvsub.report.naming import METRIC_TITLES
 from mvsub.report.oracles import SingleView
+from mvsub.report.words import METRIC_TITLES
 
 _METHOD_GROUPS = ("method", "preprocess", "impute", "classifier", "tune")
-_OTHER_KEYS = ("view", "views", "shuffle_labels", "threads", "role", "code")
+_OTHER_KEYS = ("view", "views", "order", "shuffle_labels", "threads", "role", "code")
 
 
 def _known_key(key: str) -> str:
@@ -19,10 +28,21 @@ def _known_key(key: str) -> str:
     return key
 
 
-def _known_metric(metric: str) -> str:
-    if metric not in METRIC_TITLES:
-        raise ValueError(f"'{metric}' is no score. Choose from {', '.join(METRIC_TITLES)}")
+def _known_metric(metric: str, info: ValidationInfo) -> str:
+    """The context holds the names of the user's own scores."""
+    known = [*METRIC_TITLES, *(info.context or ())]
+    if metric not in known:
+        raise ValueError(
+            f"'{metric}' is no score. Choose from {', '.join(known)}, or name a function as "
+            "module.function"
+        )
     return metric
+
+
+def _latex_label(label: str) -> str:
+    if not re.fullmatch(r"[\w:./+-]*", label, re.ASCII):
+        raise ValueError(f"'{label}' cannot be a LaTeX label. Use letters, digits and : . _ -")
+    return label
 
 
 def _file_name(name: str) -> str:
@@ -63,14 +83,26 @@ class _Output(BaseModel):
         return self
 
 
-class TableOutput(_Output):
+class TabularOutput(_Output):
+    """An output that has a table. These fields are for its LaTeX."""
+
+    caption: str = ""
+    label: Annotated[str, AfterValidator(_latex_label)] = ""
+    cite: bool = True
+
+
+class _ScoresOutput(TabularOutput):
+    metrics: Annotated[list[Metric], _listed] = []
+    against: str | None = None
+
+
+class TableOutput(_ScoresOutput):
     kind: Literal["table"] = "table"
     rows: Annotated[list[TableKey], _listed] = []
     columns: Annotated[list[TableKey], _listed] = []
-    metrics: Annotated[list[Metric], _listed] = []
-    against: str | None = None
     published: Literal["auto", "imsl_table1", "imsl_table2", "third_party"] | None = None
     digits: int = Field(default=2, ge=0, le=6)
+    std: bool = True
     average: bool = False
 
     @property
@@ -78,7 +110,22 @@ class TableOutput(_Output):
         return self.rows + self.columns
 
 
-class RanksOutput(_Output):
+class LeaderboardOutput(_ScoresOutput):
+    kind: Literal["leaderboard"] = "leaderboard"
+    digits: int = Field(default=1, ge=0, le=6)
+    std: bool = False
+    single_view: SingleView = "best"
+
+
+class RuntimeOutput(TabularOutput):
+    kind: Literal["runtime"] = "runtime"
+
+
+class DatasetsOutput(TabularOutput):
+    kind: Literal["datasets"] = "datasets"
+
+
+class RanksOutput(TabularOutput):
     kind: Literal["ranks"] = "ranks"
     metric: Metric = "accuracy"
 
@@ -144,6 +191,13 @@ class AffinityOutput(PanelsOutput):
 class TimeOutput(PanelsOutput):
     kind: Literal["time"] = "time"
     metric: Metric = "accuracy"
+    pooled: bool = False
+
+
+class TsneOutput(_Output):
+    kind: Literal["tsne"] = "tsne"
+    perplexity: float = Field(default=30, gt=0)
+    single_view: SingleView = "best"
 
 
 FigureOutput: TypeAlias = (
@@ -153,6 +207,7 @@ FigureOutput: TypeAlias = (
     | HistoryOutput
     | AffinityOutput
     | TimeOutput
+    | TsneOutput
     | RanksOutput
 )
-Output: TypeAlias = TableOutput | FigureOutput
+Output: TypeAlias = TableOutput | FigureOutput | LeaderboardOutput | RuntimeOutput | DatasetsOutput

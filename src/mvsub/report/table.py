@@ -11,6 +11,7 @@ class Entry:
     text: str = ABSENT
     marks: str = ""
     bold: bool = False
+    underlined: bool = False
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,8 @@ class Table:
     """`entries[i][j]` stands in row `rows[i]` and column `columns[j]`.
 
     `headings` name the parts of a row's label. A rule precedes each row and column whose index
-    is in `row_rules` or `column_rules`.
+    is in `row_rules` or `column_rules`. `notes` are the footnotes. `remarks` say how the data
+    were read, which is for the one who ran them and not for a paper.
     """
 
     title: str
@@ -30,6 +32,11 @@ class Table:
     row_rules: set[int] = field(default_factory=set)
     column_rules: set[int] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    # For LaTeX alone: the BibTeX key of each method's label, the user's caption, and the \label.
+    citations: dict[str, str] = field(default_factory=dict)
+    own_caption: str = ""
+    label: str = ""
 
     def sparse_rows(self) -> list[Label]:
         """The row labels, with the leading parts that repeat the row above left blank."""

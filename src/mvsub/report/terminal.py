@@ -1,6 +1,6 @@
 """Tables in the terminal."""
 
-import math
+import os
 import re
 from collections.abc import Iterable, Sequence
 
@@ -11,18 +11,28 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from mvsub.report.cells import default_metrics, gather, group_by
+from mvsub.report.folding import even_runs
 from mvsub.report.grid import arrange, default_axes
 from mvsub.report.measured import measured_table
-from mvsub.report.naming import TASK_TITLES
 from mvsub.report.oracles import with_best_grid_points, with_best_views
 from mvsub.report.selection import with_complete_runs
 from mvsub.report.table import Entry, Table
+from mvsub.report.words import TASK_TITLES
 from mvsub.runs.record import Record
 
 # Stands in for bold where the output has no styles.
 BEST_MARK = "*"
 GAP = 2
 RULE = "│"
+_UNLIMITED_WIDTH = 10_000
+
+
+def table_console() -> Console:
+    """Standard output. A pipe or a file has no width, so tables stay whole there."""
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal and "COLUMNS" not in os.environ:
+        console.width = _UNLIMITED_WIDTH
+    return console
 
 
 def print_summary(records: Iterable[Record], console: Console) -> None:
@@ -51,11 +61,11 @@ def print_table(table: Table, console: Console) -> None:
     console.print(Text(table.title, style="bold"))
     console.print(Text(table.caption))
     needs = [width + GAP + (GAP + 1) * (j in table.column_rules) for j, width in enumerate(widths)]
-    for block in _blocks(needs, room):
+    for block in even_runs(needs, room):
         console.print()
         console.print(_block(table, block, columns, widths, label_widths), crop=False)
     starred = plain and any(entry.bold for row in table.entries for entry in row)
-    notes = [f"{BEST_MARK} Best mean."] * starred + table.notes
+    notes = [f"{BEST_MARK} Best mean."] * starred + table.notes + table.remarks
     if notes:
         console.print()
         console.print(Text("\n".join(notes)))
@@ -69,7 +79,7 @@ def _column(entries: Sequence[Entry], plain: bool) -> list[Text]:
     leads = [cell_len(re.split("[.±]", entry.text)[0]) for entry in entries]
     lead = max(leads)
     texts = [
-        Text.assemble(" " * (lead - own), (entry.text, "bold" if entry.bold else ""), mark)
+        Text.assemble(" " * (lead - own), (entry.text, _style(entry)), mark)
         for entry, own, mark in zip(entries, leads, marks, strict=True)
     ]
     width = max(text.cell_len for text in texts)
@@ -78,22 +88,16 @@ def _column(entries: Sequence[Entry], plain: bool) -> list[Text]:
     return texts
 
 
+def _style(entry: Entry) -> str:
+    return "bold" if entry.bold else "underline" if entry.underlined else ""
+
+
 def _label_widths(table: Table, room: int) -> list[int]:
     """Row labels keep their width if they can; otherwise the widest wrap."""
     widths = [max(map(cell_len, parts)) for parts in zip(table.headings, *table.rows, strict=True)]
     while sum(widths) + GAP * (len(widths) - 1) > room and max(widths) > 6:
         widths[widths.index(max(widths))] -= 1
     return widths
-
-
-def _blocks(widths: Sequence[int], room: int) -> list[range]:
-    """The fewest runs of columns that fit, of about equal length."""
-    for count in range(min(math.ceil(sum(widths) / max(room, 1)), len(widths)), len(widths) + 1):
-        ends = [math.ceil(len(widths) * part / count) for part in range(count + 1)]
-        blocks = list(map(range, ends, ends[1:]))
-        if all(sum(widths[j] for j in block) <= room for block in blocks):
-            break
-    return blocks
 
 
 def _block(

@@ -11,9 +11,8 @@ from matplotlib.figure import Figure
 
 from mvsub.report.cells import Cell
 from mvsub.report.figures.style import Style
-from mvsub.report.measured import doubt_notes
 from mvsub.report.naming import Naming
-from mvsub.report.oracles import oracle_notes
+from mvsub.report.notes import doubt_notes, label_notes
 from mvsub.report.selection import NothingToShowError
 from mvsub.report.specs import PanelsOutput
 
@@ -73,15 +72,8 @@ class Canvas:
     def finish(self, what: str) -> Drawing:
         """Add the legend. `what` says what the marks in the panels stand for."""
         labels = [label for label in self._styles if label and label in self.handles]
-        if labels:
-            width = self.figure.get_figwidth()
-            texts = [wrap(label, width - 0.8) for label in labels]
-            entry = min(max(map(len, labels)) / CHARACTERS_PER_INCH + 0.6, width)
-            n_rows = math.ceil(len(labels) / int(width / entry))
-            handles = [self.handles[label] for label in labels]
-            n_columns = math.ceil(len(labels) / n_rows)
-            self.figure.legend(handles, texts, loc="lower center", ncols=n_columns)
-        notes = oracle_notes(self.cells) + doubt_notes(self.naming, self.cells)
+        add_legend(self.figure, {label: self.handles[label] for label in labels})
+        notes = label_notes(self.naming, self.cells) + doubt_notes(self.naming, self.cells)
         if self.omitted_panels:
             total = len(self.panels) + self.omitted_panels
             notes.append(f"The first {len(self.panels)} of {total} panels.")
@@ -116,6 +108,18 @@ def lay_out(
     panels = naming.groups(panel_keys)
     shown = panels[: output.max_panels]
     return Canvas(naming, series_keys, panel_keys, shown, len(panels) - len(shown))
+
+
+def add_legend(figure: Figure, handles: dict[str, Any]) -> None:
+    """A legend under the figure, in as few rows as fit."""
+    if not handles:
+        return
+    width = figure.get_figwidth()
+    texts = [wrap(label, width - 0.8) for label in handles]
+    entry = min(max(map(len, handles)) / CHARACTERS_PER_INCH + 0.6, width)
+    n_rows = math.ceil(len(handles) / int(width / entry))
+    n_columns = math.ceil(len(handles) / n_rows)
+    figure.legend(handles.values(), texts, loc="lower center", ncols=n_columns)
 
 
 def wrap(text: str, inches: float) -> str:

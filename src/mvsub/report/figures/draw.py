@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from mvsub.report.cells import Cell
-from mvsub.report.figures import scores, solvers
+from mvsub.report.figures import embeddings, scores, solvers, timing
 from mvsub.report.figures.canvas import Drawing, wrap
 from mvsub.report.figures.ranks import ranks
 from mvsub.report.figures.style import settings
@@ -22,7 +22,8 @@ _KINDS: dict[str, Callable[[Any, Sequence[Cell]], Drawing]] = {
     "bars": scores.bars,
     "curve": scores.curve,
     "heatmap": scores.heatmap,
-    "time": scores.time,
+    "time": timing.time,
+    "tsne": embeddings.tsne,
     "history": solvers.history,
     "affinity": solvers.affinity,
     "ranks": ranks,

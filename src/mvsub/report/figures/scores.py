@@ -1,4 +1,4 @@
-"""Figures of scores: bars, curves, heat maps, and scores against time."""
+"""Figures of scores: bars, curves and heat maps."""
 
 import math
 from collections.abc import Sequence
@@ -8,13 +8,16 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from mvsub.report.cells import Cell, is_number, summarise
+from mvsub.moved import forwarded
+from mvsub.report.cells import Cell, is_number
 from mvsub.report.figures.canvas import CHARACTERS_PER_INCH, PAGE_WIDTH, Canvas, Drawing, lay_out
 from mvsub.report.figures.style import Style, label_log_axis, number_text, spans_decades
 from mvsub.report.measured import repeats_phrase
-from mvsub.report.naming import key_title, metric_title
 from mvsub.report.selection import NothingToShowError
-from mvsub.report.specs import BarsOutput, CurveOutput, HeatmapOutput, TimeOutput
+from mvsub.report.specs import BarsOutput, CurveOutput, HeatmapOutput
+from mvsub.report.words import key_title, metric_title, value_words
+
+__getattr__ = forwarded(__name__)
 
 
 def bars(output: BarsOutput, cells: Sequence[Cell]) -> Drawing:
@@ -86,30 +89,6 @@ def heatmap(output: HeatmapOutput, cells: Sequence[Cell]) -> Drawing:
     )
 
 
-def time(output: TimeOutput, cells: Sequence[Cell]) -> Drawing:
-    # A record times only the grid point that tuning chose.
-    cells = [cell for cell in cells if "grid point" not in cell.oracles]
-    _require_scores(cells, output.metric)
-    canvas = lay_out(output, cells, [] if "method" in output.panels else ["method"])
-    for axes, panel in canvas.axes():
-        seconds = []
-        for label, style, members in canvas.series(cell for cell in panel if cell.finished):
-            times = summarise([record.fit_seconds for record in members[0].finished])
-            assert times is not None
-            # A clock that is too coarse reads zero, which a logarithmic axis cannot show.
-            seconds.append(max(times.mean, 1e-4))
-            means, stds = _means_and_stds(members, output.metric)
-            look: dict[str, Any] = _line(style) | {"ls": "none", "markersize": 5}
-            canvas.handles[label] = axes.errorbar(seconds[-1:], means, stds, **look).lines[0]
-        if seconds and max(seconds) > 8 * min(seconds):
-            axes.set_xscale("log")
-            label_log_axis(axes.xaxis, min(seconds), max(seconds))
-        else:
-            axes.locator_params(axis="x", nbins=4)
-        _label(axes, "Time to fit (s)", output.metric)
-    return canvas.finish(f"{_measure(output.metric, cells)}, against the mean time to fit")
-
-
 def _x_axis(
     axes: Axes, canvas: Canvas, cells: list[Cell], output: CurveOutput
 ) -> dict[Cell, float]:
@@ -163,7 +142,7 @@ def _line(style: Style) -> dict[str, Any]:
 def _tick_texts(cells: list[Cell], key: str) -> list[str]:
     values = [cell.value(key) for cell in cells]
     if not values or not all(map(is_number, values)):
-        return [cell.title(key) for cell in cells]
+        return [value_words(cell, key, ()) for cell in cells]
     powers = [number_text(value, as_power=True) for value in values]
     plain = [number_text(value, as_power=False) for value in values]
     all_powers = all(power != text for power, text in zip(powers, plain, strict=True))

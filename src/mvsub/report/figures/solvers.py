@@ -11,10 +11,15 @@ from mvsub.report.cells import Cell
 from mvsub.report.figures.canvas import Drawing, lay_out
 from mvsub.report.figures.style import label_log_axis, spans_decades
 from mvsub.report.measured import repeats_phrase
+from mvsub.report.selection import without_borrowed_fills
 from mvsub.report.specs import AffinityOutput, HistoryOutput
 
 # A few strong links would otherwise leave the rest of an affinity blank.
 AFFINITY_PERCENTILE = 98
+UNLABELLED_NOTE = (
+    "Without labels, samples are sorted by the clusters found. That gives blocks even for pure "
+    "noise, so this picture cannot show that the clusters are real, or how many there are."
+)
 
 
 def history(output: HistoryOutput, cells: Sequence[Cell]) -> Drawing:
@@ -55,22 +60,27 @@ def history(output: HistoryOutput, cells: Sequence[Cell]) -> Drawing:
 
 
 def affinity(output: AffinityOutput, cells: Sequence[Cell]) -> Drawing:
-    canvas = lay_out(output, [cell for cell in cells if cell.first.affinity], None)
+    canvas = lay_out(output, [c for c in without_borrowed_fills(cells) if c.first.affinity], None)
     canvas.figure.set_layout_engine("compressed")  # Square panels would push their titles out.
     for axes, (cell,) in canvas.axes(height=2.5, alone=3.4):
         weights = np.abs(np.array(cell.first.affinity))
         top = np.percentile(weights[weights > 0], AFFINITY_PERCENTILE) if weights.any() else 1
         image = axes.imshow(weights / top, cmap="Blues", vmin=0, vmax=1, interpolation="none")
-        order = "class" if cell.first.scores else "cluster"
+        order = "true class" if cell.first.scores else "cluster found (see note)"
         axes.set(xticks=[], yticks=[], xlabel=f"Samples, by {order}")
         axes.spines[:].set_visible(True)
     canvas.figure.colorbar(
         image, ax=canvas.figure.axes, label="Relative affinity", extend="max", shrink=0.7, aspect=30
     )
-    return canvas.finish(
+    drawing = canvas.finish(
         "The affinity in the first repeat, averaged over blocks of samples and divided by the "
         f"{AFFINITY_PERCENTILE}th percentile of its positive values"
     )
+    if not all(cell.first.scores for cell in canvas.cells):
+        drawing.notes.insert(0, UNLABELLED_NOTE)
+    if any(cell.first.scores and -1 in (cell.first.truth or ()) for cell in canvas.cells):
+        drawing.notes.insert(0, "Samples without a label come first.")
+    return drawing
 
 
 def histories(cell: Cell, measure: str) -> list[list[float]]:

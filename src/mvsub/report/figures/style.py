@@ -10,6 +10,8 @@ from matplotlib import font_manager
 from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
+from mvsub.report.words import SUPERSCRIPTS
+
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#333333")
 _MARKERS = "osD^vP<X>ph"
@@ -28,7 +30,6 @@ _CJK_FONTS = (
     "Droid Sans Fallback",
     "Arial Unicode MS",
 )
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -101,5 +102,5 @@ def label_log_axis(axis: Axis, low: float, high: float) -> None:
 def number_text(value: float, as_power: bool) -> str:
     """A number, written as a power of ten if that is wanted and it is one."""
     if as_power and value > 0 and math.isclose(value, 10.0 ** round(math.log10(value))):
-        return "10" + str(round(math.log10(value))).translate(_SUPERSCRIPTS)
+        return "10" + str(round(math.log10(value))).translate(SUPERSCRIPTS)
     return f"{value:g}"

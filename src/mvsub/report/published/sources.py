@@ -49,6 +49,8 @@ class Source(BaseModel):
             and changes <= {*self.where, *_HARMLESS}
             and cell.value("classifier.k") in (None, 1)
             and not cell.value("shuffle_labels")
+            and not cell.is_audit
+            and not cell.first.imported
         )
 
     def _same_views(self, cell: Cell) -> bool:

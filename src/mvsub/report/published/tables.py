@@ -1,15 +1,18 @@
 """Tables of published figures, and of how far the measured ones are from them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mvsub.report.cells import Summary
+from mvsub.report.citations import citations
 from mvsub.report.grid import Grid, Position
-from mvsub.report.measured import doubts, with_mean_row
-from mvsub.report.naming import Naming, key_title, metric_title
+from mvsub.report.measured import entries_of, with_mean_row
+from mvsub.report.naming import Naming
+from mvsub.report.notes import doubts
 from mvsub.report.oracles import oracle_notes
 from mvsub.report.published.sources import Source, sources
 from mvsub.report.selection import least_changed
 from mvsub.report.table import Entry, Table, format_summary
+from mvsub.report.words import key_title, metric_title
 
 THIRD_PARTY = "third_party"
 
@@ -21,13 +24,17 @@ class Match:
     published: Summary
     measured: Summary | None
     marks: str
+    # What stands for the measured figure if there is none.
+    absent: Entry = field(default_factory=Entry)
 
     @property
     def difference(self) -> float | None:
         return self.measured.mean - self.published.mean if self.measured else None
 
     def difference_entry(self) -> Entry:
-        return Entry() if self.difference is None else Entry(f"{self.difference:+z.2f}", self.marks)
+        if self.difference is None:
+            return self.absent
+        return Entry(f"{self.difference:+z.2f}", self.marks)
 
 
 def published_tables(grid: Grid, title: str, wanted: str, average: bool) -> dict[str, Table]:
@@ -45,13 +52,16 @@ def published_tables(grid: Grid, title: str, wanted: str, average: bool) -> dict
 def _matches(grid: Grid, name: str) -> list[Match]:
     candidates = set(least_changed(grid.naming.cells))
     in_set = [source for source in sources() if source.set == name]
-    matches = []
+    matches, absent = [], entries_of(grid, {})
     for position in sorted(grid.slots):
         cell, metric = grid.slots[position].cell, grid.slots[position].metric
         for source in in_set if cell in candidates else []:
             if published := source.figure(cell, metric):
                 marks = doubts(cell, len(cell.scores(metric)))
-                matches.append(Match(position, source, published, cell.percent(metric), marks))
+                measured = cell.percent(metric)
+                matches.append(
+                    Match(position, source, published, measured, marks, absent[position])
+                )
     return matches
 
 
@@ -104,7 +114,7 @@ def _side_by_side(grid: Grid, title: str, matches: list[Match]) -> Table:
             [
                 Entry(format_summary(match.measured, 2), match.marks)
                 if match.measured
-                else Entry(),
+                else match.absent,
                 Entry(_as_printed(match.published)),
                 match.difference_entry(),
             ]
@@ -112,6 +122,7 @@ def _side_by_side(grid: Grid, title: str, matches: list[Match]) -> Table:
         ],
         notes=_mark_notes(grid, matches)
         + list(dict.fromkeys(f"{m.source.label}: {m.source.citation()}" for m in matches)),
+        citations=citations(naming),
     )
 
 
@@ -121,5 +132,5 @@ def _as_printed(figure: Summary) -> str:
 
 def _mark_notes(grid: Grid, matches: list[Match]) -> list[str]:
     notes = oracle_notes([grid.slots[match.position].cell for match in matches])
-    marked = any(match.marks and match.measured for match in matches)
+    marked = any(match.marks if match.measured else match.absent.marks for match in matches)
     return notes + ["Marks are those of the measured table."] * marked

@@ -1,0 +1,33 @@
+"""A table or figure that was asked for, together with the user's scores that it shows."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from mvsub.report.cells import gather
+from mvsub.report.outputs import Output, parse_output, render
+from mvsub.report.rendered import Rendered
+from mvsub.report.selection import select
+from mvsub.runs.record import Record
+from mvsub.runs.rescoring import Score, own_scores, rescored
+
+
+@dataclass(frozen=True)
+class PlannedOutput:
+    output: Output
+    metrics: list[str]
+    functions: dict[str, Score]
+
+    @classmethod
+    def of(cls, spec: Mapping[str, Any], known_scores: Collection[str] = ()) -> Self:
+        """Check a spec, in which a function or its dotted name may stand for a score."""
+        key = "metric" if "metric" in spec else "metrics"
+        given = spec.get(key, [])
+        metrics, functions = own_scores(given if isinstance(given, list | tuple) else [given])
+        if metrics:
+            spec = {**spec, key: metrics if isinstance(given, list | tuple) else metrics[0]}
+        return cls(parse_output(spec, [*known_scores, *functions]), metrics, functions)
+
+    def render(self, records: Sequence[Record]) -> Rendered:
+        cells = gather(rescored(records, self.metrics, self.functions))
+        return render(self.output, select(self.output, cells))

@@ -1,0 +1,132 @@
+"""Figures of a score against the time to fit."""
+
+import statistics
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+
+from mvsub.report.cells import Cell
+from mvsub.report.figures.canvas import PAGE_WIDTH, Drawing, lay_out
+from mvsub.report.figures.style import Style, label_log_axis
+from mvsub.report.measured import repeats_phrase
+from mvsub.report.naming import Naming, role_rank
+from mvsub.report.notes import doubt_notes, label_notes
+from mvsub.report.selection import NothingToShowError, without_audits, without_borrowed_fills
+from mvsub.report.specs import TimeOutput
+from mvsub.report.words import metric_title
+
+# A clock that is too coarse reads zero, which a logarithmic axis cannot show.
+_LEAST_SECONDS = 1e-4
+_LABEL_SIZE = 7
+
+
+def time(output: TimeOutput, cells: Sequence[Cell]) -> Drawing:
+    # A record times only the grid point that tuning chose.
+    cells = [cell for cell in without_audits(cells) if "grid point" not in cell.oracles]
+    untimed = [cell for cell in cells if cell.finished and cell.seconds is None]
+    cells = [cell for cell in cells if cell not in untimed]
+    if not any(cell.scores(output.metric) for cell in cells):
+        raise NothingToShowError(f"no run has {output.metric} and a time")
+    drawing = (_pooled if output.pooled else _by_problem)(output, cells)
+    names = ", ".join(dict.fromkeys(cell.title("method") for cell in untimed))
+    return replace(
+        drawing, notes=drawing.notes + [f"Imported without times: {names}."] * bool(names)
+    )
+
+
+def _by_problem(output: TimeOutput, cells: list[Cell]) -> Drawing:
+    canvas = lay_out(output, cells, [] if "method" in output.panels else ["method"])
+    for axes, panel in canvas.axes():
+        seconds = []
+        for label, style, (cell, *_) in canvas.series(panel):
+            if score := cell.percent(output.metric):
+                seconds.append(_seconds(cell))
+                bar = axes.errorbar(seconds[-1], score.mean, score.std or 0, **_look(style))
+                canvas.handles[label] = bar.lines[0]
+        _set_up(axes, seconds, "Time to fit (s)", f"{metric_title(output.metric)} (%)")
+    what = f"{metric_title(output.metric)} in %, {repeats_phrase(cells)}"
+    return canvas.finish(f"{what}, against the mean time to fit")
+
+
+def _pooled(output: TimeOutput, cells: list[Cell]) -> Drawing:
+    """One point for each method, over the problems on which all of them have a score."""
+    cells = without_borrowed_fills(cells) if len({c.problem for c in cells}) == 1 else cells
+    naming = Naming(cells, ["method"])
+    scores = {cell: found.mean for cell in cells if (found := cell.percent(output.metric))}
+    methods = naming.groups(["method"], scores)
+    shared = set.intersection(*({naming.problem(cell) for cell in runs} for runs in methods))
+    if not shared:
+        raise NothingToShowError("no problem has a score from every method")
+    figure = Figure(figsize=(PAGE_WIDTH, 3.8), layout="constrained")
+    axes = figure.add_subplot()
+    points = {}
+    for runs in methods:
+        runs = [cell for cell in runs if naming.problem(cell) in shared]
+        point = (
+            statistics.geometric_mean(map(_seconds, runs)),
+            statistics.fmean(scores[c] for c in runs),
+        )
+        points[naming.methods[runs[0]]] = point
+        axes.errorbar(*point, **_look(Style(role_rank(runs[0]))))
+    score = metric_title(output.metric)
+    seconds = [x for x, _ in points.values()]
+    axes.margins(0.1, 0.08)
+    _set_up(axes, seconds, "Time to fit (s), geometric mean", f"Mean {score} (%)")
+    _name_points(axes, points)
+    n_problems = len({naming.problem(cell) for cell in scores})
+    notes = label_notes(naming, cells) + doubt_notes(naming, cells)
+    if len(shared) < n_problems:
+        notes.insert(0, f"Over the {len(shared)} of {n_problems} problems that all these finished.")
+    what = f"{score} against the time to fit, over {len(shared)} problems."
+    return Drawing(figure, ". ".join(filter(None, [naming.caption, what])), notes)
+
+
+def _name_points(axes: Axes, points: dict[str, tuple[float, float]]) -> None:
+    """Put each name at the nearest place around its point where it covers the least."""
+    axes.autoscale_view()
+    pixels = axes.figure.dpi / 72
+    taken = [
+        Bbox([at, at]).padded(3 * pixels) for at in axes.transData.transform([*points.values()])
+    ]
+    for name, point in points.items():
+        text = axes.annotate(name, point, (0, 0), textcoords="offset points", size=_LABEL_SIZE)
+        text.set_in_layout(False)
+        box = text.get_window_extent()
+        width, height = box.width / pixels, box.height / pixels
+        sides = [(5, -2.5), (-5 - width, -2.5), (-width / 2, 6), (-width / 2, -4 - height)]
+        corners = [(x, y) for y in (5, -10, 13, -18, 21, -26) for x in (6, -6 - width)]
+
+        def covered(offset: tuple[float, float], box: Bbox = box) -> int:
+            moved = box.translated(offset[0] * pixels, offset[1] * pixels)
+            return moved.count_overlaps(taken) + (
+                moved.x1 > axes.bbox.x1 or moved.x0 < axes.bbox.x0
+            )
+
+        x, y = text.xyann = min(sides + corners, key=covered)
+        taken.append(box.translated(x * pixels, y * pixels))
+        if (x, y) in corners:
+            line = {"arrowstyle": "-", "color": "0.6", "lw": 0.5, "shrinkA": 0}
+            end = (6 if x > 0 else -6, y + 2.5)
+            axes.annotate("", point, end, textcoords="offset points", arrowprops=line)
+
+
+def _seconds(cell: Cell) -> float:
+    return max(cell.seconds or 0, _LEAST_SECONDS)
+
+
+def _look(style: Style) -> dict[str, Any]:
+    return {"color": style.colour, "marker": style.marker, "ls": "none", "ms": 5, "elinewidth": 0.7}
+
+
+def _set_up(axes: Axes, seconds: list[float], x_title: str, y_title: str) -> None:
+    if seconds and max(seconds) > 8 * min(seconds):
+        axes.set_xscale("log")
+        label_log_axis(axes.xaxis, min(seconds), max(seconds))
+    else:
+        axes.locator_params(axis="x", nbins=4)
+    axes.set(xlabel=x_title, ylabel=y_title)
+    axes.grid(axis="y")

@@ -1,0 +1,135 @@
+"""What a reader must know before trusting a table or figure."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from mvsub.report.cells import Cell, group_by
+from mvsub.report.naming import IMPORTED_MARK, Naming
+from mvsub.report.oracles import oracle_notes
+from mvsub.report.words import SUPERSCRIPTS
+from mvsub.runs.record import Role
+
+DIVERGED_MARK = "‡"
+MAX_FAILURE_NOTES = 5
+MAX_FIGURE_REASONS = 3
+MAX_NAMES = 8
+ROLE_PHRASES: dict[Role, str] = {
+    "variant": "Variants by mvsub",
+    "control": "Controls",
+    "ours": "mvsub's own methods",
+}
+
+
+def caveats(naming: Naming) -> list[str]:
+    """The footnotes of a table of these cells."""
+    cells = naming.cells
+    notes = role_notes(naming) + label_notes(naming, cells)
+    if any(cell.diverged for cell in cells):
+        notes.append(
+            f"{DIVERGED_MARK} In at least one repeat the solver diverged or met non-finite values, "
+            "and stopped early; the score is that of its last finite iterate."
+        )
+    if any(0 < len(cell.finished) < cell.asked for cell in cells):
+        notes.append("(k/n) Only k of the n repeats asked for gave a score.")
+    notes += [f"{mark} Skipped: {reason}" for reason, mark in skip_marks(cells).items()]
+    return notes + _failure_notes(naming)
+
+
+def label_notes(naming: Naming, cells: Sequence[Cell]) -> list[str]:
+    """What the methods' labels leave out, and what their marks mean."""
+    everyone = {cell.title("method") for cell in cells}
+    notes = []
+    steps = [(step, cell.title("method")) for cell in cells for step in naming.unlabelled(cell)]
+    for step, found in group_by(steps, lambda pair: pair[0]).items():
+        methods = dict.fromkeys(method for _, method in found)
+        notes.append(f"{step}." if methods.keys() == everyone else f"{step}: {', '.join(methods)}.")
+    if any(cell.first.imported for cell in cells):
+        notes.append(f"{IMPORTED_MARK} Imported: run by another program, and scored here.")
+    if any(cell.is_audit for cell in cells):
+        notes.append(
+            "Audit: samples sorted by class give the labels away to a method that uses their "
+            "order. These runs are no results, and are never ranked or marked as best."
+        )
+    return notes + oracle_notes(cells)
+
+
+def data_notes(cells: Sequence[Cell], always_named: bool = False) -> list[str]:
+    """What the loaders said, with the data set's name if there are several."""
+    several = always_named or len({cell.title("dataset") for cell in cells}) > 1
+    notes = (
+        f"{cell.title('dataset')}: " * several + note for cell in cells for note in cell.first.notes
+    )
+    return list(dict.fromkeys(notes))
+
+
+def skip_reason(cell: Cell) -> str:
+    """The first sentence of why a cell was skipped. The rest is advice for the one who ran it."""
+    return re.split(r"(?<=\.)\s+(?=[A-Z])|\n", (cell.skipped or "").strip())[0]
+
+
+def skip_marks(cells: Iterable[Cell]) -> dict[str, str]:
+    """A footnote mark for each reason."""
+    reasons = dict.fromkeys(skip_reason(cell) for cell in cells if cell.skipped)
+    return {text: str(number).translate(SUPERSCRIPTS) for number, text in enumerate(reasons, 1)}
+
+
+def doubts(cell: Cell, n_scores: int) -> str:
+    """The marks of a cell that diverged or lacks repeats."""
+    short = f"({n_scores}/{cell.asked})" if n_scores < cell.asked else ""
+    return DIVERGED_MARK * cell.diverged + short
+
+
+def doubt_notes(naming: Naming, cells: Sequence[Cell]) -> list[str]:
+    """For figures, which have no room for marks: the methods whose runs were not all sound."""
+    kinds = {
+        "Failed, and not shown": [c for c in cells if not c.finished and not c.skipped],
+        "Fewer repeats than asked for": [c for c in cells if 0 < len(c.finished) < c.asked],
+        "Stopped early by divergence": [cell for cell in cells if cell.diverged],
+    }
+    notes = [f"{kind}: {_runs_of(naming, found)}." for kind, found in kinds.items() if found]
+    skipped = group_by((cell for cell in cells if cell.skipped), skip_reason)
+    reasons = [f"Skipped {_runs_of(naming, found)}: {why}" for why, found in skipped.items()]
+    if others := [cell for found in [*skipped.values()][MAX_FIGURE_REASONS:] for cell in found]:
+        reasons[MAX_FIGURE_REASONS:] = [
+            f"Skipped for other reasons, which the table of scores gives: "
+            f"{_runs_of(naming, others)}."
+        ]
+    return notes + reasons
+
+
+def role_notes(naming: Naming) -> list[str]:
+    """Name the methods that are not from a paper, if others stand beside them."""
+    roles = group_by(naming.cells, lambda cell: cell.first.role)
+    parts = [
+        f"{phrase}: {_listed([cell.title('method') for cell in roles[role]])}."
+        for role, phrase in ROLE_PHRASES.items()
+        if role in roles
+    ]
+    return [" ".join(parts)] if parts and len(roles) > 1 else []
+
+
+def _failure_notes(naming: Naming) -> list[str]:
+    failures = [
+        (naming.methods[cell], record.failure.message.strip().partition("\n")[0])
+        for cell in naming.cells
+        for record in cell.records
+        if record.failure
+    ]
+    kinds = group_by(failures, lambda failure: failure)
+    notes = [
+        f"{method} failed in {len(repeats)} repeat{'s' * (len(repeats) > 1)}: {message}"
+        for (method, message), repeats in kinds.items()
+    ]
+    if len(notes) > MAX_FAILURE_NOTES:
+        notes[MAX_FAILURE_NOTES:] = [f"And {len(notes) - MAX_FAILURE_NOTES} more kinds of failure."]
+    return notes
+
+
+def _runs_of(naming: Naming, cells: Sequence[Cell]) -> str:
+    return f"some runs of {_listed([naming.methods[cell] for cell in cells])}"
+
+
+def _listed(names: Sequence[str]) -> str:
+    unique = list(dict.fromkeys(names))
+    more = f" and {len(unique) - MAX_NAMES} more" if len(unique) > MAX_NAMES else ""
+    return ", ".join(unique[:MAX_NAMES]) + more
