@@ -1,3 +1,6 @@
+from .checks.checking import EstimatorCheckError as EstimatorCheckError
+from .checks.checking import EstimatorCheckWarning as EstimatorCheckWarning
+from .checks.checking import check_estimator as check_estimator
 from .data.catalogue import load_dataset as load_dataset
 from .data.containers import PairedData as PairedData
 from .data.containers import UnpairedData as UnpairedData

@@ -4,17 +4,16 @@ import copy
 import importlib
 import inspect
 import pkgutil
+import warnings
 
 import numpy as np
 import pytest
 from scipy import sparse
-from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
 import mvsub
 from mvsub.methods.base import Method
-from mvsub.runs.model import Model
-from mvsub.runs.model_file import load_model, save_model
+from mvsub.methods.inputs.magnitudes import LARGEST, SMALLEST
 from synthetic import corrupt, few_labels, incomplete_images, paired, unpaired
 
 pytestmark = pytest.mark.filterwarnings(
@@ -33,6 +32,8 @@ def discover():
 
 ESTIMATORS = list(discover())
 PAIRED = [cls for cls in ESTIMATORS if cls.task != "recognition"]
+# Its transform runs along the samples, as published.
+BY_ORDER = {"TSVDMSC"}
 
 
 def each(classes):
@@ -42,6 +43,11 @@ def each(classes):
 def make(cls, **params):
     clusters = {"n_clusters": 3} if cls.task == "clustering" else {}
     return cls(**{"random_state": 0} | clusters | params)
+
+
+def make_quick(cls):
+    """For promises that hold after any number of iterations."""
+    return make(cls, **{name: 4 for name in make(cls).get_params() if name == "max_iter"})
 
 
 def inputs(cls, **sizes):
@@ -76,28 +82,19 @@ def test_every_estimator_is_exported():
 
 
 @each(ESTIMATORS)
-def test_a_clone_with_the_same_seed_agrees_and_nothing_else_changes(cls):
-    method, arguments = make(cls), inputs(cls)
-    before, params = copy.deepcopy(arguments), method.get_params()
-    global_state = np.random.get_state()[1:3]  # noqa: NPY002
-    np.testing.assert_array_equal(outcome(method, arguments), outcome(clone(method), arguments))
-    np.testing.assert_equal(arguments, before)
-    np.testing.assert_equal(np.random.get_state()[1:3], global_state)  # noqa: NPY002
-    assert method.get_params() == params
+def test_it_passes_the_checks_that_users_methods_get(cls):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", mvsub.EstimatorCheckWarning)
+        mvsub.check_estimator(make_quick(cls))
+    flaws = [str(warning.message).split(": ")[1] for warning in caught]
+    assert flaws == ["Its result depends on the order of the samples"] * (cls.__name__ in BY_ORDER)
 
 
-@each(ESTIMATORS)
-def test_a_saved_model_is_whole(cls, tmp_path):
+@each([cls for cls in ESTIMATORS if hasattr(cls, "predict")])
+def test_it_predicts_only_once_fitted(cls):
     arguments = inputs(cls)
-    method = fit(make(cls), arguments)
-    save_model(Model(name="m", method=method), tmp_path / "m")
-    loaded = load_model(tmp_path / "m").method
-    assert vars(loaded).keys() == vars(method).keys()
-    if hasattr(method, "predict"):
-        new = arguments.get("X", arguments.get("Xs"))
-        np.testing.assert_array_equal(loaded.predict(new), method.predict(new))
-        with pytest.raises(NotFittedError):
-            make(cls).predict(new)
+    with pytest.raises(NotFittedError):
+        make(cls).predict(arguments.get("X", arguments.get("Xs")))
 
 
 @each(PAIRED)
@@ -109,30 +106,29 @@ def test_every_view_has_an_effect(cls):
         assert not np.array_equal(outcome(make(cls), arguments | {"Xs": Xs}), whole)
 
 
-@each(PAIRED)
-def test_missing_views_are_refused_or_cannot_leak(cls):
+@each([cls for cls in PAIRED if not cls.handles_missing_views])
+def test_missing_views_are_refused_unless_they_are_handled(cls):
     arguments = inputs(cls)
-    present = np.arange(60)[:, None] % 7 != np.arange(len(arguments["Xs"]))
-    blanked = [
-        np.where(rows[:, None], X, np.nan)
-        for X, rows in zip(arguments["Xs"], present.T, strict=True)
-    ]
-    if cls.handles_missing_views:
-        marked = outcome(make(cls), arguments | {"present": present})
-        np.testing.assert_array_equal(marked, outcome(make(cls), arguments | {"Xs": blanked}))
-    else:
-        with pytest.raises(ValueError, match="missing"):
-            fit(make(cls), arguments | {"Xs": blanked})
+    arguments["Xs"][0][::7] = np.nan
+    with pytest.raises(ValueError, match="missing"):
+        fit(make(cls), arguments)
 
 
-@each(PAIRED)
-@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array], ids=["dense", "sparse"])
-def test_duplicates_zero_rows_constant_features_and_integers_work(cls, form):
-    arguments = inputs(cls)
-    Xs = [np.clip(40 * X + 100, 0, 255).astype(np.uint8) for X in arguments["Xs"]]
-    for X in Xs:
-        X[10:22], X[:, 0], X[30] = X[9], 7, 0
-    assert np.isfinite(outcome(make(cls), arguments | {"Xs": list(map(form, Xs))})).all()
+def scaled(arguments, size):
+    """With the largest value of each view at `size`."""
+    if "X" in arguments:
+        return arguments | {"X": size * (arguments["X"] / np.abs(arguments["X"]).max())}
+    return arguments | {"Xs": [size * (X / np.abs(X).max()) for X in arguments["Xs"]]}
+
+
+@each(ESTIMATORS)
+@pytest.mark.parametrize("size", [LARGEST, SMALLEST])
+def test_the_most_extreme_values_allowed_work_or_are_refused_by_name(cls, size):
+    try:
+        verdict = np.isfinite(outcome(make_quick(cls), scaled(inputs(cls), size))).all()
+    except FloatingPointError as error:
+        verdict = cls.__name__ in str(error) and "Scale the data" in str(error)
+    assert verdict
 
 
 @each(ESTIMATORS)
@@ -141,6 +137,7 @@ def test_bad_input_gets_a_clear_error(cls):
     spoiled = copy.deepcopy(arguments)
     (spoiled["X"] if "X" in spoiled else spoiled["Xs"][0])[3, 1] = np.nan
     cases = [(spoiled, "NaN"), (rows(arguments, 1), "sample")]
+    cases += [(scaled(arguments, 1e200), "overflows"), (scaled(arguments, 1e-200), "underflows")]
     if cls.task != "clustering":
         cases.append((arguments | {"y": arguments["y"][1:]}, "samples"))
         cases.append((arguments | {"y": np.minimum(arguments["y"], 0)}, "class"))
