@@ -21,6 +21,7 @@ repeats: null # null: 5 for recognition, 10 otherwise, or one per mask of a fold
 seed: 0
 threads: 1 # per fit; a sweep runs as many fits at once as there are cores for
 shuffle_labels: false # a control for recognition: the method learns from permuted labels
+order: shuffled # sorted is an audit: samples come class by class, which a method may exploit
 data_dir: null # null: MVSUB_DATA_DIR, else data/ in a checkout, else the user's cache folder
 output_dir: outputs/runs
 export_splits: false # also write each protocol's splits and masks as .mat and .npz

@@ -49,5 +49,6 @@ from .methods.semi_supervised.lp import LP as LP
 from .methods.semi_supervised.mlan import MLAN as MLAN
 from .methods.semi_supervised.mvar import MVAR as MVAR
 from .methods.semi_supervised.smcc import SMCC as SMCC
+from .runs.arrays import paired_data as paired_data
 from .runs.model_file import load_model as load_model
 from .runs.model_file import save_model as save_model

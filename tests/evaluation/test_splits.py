@@ -42,11 +42,14 @@ def test_unlabelled_samples_neither_train_nor_test(rng):
         assert ((train | test) == (data.labels != -1)).all()
 
 
-def test_a_ratio_that_leaves_a_class_without_labels_is_refused_by_name(rng):
+def test_a_rare_class_gets_one_label_and_the_realised_ratio_is_told(rng):
     data = paired_data(labels=np.repeat([0, 1], [30, 7]))
-    with pytest.raises(ProtocolError, match=r"class 'class 1' \(7 samples\).*Use 0.143 or more"):
-        LabelRatio(0.1)(data, rng)
-    assert LabelRatio(0.143)(data, rng)[0][30:].sum() == 1
+    assert np.bincount(data.labels[LabelRatio(0.1)(data, rng)[0]]).tolist() == [3, 1]
+    (caveat,) = LabelRatio(0.1).caveats(data)
+    assert caveat.endswith("the realised ratio is 0.108.")
+    assert LabelRatio(0.143).caveats(data) == []
+    with pytest.raises(ProtocolError, match="nothing to test"):
+        LabelRatio(0.1)(paired_data(labels=np.arange(5)), rng)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,8 @@ from mvsub.experiments.options.composing import GROUPS, Options
 _EXAMPLES = """\
 other keys:
   repeats, seed, threads, data_dir, output_dir, export_splits, shuffle_labels,
-  time_limit, memory_limit, and each option's own, such as method.lam (--cfg lists them)
+  order, time_limit, memory_limit, and each option's own, such as method.lam
+  (--cfg lists them)
 
 examples:
   mvsub-run                                   IMSL on the embedded digits

@@ -55,14 +55,13 @@ class PairedData:
     feature_names: tuple[tuple[str, ...], ...] | None = None
     kinds: tuple[Kind, ...] = ()
     notes: tuple[str, ...] = field(default=())
+    cautions: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         stale = isinstance(self.kinds, _SettledKinds) and not self.kinds.fit(self.views)
         kinds = self._settled(None if stale else self.kinds or None)
         object.__setattr__(self, "kinds", _SettledKinds(kinds))
         object.__setattr__(self, "views", ViewList(self.views, kinds))
-
-    cautions: tuple[str, ...] = ()
 
     @property
     def n_samples(self) -> int:

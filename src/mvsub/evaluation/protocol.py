@@ -52,6 +52,8 @@ class Protocol:
     noise: PixelNoise | None = None
     classifier: NearestNeighbours = field(default_factory=NearestNeighbours)
     shuffle_labels: bool = False
+    # An audit: the samples come class by class, as in most benchmark files.
+    sort_by_class: bool = False
 
     def stream(self, repeat: int, purpose: str) -> np.random.Generator:
         """Random numbers of their own for each purpose, so that adding noise moves no split."""
@@ -63,11 +65,19 @@ class Protocol:
         data = self.data
         train, test = self.split(data, self.stream(repeat, "split"))
         order = self.stream(repeat, "order").permutation(data.n_samples)
+        if self.sort_by_class:
+            if data.labels is None:
+                raise ProtocolError("order=sorted needs labels, and there are none. Leave it out.")
+            order = order[np.argsort(data.labels[order], kind="stable")]
         draw = Draw(order, train, test, data.present if isinstance(data, PairedData) else None)
         if self.mask is not None:
             draw = self.mask(data, draw, self.stream(repeat, "mask"), repeat)
         self._check(draw)
         return draw
+
+    def caveats(self) -> list[str]:
+        """Where the protocol departs from what its settings say."""
+        return self.split.caveats(self.data) if hasattr(self.split, "caveats") else []
 
     def trial(self, repeat: int) -> Trial:
         draw = self.draw(repeat)

@@ -67,7 +67,7 @@ class ByView:
 
 @dataclass(frozen=True)
 class LabelRatio:
-    """floor(`label_ratio` × class size) random samples of each class keep their labels."""
+    """floor(`label_ratio` × class size) random samples of each class, or one, keep their labels."""
 
     tasks: ClassVar[tuple[Task, ...]] = ("recognition", "semi_supervised")
 
@@ -75,23 +75,34 @@ class LabelRatio:
 
     def __call__(self, data: Dataset, rng: np.random.Generator) -> tuple[Mask, Mask]:
         labels = _labels(data)
+        train = np.zeros(data.n_samples, dtype=bool)
+        for label, share in self._shares(labels).items():
+            train[rng.choice(np.flatnonzero(labels == label), max(share, 1), replace=False)] = True
+        test = (labels != UNLABELLED) & ~train
+        if not test.any():
+            raise ProtocolError(
+                "Every class has one sample, which leaves nothing to test. Check dataset.labels."
+            )
+        return train, test
+
+    def caveats(self, data: Dataset) -> list[str]:
+        """What a table must say if rare classes get more than their share."""
+        labels = _labels(data)
+        shares = list(self._shares(labels).values())
+        if all(shares):
+            return []
+        realised = (sum(shares) + shares.count(0)) / np.sum(labels != UNLABELLED)
+        return [
+            f"A label ratio of {self.label_ratio:g} would leave {shares.count(0)} of the "
+            f"{len(shares)} classes without a label. Each gets one, so the realised ratio is "
+            f"{realised:.3g}."
+        ]
+
+    def _shares(self, labels: Indices) -> dict[int, int]:
         # In binary floating point, 0.29 × 100 would round down to 28.
         ratio = Fraction(str(self.label_ratio))
-        sizes = np.bincount(labels[labels != UNLABELLED])
-        smallest = min(np.flatnonzero(sizes), key=lambda label: sizes[label])
-        if ratio * int(sizes[smallest]) < 1:
-            size = sizes[smallest]
-            least = math.ceil(1000 / size) / 1000
-            cure = f"Use {least:g} or more." if size > 1 else "Remove that class or add samples."
-            raise ProtocolError(
-                f"split.label_ratio={self.label_ratio} leaves class "
-                f"'{data.class_names[smallest]}' ({size} samples) without a label. {cure}"
-            )
-        train = np.zeros(data.n_samples, dtype=bool)
-        for label, size in enumerate(sizes):
-            members = np.flatnonzero(labels == label)
-            train[rng.choice(members, math.floor(ratio * int(size)), replace=False)] = True
-        return train, (labels != UNLABELLED) & ~train
+        classes, sizes = np.unique(labels[labels != UNLABELLED], return_counts=True)
+        return {c: math.floor(ratio * int(size)) for c, size in zip(classes, sizes, strict=True)}
 
 
 @dataclass(frozen=True)

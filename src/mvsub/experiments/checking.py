@@ -14,7 +14,7 @@ from mvsub.evaluation.protocol import Protocol
 from mvsub.runs.components import ConfigError, Spec, build, parameters, suggestion, target
 from mvsub.runs.experiment import Experiment, config_code_checksum
 from mvsub.runs.inputs import Inputs, data_checksum, protocol_key
-from mvsub.runs.limits import Limits, over
+from mvsub.runs.limits import Limits
 from mvsub.runs.record import Role
 from mvsub.runs.tuning import validation_folds
 
@@ -53,7 +53,11 @@ class Verdict:
 
     @property
     def reason(self) -> str | None:
-        return None if self.refusal is None else str(self.refusal).partition("\n")[0]
+        """The refusal for a skipped cell. Its first sentence serves as a table's footnote."""
+        if self.refusal is None:
+            return None
+        brief = "Too large" if isinstance(self.refusal, MemoryError) else "Not applicable"
+        return f"{brief}. {str(self.refusal).splitlines()[0]}"
 
 
 def task_of(method: Spec) -> Task:
@@ -90,6 +94,8 @@ class Planner:
 
     inputs: Inputs
     limits: Limits = field(default_factory=Limits)
+    # On a cluster, this machine's free memory says nothing.
+    runs_here: bool = True
     _draws: dict[tuple[str, int], Draw] = field(default_factory=dict)
 
     def plan(self, request: Request) -> Iterator[Experiment]:
@@ -131,6 +137,7 @@ class Planner:
                 single_view=single_view,
                 repeats=repeats,
                 notes=list(data.notes),
+                caveats=[] if refusal else protocol.caveats(),
             )
             for views in ([[name] for name in seen] if single_view else [seen])
         ]
@@ -140,8 +147,12 @@ class Planner:
         size = _size(config, method, data, draw)
         limit = self.limits.memory_limit
         if limit and (needed := method.memory_needed(*size) / 1e9) > limit:
-            raise MemoryError(f"{over({'memory_limit': limit})} It needs about {needed:,.1f} GB.")
-        method.check_memory(*size)
+            raise MemoryError(
+                f"{type(method).__name__} needs about {needed:,.2g} GB, and memory_limit is "
+                f"{limit:g}. Raise that, or use {method.scalable_alternative}."
+            )
+        if self.runs_here:
+            method.check_memory(*size)
         if not 2 <= config["method"].get("n_clusters", 2) < data.n_samples:
             raise UnsuitableError(
                 f"method.n_clusters must be at least 2 and below the {data.n_samples} samples, "

@@ -91,8 +91,8 @@ class ObjectReader:
     def _instance(self, group: str, value: Any) -> Variant:
         """The option that builds the same object, or else a new one."""
         cls = value if isinstance(value, type) else type(value)
-        defaults = {name: it.default for name, it in inspect.signature(cls).parameters.items()}
         values = {} if value is cls else _arguments(value, group)
+        defaults = {name: it.default for name, it in inspect.signature(cls).parameters.items()}
         values.pop("random_state", None)
         # Left at its default, the number of clusters follows each data set.
         if values.get("n_clusters") == defaults.get("n_clusters"):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from mvsub.experiments.checking import Planner, Verdict
-from mvsub.experiments.options.composing import Options, plain
+from mvsub.experiments.options.composing import Config, Options, plain
 from mvsub.experiments.outputs import PlannedOutput
 from mvsub.experiments.overrides import Overrides
 from mvsub.experiments.resolving import Resolver
@@ -55,7 +55,7 @@ def make_plan(options: Options, overrides: Overrides, multirun: bool) -> Plan:
     requests = [[resolver.request(point) for point in part.points] for part in parts]
     resolver.check_all_taken()
 
-    planner = Planner(inputs, settings.limits)
+    planner = Planner(inputs, settings.limits, _runs_here(base, overrides))
     verdicts = [list(map(planner.examine, part_requests)) for part_requests in requests]
     refusals = [verdict.refusal for part_verdicts in verdicts for verdict in part_verdicts]
     if refusals[0] is not None and None not in refusals:
@@ -69,7 +69,21 @@ def make_plan(options: Options, overrides: Overrides, multirun: bool) -> Plan:
         for key, takers in resolver.passed_over.items()
         if key in overrides.values
     ]
-    return Plan(settings, inputs, planned, remarks)
+    for part in planned:
+        remarks += [note for job in part.jobs for note in _notes(job.experiment, inputs)]
+    return Plan(settings, inputs, planned, list(dict.fromkeys(remarks)))
+
+
+def _notes(experiment: Experiment, inputs: Inputs) -> list[str]:
+    """What bears on the results, of how the data was read and split."""
+    notes = [*inputs.dataset(experiment.config["dataset"]).cautions, *experiment.caveats]
+    return [f"{experiment.titles.get('dataset', 'data')}: {note}" for note in notes]
+
+
+def _runs_here(base: Config, overrides: Overrides) -> bool:
+    typed = dict(word.lstrip("+").split("=", 1) for word in overrides.for_hydra)
+    launcher = typed.get("hydra/launcher", base.hydra.runtime.choices["hydra/launcher"])
+    return launcher in ("basic", "joblib", "submitit_local")
 
 
 def _jobs(verdicts: list[Verdict]) -> list[Job]:

@@ -59,6 +59,7 @@ class Resolver:
         _set_grid(config, method, point)
         changed = [key for choice in choices.values() for key in choice.changed]
         changed += ["shuffle_labels"] if settings.shuffle_labels else []
+        changed += ["order"] if settings.order == "sorted" else []
         titles = {
             group: str(c.about["title"]) for group, c in choices.items() if "title" in c.about
         }

@@ -1,7 +1,7 @@
 """The top-level keys of the config, with their types and ranges."""
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -30,6 +30,7 @@ class CellSettings(_Checked):
     seed: int = Field(ge=0)
     threads: int = Field(ge=1)
     shuffle_labels: bool
+    order: Literal["shuffled", "sorted"] = "shuffled"
 
 
 class RunSettings(_Checked):

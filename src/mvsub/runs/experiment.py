@@ -1,7 +1,7 @@
 """An experiment: one cell of a table, fully resolved and ready to run anywhere."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
@@ -30,6 +30,7 @@ class Experiment:
     single_view: bool
     repeats: int
     notes: list[str]
+    caveats: list[str] = field(default_factory=list)
 
     @cached_property
     def cell(self) -> str:

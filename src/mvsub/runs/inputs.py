@@ -18,7 +18,16 @@ from mvsub.runs.components import ConfigError, Spec, arguments, build, parameter
 # The name of a data set that was passed from Python.
 IN_MEMORY = "memory"
 
-_PROTOCOL_KEYS = ("dataset", "split", "mask", "noise", "classifier", "shuffle_labels", "seed")
+_PROTOCOL_KEYS = (
+    "dataset",
+    "split",
+    "mask",
+    "noise",
+    "classifier",
+    "shuffle_labels",
+    "order",
+    "seed",
+)
 
 
 @dataclass(frozen=True)
@@ -66,6 +75,7 @@ class Inputs:
                 noise=build(config["noise"]),
                 classifier=build(config["classifier"]) or NearestNeighbours(),
                 shuffle_labels=config["shuffle_labels"],
+                sort_by_class=config.get("order") == "sorted",
             )
         return self._protocols[key]
 
@@ -88,7 +98,7 @@ class Inputs:
 
 def protocol_key(config: dict[str, Any]) -> str:
     """Equal for configs whose methods meet the same trials."""
-    return json.dumps([config[key] for key in _PROTOCOL_KEYS], sort_keys=True)
+    return json.dumps([config.get(key) for key in _PROTOCOL_KEYS], sort_keys=True)
 
 
 def data_checksum(protocol: Protocol) -> str:

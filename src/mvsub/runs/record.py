@@ -100,6 +100,8 @@ class Record(_Frozen):
     single_view: bool = False
     repeats: int
     notes: list[str] = []
+    # Where the protocol departs from what its settings say. Every table must state these.
+    caveats: list[str] = []
     # The BibTeX key that a user gave the method.
     cite: str | None = None
     # The file that the predictions came from, if the method ran elsewhere.

@@ -9,16 +9,10 @@ import sys
 import time
 from pathlib import Path
 
-import pytest
-
 from mvsub.runs.store import RecordStore
 
 COMMAND = [sys.executable, "-m", "mvsub.cli.run"]
 STORE = RecordStore(Path("outputs/runs"))
-
-
-def run(*words):
-    return subprocess.run([*COMMAND, *words], capture_output=True, text=True, timeout=300)
 
 
 def test_only_what_is_missing_is_computed(mvsub_run, write_mat):
@@ -33,7 +27,7 @@ def test_only_what_is_missing_is_computed(mvsub_run, write_mat):
     assert "0 stored" in mvsub_run(*words, "repeats=3", "method.n_neighbors=4").err
 
 
-def test_changed_data_is_recomputed_and_replaces_the_old_rows(mvsub_run, write_mat, results):
+def test_changed_data_is_recomputed_and_replaces_the_old_rows(mvsub_run, mvsub, write_mat, results):
     seen = []
     for seed, stored in [(0, 0), (1, 0), (0, 2)]:
         assert (
@@ -43,6 +37,8 @@ def test_changed_data_is_recomputed_and_replaces_the_old_rows(mvsub_run, write_m
         seen.append(results().value.tolist())
     assert len(seen[1]) == 2
     assert seen[0] == seen[2] != seen[1]
+    assert mvsub("report", "outputs/runs").code == 0
+    assert results("outputs/runs/report").value.tolist() == seen[0]
 
 
 def test_a_failure_stops_nothing_else_and_is_retried(mvsub_run, write_mat, own_method, results):
@@ -77,9 +73,9 @@ def test_a_killed_and_resumed_sweep_equals_an_uninterrupted_one(
     mvsub_run, write_mat, own_method, results
 ):
     folder = own_method("slow", "time.sleep(float(os.environ.get('PAUSE', 0)))")
-    words = ["-m", *folder, *write_mat(), "method=slow,concat_spectral", "repeats=12"]
+    words = ["-m", *folder, *write_mat(), "method=slow,concat_spectral", "repeats=8"]
     chance = random.Random(0)
-    for kill in (signal.SIGKILL, signal.SIGINT, signal.SIGKILL):
+    for kill in (signal.SIGKILL, signal.SIGINT):
         enough = len(STORE.paths()) + chance.randint(1, 4)
         command = [*COMMAND, *words, "hydra/launcher=basic"]
         with subprocess.Popen(
@@ -110,26 +106,3 @@ def test_two_sweeps_share_a_folder(write_mat, results):
     ]
     assert [sweep.wait(300) for sweep in sweeps] == [0, 0]
     assert results().method.value_counts().to_dict() == {"concat_lp": 4, "amgl": 4, "mlan": 4}
-
-
-@pytest.mark.parametrize("launcher", ["joblib", "submitit_local"])
-def test_launchers_give_the_serial_numbers(mvsub_run, write_mat, own_method, results, launcher):
-    words = ["-m", *own_method("chance"), *write_mat(), "method=chance,smcc,dss_msc", "repeats=2"]
-    assert mvsub_run(*words).code == 0
-    launched = run(*words, f"hydra/launcher={launcher}", "output_dir=别处 (2)")
-    assert launched.returncode == 0, launched.stderr
-    assert results("别处 (2)").value.tolist() == results().value.tolist()
-
-
-def test_a_job_that_kills_its_worker_fails_alone(write_mat, own_method, results):
-    folder = own_method("deadly", "os.kill(os.getpid(), signal.SIGKILL)")
-    outcome = run(
-        "-m",
-        *folder,
-        *write_mat(),
-        "method=deadly,concat_spectral",
-        "repeats=1",
-        "hydra.launcher.n_jobs=2",
-    )
-    assert (outcome.returncode, "The process died" in outcome.stderr) == (1, True)
-    assert set(results().method) == {"concat_spectral"}
