@@ -50,14 +50,20 @@ def label_notes(naming: Naming, cells: Sequence[Cell]) -> list[str]:
             "Audit: samples sorted by class give the labels away to a method that uses their "
             "order. These runs are no results, and are never ranked or marked as best."
         )
-    return notes + oracle_notes(cells)
+    return notes + _about_each_set(cells, "caveats") + oracle_notes(cells)
 
 
 def data_notes(cells: Sequence[Cell], always_named: bool = False) -> list[str]:
     """What the loaders said, with the data set's name if there are several."""
+    return _about_each_set(cells, "notes", always_named)
+
+
+def _about_each_set(cells: Sequence[Cell], field: str, always_named: bool = False) -> list[str]:
     several = always_named or len({cell.title("dataset") for cell in cells}) > 1
     notes = (
-        f"{cell.title('dataset')}: " * several + note for cell in cells for note in cell.first.notes
+        f"{cell.title('dataset')}: " * several + note
+        for cell in cells
+        for note in getattr(cell.first, field)
     )
     return list(dict.fromkeys(notes))
 
