@@ -12,6 +12,7 @@ from .evaluation.masks import FoldMask as FoldMask
 from .evaluation.masks import SampleMask as SampleMask
 from .evaluation.scores import classification_scores as classification_scores
 from .evaluation.scores import clustering_scores as clustering_scores
+from .experiments.importing import import_results as import_results
 from .experiments.results import Results as Results
 from .experiments.running import run as run
 from .methods.clustering.amgl_clustering import AMGLClustering as AMGLClustering

@@ -6,7 +6,14 @@ import warnings
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from mvsub.cli import data_command, fit_command, inspect_command, predict_command, report_command
+from mvsub.cli import (
+    data_command,
+    fit_command,
+    import_command,
+    inspect_command,
+    predict_command,
+    report_command,
+)
 from mvsub.cli.exits import exit_code
 
 _COMMANDS = {
@@ -14,6 +21,7 @@ _COMMANDS = {
     "inspect": (inspect_command, "show how a data file is understood"),
     "fit": (fit_command, "label or cluster a file's samples, and save the model"),
     "predict": (predict_command, "apply a saved model to new data"),
+    "import": (import_command, "score the predictions of a program elsewhere"),
     "report": (report_command, "make tables, figures and an HTML page from records"),
 }
 

@@ -37,6 +37,7 @@ class Request:
     repeats: int | None
     # Why its options do not go together.
     refusal: UnsuitableError | None = None
+    cite: str | None = None
 
     def check(self) -> None:
         if self.refusal is not None:
@@ -133,6 +134,7 @@ class Planner:
                 titles=request.titles,
                 changed=[key for key in request.changed if _is_set(config, key)],
                 role=request.role,
+                cite=request.cite,
                 views=views,
                 single_view=single_view,
                 repeats=repeats,

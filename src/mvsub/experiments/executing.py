@@ -14,7 +14,7 @@ from mvsub.experiments.options.composing import Options
 from mvsub.experiments.options.values import quote
 from mvsub.experiments.planning import Plan
 from mvsub.experiments.results import Results
-from mvsub.experiments.writing import write_outputs, write_splits
+from mvsub.experiments.writing import with_imported, write_outputs, write_splits
 from mvsub.runs.currency import current
 from mvsub.runs.given import given
 from mvsub.runs.record import Record
@@ -91,7 +91,7 @@ def execute(
     everything = _make_current(store, {cell for cell, _ in records})
     parts, written = write_outputs(plan, records, everything)
     return Results(
-        records=list(records.values()),
+        records=with_imported(list(records.values()), everything),
         folder=store.folder,
         n_computed=len(to_fit),
         n_unfinished=len(plan.jobs) - len(records),
@@ -143,7 +143,13 @@ def _scratch_in(folder: Path) -> Iterator[Path]:
 def _record(store: RecordStore, job: Job) -> Record | None:
     """The stored record, with this command's titles and number of repeats."""
     record = store.get(*job.key)
-    return record and record.model_copy(update=job.experiment.shared_fields())
+    if record is None:
+        return None
+    described = {name: getattr(job.experiment, name) for name in ("titles", "role", "cite")}
+    if any(getattr(record, name) != value for name, value in described.items()):
+        # These need no refit, but later reports must see them.
+        store.put(record := record.model_copy(update=described | {"reused": datetime.now(UTC)}))
+    return record.model_copy(update=job.experiment.shared_fields())
 
 
 def _make_current(store: RecordStore, cells: set[str]) -> list[Record]:

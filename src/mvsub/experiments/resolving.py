@@ -10,14 +10,18 @@ from mvsub.evaluation.draw import Task
 from mvsub.experiments.checking import NONE, Request, UnsuitableError, task_of
 from mvsub.experiments.options.composing import GROUPS, Options, interpolated
 from mvsub.experiments.overrides import Variant
+from mvsub.experiments.paths import anchored
 from mvsub.experiments.settings import CellSettings
 from mvsub.experiments.sweeps import Point
 from mvsub.runs.components import ConfigError, Spec, parameters, suggestion, target
 from mvsub.runs.inputs import Inputs
-from mvsub.runs.record import Role
+from mvsub.runs.record import Role, checked_citation
 
 # Keys of an option's YAML that describe it, and are not passed to its target.
-_DESCRIPTIVE = {"dataset": ("about", "split", "mask"), "method": ("role", "grid", "preprocess")}
+_DESCRIPTIVE = {
+    "dataset": ("about", "split", "mask"),
+    "method": ("role", "cite", "grid", "preprocess"),
+}
 _SET_BY_RUNNER = ("random_state", "data_dir")
 _REQUIRED = "???"
 _TASK_WORDS = {"recognition": "recognition", "semi_supervised": "semi-supervised classification"}
@@ -67,7 +71,8 @@ class Resolver:
             titles.setdefault("dataset", data_name(Path(dataset.spec["path"])))
         titles.setdefault("method", method.spec["name"])
         refusal = self._refusal(choices, settings, task)
-        return Request(config, titles, changed, _role(method), settings.repeats, refusal)
+        cite = checked_citation(method.about.get("cite"))
+        return Request(config, titles, changed, _role(method), settings.repeats, refusal, cite)
 
     def choose(self, group: str, point: Point, default: str | None = None) -> Choice:
         point, given = _with_variants_settings(point), point.get(group)
@@ -83,6 +88,11 @@ class Resolver:
         descriptive = ("title", *_DESCRIPTIVE.get(group, ()))
         about = {key: spec.pop(key) for key in descriptive if key in spec}
         chosen = [group] if default is not None and name != default else []
+        # A packaged data set, which has an `about`, keeps its name in a sweep beside a user's.
+        if group == "dataset" and "dataset.title" in point and "about" not in about:
+            about["title"] = point["dataset.title"]
+            point = {key: value for key, value in point.items() if key != "dataset.title"}
+            self.taken.add("dataset.title")
         return self._override(group, point, spec, about, chosen)
 
     def check_all_taken(self) -> None:
@@ -196,7 +206,7 @@ class Resolver:
             # So that lam=1 and lam=1.0 are one experiment.
             if type(spec.get(name)) is int and isinstance(parameter.default, float):
                 spec[name] = float(spec[name])
-        return Choice(spec, about, changed)
+        return Choice(anchored(group, spec, self.options.user_folders), about, changed)
 
 
 def data_name(path: Path) -> str:

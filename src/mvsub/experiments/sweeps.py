@@ -99,7 +99,18 @@ def _narrow(sweeps: list[Sweep], key: str, values: list[Any]) -> None:
 
 
 def _points(sweep: Sweep) -> list[Point]:
-    return [dict(zip(sweep, values, strict=True)) for values in itertools.product(*sweep.values())]
+    """Every combination of the values, but that each title goes with the path in its position."""
+    paths, titles = sweep.get("dataset.path", []), sweep.get("dataset.title", [])
+    if titles and len(titles) != max(len(paths), 1):
+        raise ConfigError(
+            f"dataset.title has {len(titles)} values and dataset.path has {len(paths)}. "
+            "Give one title for each path."
+        )
+    points = [dict(zip(sweep, it, strict=True)) for it in itertools.product(*sweep.values())]
+    if len(titles) < 2:
+        return points
+    pairs = list(zip(paths, titles, strict=True))
+    return [it for it in points if (it["dataset.path"], it["dataset.title"]) in pairs]
 
 
 def group_hint(options: Options, key: str, groups: Sequence[str] = GROUPS) -> str:

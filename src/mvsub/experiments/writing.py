@@ -1,7 +1,5 @@
 """The files that a run leaves beside its records."""
 
-import hashlib
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -11,7 +9,7 @@ from mvsub.experiments.results import PartResults
 from mvsub.report.results import write_results
 from mvsub.report.selection import NothingToShowError
 from mvsub.report.spreadsheet import to_csv
-from mvsub.runs.export import export_draws
+from mvsub.runs.export import export_protocol
 from mvsub.runs.inputs import protocol_key
 from mvsub.runs.record import Record
 
@@ -24,7 +22,7 @@ def write_outputs(
     written = [folder / "results.csv"]
     write_results(everything, written[0])
     parts = [
-        _rendered(part, found)
+        _rendered(part, with_imported(found, everything))
         for part in plan.parts
         if (found := [records[job.key] for job in part.jobs if job.key in records])
     ]
@@ -35,15 +33,20 @@ def write_outputs(
 def write_splits(plan: Plan) -> Iterator[Path]:
     """Export each protocol's splits and masks. Yields the files' paths without their suffixes."""
     by_repeats = sorted(plan.experiments, key=lambda experiment: experiment.repeats)
-    for key, experiment in {protocol_key(it.config): it for it in by_repeats}.items():
-        config = experiment.config
-        shown = {group: config[group] for group in ("dataset", "split", "mask", "seed")}
-        names = [config[group]["name"] for group in ("dataset", "split", "mask")]
-        stem = "-".join([*names, hashlib.sha256(key.encode()).hexdigest()[:8]])
-        path = plan.settings.output_folder / "splits" / stem
-        protocol = plan.inputs.protocol(config, experiment.task)
-        export_draws(protocol, experiment.repeats, json.dumps(shown), path)
-        yield path
+    for experiment in {protocol_key(it.config): it for it in by_repeats}.values():
+        protocol = plan.inputs.protocol(experiment.config, experiment.task)
+        yield export_protocol(experiment, protocol, plan.settings.output_folder)
+
+
+def with_imported(records: list[Record], everything: Iterable[Record]) -> list[Record]:
+    """The records, and those that were imported for any of their protocols."""
+    imported = [record for record in everything if record.imported]
+    protocols = {_protocol_of(record) for record in records} if imported else set()
+    return records + [record for record in imported if _protocol_of(record) in protocols]
+
+
+def _protocol_of(record: Record) -> tuple[str, str]:
+    return protocol_key(record.config), record.data_checksum
 
 
 def _rendered(part: PlannedPart, records: list[Record]) -> PartResults:

@@ -1,5 +1,6 @@
 """Records gathered into cells: the repeats of one experiment, which alone may be averaged."""
 
+import json
 import math
 import statistics
 from collections import defaultdict
@@ -133,7 +134,18 @@ def gather(records: Iterable[Record]) -> list[Cell]:
         by_repeat = {record.repeat: record for record in successes_last}
         repeats = [by_repeat[repeat] for repeat in sorted(by_repeat)]
         cells.append(Cell(repeats, settings_of(successes_last[-1])))
-    return _with_distinct_titles(cells)
+    return _with_distinct_titles(_with_newest_titles(cells))
+
+
+def _with_newest_titles(cells: list[Cell]) -> list[Cell]:
+    """A data set whose title was changed stays one data set."""
+
+    def dataset(cell: Cell) -> str:
+        return json.dumps(cell.first.config["dataset"], sort_keys=True)
+
+    by_age = sorted(cells, key=lambda cell: cell.first.reused or cell.first.finished)
+    titles = {dataset(cell): cell.title("dataset") for cell in by_age}
+    return [_retitled(cell, titles[dataset(cell)]) for cell in cells]
 
 
 def _with_distinct_titles(cells: list[Cell]) -> list[Cell]:
@@ -154,6 +166,8 @@ def _with_distinct_titles(cells: list[Cell]) -> list[Cell]:
 
 
 def _retitled(cell: Cell, dataset: str) -> Cell:
+    if cell.title("dataset") == dataset:
+        return cell
     update = {"titles": cell.first.titles | {"dataset": dataset}}
     return replace(cell, records=[record.model_copy(update=update) for record in cell.records])
 

@@ -130,9 +130,9 @@ class Naming:
     def _rate_or_option(self, key: str) -> str:
         """Where one mask or noise stands beside none, its rate says more than its name."""
         rate = f"{key}.rate"
-        options = {cell.value(key) for cell in self.cells if cell.value(key) != "none"}
-        has_rates = all(cell.settings.get(rate) for cell in self.cells if cell.value(key) != "none")
-        return rate if len(options) == 1 and has_rates and key not in self.keys else key
+        others = [cell for cell in self.cells if cell.value(key) != "none"]
+        has_rates = all(cell.settings.get(rate) for cell in others)
+        return rate if has_rates and not _differ(others, key) and key not in self.keys else key
 
     def _method_labels(self) -> dict[Cell, str]:
         hidden = {key for key in self._changed() if not poses_problem(key) and self._varies(key)}

@@ -31,6 +31,7 @@ class Experiment:
     repeats: int
     notes: list[str]
     caveats: list[str] = field(default_factory=list)
+    cite: str | None = None
 
     @cached_property
     def cell(self) -> str:
