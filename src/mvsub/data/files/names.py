@@ -14,15 +14,21 @@ ID_NAMES = frozenset(
     | {"file", "filename", "filenames", "编号"}
 )
 VIEW_NAMES = frozenset({"view", "views", "viewid", "pose", "poses", "camera", "视角", "视图"})
+AXIS_NAMES = frozenset(  # what stands in the corner, beside features that go by numbers
+    {"gene", "genes", "entrez", "probe", "otu", "protein", "feature", "features", "variable"}
+    | {"wavelength", "wavenumber", "nm", "cm1", "mz", "ppm", "ramanshift", "波长"}
+)
 _SUBJECT_NAMES = frozenset(
     {"patient", "subject", "participant", "donor", "specimen", "individual", "person", "case"}
     | {"sample", "no", "nr", "pid", "uid", "barcode", "患者", "样本"}
 )
+_MARKS = re.compile(r"[\W_]+")
+_ID_PADDING = re.compile(r"^x(?=[\d.])|(?<!\d)0+(?=\d)")
 
 
 def plain(name: str) -> str:
     """A name without case, spaces or punctuation, so that `True_Label` is `truelabel`."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+    return _MARKS.sub("", unicodedata.normalize("NFKC", name).casefold())
 
 
 def name_stem(name: str) -> str:
@@ -41,8 +47,8 @@ def is_subject_name(name: str) -> bool:
 
 def id_key(text: str) -> str:
     """The same for an id and what programs make of it: 007 and 7, or R's T-1, 2T and T.1, X2T."""
-    dotted = re.sub(r"[\W_]+", ".", unicodedata.normalize("NFKC", text).casefold()).rstrip(".")
-    return re.sub(r"^x(?=[\d.])|(?<!\d)0+(?=\d)", "", dotted) or text
+    dotted = _MARKS.sub(".", unicodedata.normalize("NFKC", text).casefold()).rstrip(".")
+    return _ID_PADDING.sub("", dotted) or text
 
 
 def tidy(text: str) -> str:

@@ -35,6 +35,7 @@ PAIRED = {
     "an unusual name": ({"tumour": DENSE, "age": AGE}, {"Tumour Nr.": DENSE, "age": AGE}, 2),
     "unrelated names, sparse numbers": ({"tumour": SPARSE}, {"biopsy": SPARSE}, 1),
     "saved as floats": ({"patient": DENSE}, {"subject": np.array(DENSE, float)}, 1),
+    "fractions": ({"dose": F / 2, "age": AGE}, {"dose": F / 2, "size": F}, 2),
     "text, not first": ({"age": AGE, "who": TEXT}, {"size": F, "tumour": TEXT}, 2),
     "numbers, not first": ({"size": F, "donor": DENSE}, {"size": F, "donor": DENSE}, 2),
     "beside a running number": ({"id": DENSE, "patient": TEXT}, {"patient": TEXT}, 1),

@@ -20,6 +20,8 @@ def text(header, ids):
         ("Wavelength,400,410,420", ["s0,", "s1,"]),
         ("Wavelength,400,410,420", ["apple,", "pear,"]),
         ("cm-1,4000,3990,3980", ["s0,", "s1,"]),
+        ("Wavelength,400,,420", ["s0,", "s1,"]),
+        ("gene,7157,672,1956", ["s0,", "s1,"]),
         ("day,1,2,3", ["s0,", "s1,"]),
         (",7157,672,1956", ["s0,", "s1,"]),
         (",400.5,410.2,421.7", ["0,", "1,"]),
@@ -41,9 +43,14 @@ def test_numbers_that_are_a_sample(folder, first):
     assert load(folder({"t.csv": text(first, ["s0,", "s1,"])})).n_samples == 3
 
 
-@pytest.mark.parametrize("first", ["probe,7157,672,1956", "s9,400,80,93", "nm,400.5,410.2,421.7"])
+@pytest.mark.parametrize("first", ["code,7157,672,1956", "s9,400,80,93", "band,400.5,410.2,421.7"])
 def test_numbers_that_may_be_either(folder, first):
     path = folder({"t.csv": text(first, ["s0,", "s1,"])})
     with pytest.raises(DataError, match=r"dataset\.header=true"):
         load(path)
     assert [load(path, header=header).n_samples for header in (True, False)] == [2, 3]
+
+
+def test_counts_below_an_odd_name_are_a_sample_with_a_caution(folder):
+    data = load(folder({"t.csv": "control,71,6,19\ns1,15,55,11\ns2,20,21,92\n"}))
+    assert (data.n_samples, "dataset.header=true" in data.cautions[0]) == (3, True)

@@ -24,6 +24,12 @@ def test_shared_headers_above_unrelated_rows_name_the_key(folder):
     assert_paired(load(path, orientation="columns"))
 
 
+def test_so_do_spectra(folder):
+    nir, raman = "nm,s1,s2\n400,.1,.2\n410,.3,.1\n", "shift,s2,s1\n90,.5,.2\n95,.3,.7\n"
+    with pytest.raises(DataError, match=r"dataset\.orientation=columns"):
+        load(folder({"a.csv": nir, "b.csv": raman}))
+
+
 def test_a_few_shared_genes_do_not_hide_that(folder):
     data = load(folder({"a.csv": GENES, "b.csv": PROTEINS + "g1,1,2,3\n"}))
     assert "dataset.orientation=columns" in data.cautions[0]

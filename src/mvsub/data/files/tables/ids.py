@@ -35,12 +35,11 @@ class _Trust(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class _Column:
-    """A column of text or whole numbers. `is_own` if its table alone would take it for the ids."""
+    """A column that could hold ids. `is_own` if its table alone would take it for them."""
 
     table: Table
     index: int
     cells: list[str]
-    is_text: bool
     is_own: bool
 
     def __str__(self) -> str:
@@ -51,10 +50,18 @@ class _Column:
         return self.table.columns[self.index] if self.table.has_header else ""
 
     @cached_property
+    def is_text(self) -> bool:
+        return not is_numeric_column(self.cells)
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return all(re.fullmatch(r"-?\d{1,30}", cell) for cell in self.cells)
+
+    @cached_property
     def keys(self) -> set[str]:
         return {id_key(cell) for cell in self.cells}
 
-    @property
+    @cached_property
     def is_distinct(self) -> bool:
         return len(set(self.cells)) == len(self.cells)
 
@@ -71,16 +78,16 @@ class _Column:
     def is_index(self) -> bool:
         return self.table.has_header and is_row_index(self.name) and not self.is_text
 
-    @property
+    @cached_property
     def is_counter(self) -> bool:
-        starts = () if self.is_text else (0, 1)
+        starts = (0, 1) if self.is_whole else ()
         return any(self.cells == [str(s + i) for i in range(len(self.cells))] for s in starts)
 
     @property
     def is_named(self) -> bool:
         if is_subject_name(self.name):  # a patient may have several visits; a term has many zeros
             has_visits = 2 < len(self.keys) >= len(self.cells) / 2 and self.cells.count("0") < 2
-            return self.is_text or self.is_own or has_visits
+            return self.is_text or self.is_own or (self.is_whole and has_visits)
         return is_id_name(self.name) and (self.is_own or self.is_varied)
 
     @property
@@ -97,7 +104,7 @@ def choose_id_columns(
     tables: Sequence[Table], own: Sequence[int | None], request: Request
 ) -> list[int | None]:
     """Each table's id column: the one that it shares with the others, or else its `own`."""
-    if request.id_column is False or len(tables) < 2:
+    if request.id_column is False or len(tables) < 2 or _are_declared(tables, own):
         return list(own)
     only_shared = None if request.id_column else shared_id_name(tables, request)
     columns = [list(_columns(*each, request)) for each in zip(tables, own, strict=True)]
@@ -120,6 +127,12 @@ def choose_id_columns(
     return [chosen.get(table, index) for table, index in zip(tables, own, strict=True)]
 
 
+def _are_declared(tables: Sequence[Table], own: Sequence[int | None]) -> bool:
+    """Whether the tables' own ids fit together, so that nothing could outrank them."""
+    group = [_column(t, j, is_own=True) for t, j in zip(tables, own, strict=True) if j is not None]
+    return len(group) == len(tables) and _trust(group) == _Trust.DECLARED
+
+
 def _columns(table: Table, own: int | None, request: Request) -> Iterator[_Column]:
     """The columns that could hold ids. Features are many, so numbers need a name or an edge."""
     free = unclaimed_columns(table, request)
@@ -131,10 +144,13 @@ def _columns(table: Table, own: int | None, request: Request) -> Iterator[_Colum
         may_be_numbers = is_named or (is_at_edge and not is_in_series)
         if not (may_be_numbers or is_text(table.cells[0, j]) or is_text(table.cells[-1, j])):
             continue
-        cells = [cell for cell in without_points(table.column(j)) if cell]
-        is_whole = all(re.fullmatch(r"-?\d{1,30}", cell) for cell in cells)
-        if cells and (j == own or is_whole or not is_numeric_column(cells)):
-            yield _Column(table, j, cells, is_text=not is_whole, is_own=j == own)
+        column = _column(table, j, is_own=j == own)
+        if column.cells and (column.is_own or column.is_first or column.is_text or column.is_whole):
+            yield column
+
+
+def _column(table: Table, index: int, *, is_own: bool) -> _Column:
+    return _Column(table, index, list(filter(None, without_points(table.column(index)))), is_own)
 
 
 def _group(seed: _Column, columns: list[list[_Column]], request: Request) -> list[_Column]:
@@ -173,16 +189,21 @@ def _are_linked(a: _Column, b: _Column) -> bool:
         return _overlap(a, b) > 0.5 or are_one_heading
     if min(len(a.keys), len(b.keys)) < _TOO_FEW_TO_TELL:
         return False
+    if not (a.is_whole and b.is_whole):  # such as doses or times, if the rows are in other orders
+        return are_one_heading and a.cells != b.cells and _overlap(a, b) == 1 and a.is_distinct
     if a.cells == b.cells:  # the pairing is not at stake, so a shared feature stays one
         is_telling = are_one_heading or len(a.cells) > _TOO_FEW_TO_TELL
         is_meant = a.is_key or b.is_key or a.is_counter
         return is_telling and is_meant and a.is_first and b.is_first
-    return _overlap(a, b) > 0.5 and (are_one_heading or (a.is_sparse and b.is_sparse))
+    is_headed_alike = _are_alike(a, b) and (a.is_first or b.is_first)
+    return _overlap(a, b) > 0.5 and (is_headed_alike or (a.is_sparse and b.is_sparse))
 
 
 def _may_be_linked(a: _Column, b: _Column) -> bool:
     """Whether they could as well be ids under two names as two rankings."""
-    are_placed = all(each.is_first and each.is_varied and not each.is_index for each in (a, b))
+    are_placed = all(
+        each.is_first and each.is_varied and each.is_whole and not each.is_index for each in (a, b)
+    )
     return are_placed and len(a.keys & b.keys) > _TOO_FEW_TO_TELL and _overlap(a, b) >= 0.75
 
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.names import ID_NAMES, LABEL_NAMES, id_key, plain
+from mvsub.data.files.names import AXIS_NAMES, ID_NAMES, LABEL_NAMES, id_key, plain
 from mvsub.data.files.request import Request
 from mvsub.data.files.tables.frames import Frame
-from mvsub.data.files.tables.headers import TITLE_ROWS, spans_table
-from mvsub.data.files.tables.numbers import is_text
+from mvsub.data.files.tables.headers import TITLE_ROWS, spans_table, spread
+from mvsub.data.files.tables.numbers import is_text, loose_numbers
+from mvsub.data.files.tables.numeric_headers import is_axis
 from mvsub.data.files.tables.turning import turn
 
 
@@ -67,8 +68,10 @@ def _edges(frame: Frame) -> _Edges:
     width = len(frame.rows[len(frame.rows) // 2].cells)
     rows = [row.cells for row in frame.rows if len(row.cells) == width]
     start = next((i for i, cells in enumerate(rows) if spans_table(cells)), 0)
+    corner, *top = rows[start]
     side = [cells[0] for cells in rows[start + 1 :]]
-    return _Edges(frame, rows[start][0], _names(rows[start][1:]), _names(side))
+    is_numbered = is_axis(corner, loose_numbers([spread(side)])[0])
+    return _Edges(frame, corner, _names(top), frozenset(side) if is_numbered else _names(side))
 
 
 def _names(cells: list[str]) -> frozenset[str]:
@@ -87,7 +90,8 @@ def _has_ids_on_top(own: _Edges, id_sets: list[frozenset[str]]) -> bool:
 
 def _check_shared_header(own: _Edges, others: list[_Edges], request: Request) -> None:
     """Such tables are views with samples in columns, or parts of one, such as train and test."""
-    alike = [other for other in others if other.side and _agree(own.top, other.top)]
+    names_features = plain(own.corner) in AXIS_NAMES
+    alike = [each for each in others if (each.side or names_features) and _agree(own.top, each.top)]
     if not own.side or not alike or any(_agree(own.side, other.side) for other in others):
         return
     name, other = own.frame.path.name, alike[0].frame.path.name

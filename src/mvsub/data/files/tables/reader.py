@@ -28,6 +28,7 @@ from mvsub.data.files.tables.columns import (
 from mvsub.data.files.tables.frames import Frame, read_frame
 from mvsub.data.files.tables.ids import choose_id_columns
 from mvsub.data.files.tables.matching import Positions, match_by_id, match_by_order
+from mvsub.data.files.tables.numbers import is_text
 from mvsub.data.files.tables.orientation import oriented
 from mvsub.data.files.tables.rows import TABLE_SUFFIXES
 from mvsub.data.files.tables.summaries import find_summaries, report_summaries
@@ -97,7 +98,11 @@ def _read_samples(paths: Sequence[Path], labels: Frame | None, request: Request)
 def _without_named(table: Table, names: set[str], request: Request) -> Table:
     """The table without the rows that start with one of these names, which `ignore` gave."""
     starts = enumerate(table.column(0))
-    rows = [i for i, cell in starts if cell.casefold() in names and request.ignores(cell)]
+    rows = [
+        i
+        for i, cell in starts
+        if cell.casefold() in names and is_text(cell) and request.ignores(cell)
+    ]
     if len(rows) == len(table):
         raise DataError(f"dataset.ignore leaves no sample in {table.path.name}. Name fewer.")
     return table.without(rows)

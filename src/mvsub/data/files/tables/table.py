@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.request import Decimal, Delimiter, Request
-from mvsub.data.files.tables.frames import Frame, lay_out, note_skipped, read_frame
+from mvsub.data.files.tables.frames import Frame, Layout, lay_out, note_skipped, read_frame
+from mvsub.data.files.tables.headers import spread
 from mvsub.data.files.tables.numbers import NotANumberError, looks_like_number, parse_numbers
+from mvsub.data.files.tables.numeric_headers import is_unlike
 from mvsub.data.files.tables.turning import turn
 
 
@@ -114,8 +116,8 @@ def as_table(frame: Frame, request: Request) -> Table:
         raise DataError(f"{frame.path.name} has column names but no rows of data. Export it again.")
     note_skipped(frame, [*([] if header is None else [header]), *range(start, end)], request)
     columns = [str(j + 1) for j in layout.used] if header is None else layout.grid[header]
-    if header is not None and request.header is None:
-        _note_numeric_names(columns, frame, frame.rows[header].line, request)
+    if request.header is None:
+        _note_first_row(frame, layout, request)
 
     after = frame.rows[start - 1].line if start else 0
     lines = np.array([row.line for row in frame.rows[start:end]])
@@ -133,9 +135,18 @@ def as_table(frame: Frame, request: Request) -> Table:
     )
 
 
-def _note_numeric_names(columns: list[str], frame: Frame, line: int, request: Request) -> None:
-    if len(columns) > 1 and all(map(looks_like_number, columns[1:])):
-        request.note(
-            f"{frame.path.name}: the numbers in {frame.unit} {line} are read as the features' "
-            "names. If they are a sample, set dataset.header=false."
+def _note_first_row(frame: Frame, layout: Layout, request: Request) -> None:
+    """Say how a first row of numbers was read, if it could be read otherwise."""
+    index = layout.start if layout.header is None else layout.header
+    corner, *cells = layout.grid[index]
+    place = f"{frame.path.name}, {frame.unit} {frame.rows[index].line}"
+    if len(cells) < 2 or not all(map(looks_like_number, cells)):
+        return
+    ids = [row[0] for row in spread(layout.grid[index + 1 : layout.end])]
+    if layout.header is not None:
+        request.note(f"{place} names the features. If it is a sample, set dataset.header=false.")
+    elif ids and is_unlike(corner, ids) and all(map(str.isdigit, cells)):
+        request.caution(
+            f"{place} ({corner}) is read as a sample. If it names the features, set "
+            "dataset.header=true."
         )
