@@ -18,7 +18,7 @@ def test_the_config_has_every_option_with_its_default():
 
 def test_the_page_explains_every_option():
     page = (ROOT / "docs/files.md").read_text(encoding="utf-8")
-    assert [name for name in DEFAULTS if f"| `{name}` |" not in page] == []
+    assert [name for name in DEFAULTS if f"`{name}`" not in page.partition("## Keys")[2]] == []
 
 
 def test_paths_work_as_typed(tmp_path, monkeypatch):

@@ -5,6 +5,7 @@ import numpy as np
 from mvsub.data.containers import Codes, Matrix, Presence
 from mvsub.data.errors import DataError
 from mvsub.data.files.draft import Draft
+from mvsub.data.files.names import id_key
 from mvsub.data.files.request import Request
 from mvsub.kinds import are_names, chosen_kinds, infer_kind
 
@@ -37,9 +38,11 @@ def _settle_graph(draft: Draft, view: int, request: Request) -> None:
             )
         return
     header = draft.feature_names[view] if draft.feature_names else ()
-    row_of = {draft.ids[row]: row for row in rows}
-    is_headed_by_ids = len(row_of) == len(rows) and row_of.keys() == set(header)
-    columns = np.array([row_of[each] for each in header]) if is_headed_by_ids else rows
+    # A header loses its letter case when it is read, and R rewrites ids that stand in one.
+    key = str if {draft.ids[row] for row in rows} == set(header) else id_key
+    row_of = {key(draft.ids[row]): row for row in rows}
+    is_headed_by_ids = len(row_of) == len(rows) and row_of.keys() == set(map(key, header))
+    columns = np.array([row_of[key(each)] for each in header]) if is_headed_by_ids else rows
     square, present = _lined_up(
         X, columns, None if draft.present is None else draft.present[:, view]
     )

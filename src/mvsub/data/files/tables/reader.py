@@ -74,7 +74,8 @@ def _read_sheets(
     for key, name in (("id_column", request.id_column), ("labels", label_name)):
         if name:
             require_column(tables, name, key)
-    id_names = _id_names(tables, label_frame and as_label_table(label_frame, request), request)
+    label_table = as_label_table(label_frame, request) if label_frame else None
+    id_names = _id_names(tables, label_table, request)
     label_file = None
     if label_path:
         label_file = read_label_file(label_path, request, id_names[-1] if label_frame else None)
@@ -109,7 +110,7 @@ def _without_named(table: Table, names: set[str], request: Request) -> Table:
 
 
 def _without_summaries(table: Table, request: Request) -> Table:
-    found = find_summaries(table.cells, unclaimed_columns(table, request), request)
+    found = find_summaries(table.cells.tolist(), unclaimed_columns(table, request), request)
     if found.doubtful:
         place, names = table.place(min(found.doubtful)), ",".join(found.doubtful.values())
         if found.must_be_meant:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ from mvsub.data.files.tables.headers import spread
 from mvsub.data.files.tables.numbers import is_text, looks_like_number, loose_numbers
 
 _Values = NDArray[np.float64]
-_Formula = Callable[[_Values], float]
+_Formula = Callable[..., Any]
 
 _SUMS = "total totals subtotal sum summe gesamt 合计 总计"
 _CENTRES = "mean means average averages avg mittelwert moyenne 平均 平均值 均值"
@@ -69,8 +70,8 @@ def find_summaries(
     def holds(row: int) -> bool:
         # What stands before the name may be a row number.
         given = [j for j in columns if looks_like_number(grid[row][j])]
-        given = spread([j for j in given if j > named[row]] or given)
-        X = loose_numbers([[cells[j] for j in given] for cells in grid], request.decimal)
+        judged = spread([j for j in given if j > named[row]] or given)
+        X = loose_numbers([[cells[j] for j in judged] for cells in grid], request.decimal)
         groups = _groups(row, is_sample)
         return any(_gives(f, X[rows], X[row]) for rows in groups for f in _FORMULAS_OF[words[row]])
 
