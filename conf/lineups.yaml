@@ -4,7 +4,9 @@ lineups:
   recognition: [lpp, lda, latlrr, lrcs, rmsl, clrs1, clrs2, imsl, imsl_stable,
                 knn, whitened_knn, shrinkage_lda, auto_recognize]
   semi_supervised: [lp, amgl, mlan, mvar, fish_mml, smcc, concat_lp, auto_classify]
-  clustering: [lrr, amgl_clustering, mlan_clustering, lmsc, dss_msc, concat_spectral, auto_cluster]
+  clustering: [lrr, amgl_clustering, mlan_clustering, lmsc, dss_msc,
+               coreg, snf, gmc, lmvsc, fpmvs, tsvd_msc,
+               concat_kmeans, concat_spectral, auto_cluster]
   # What the IMSL paper's presets share.
   imsl_paper: [lpp, lda, latlrr, lrcs, rmsl, clrs1, clrs2, imsl, imsl_stable,
                knn, whitened_knn, shrinkage_lda, auto_recognize]

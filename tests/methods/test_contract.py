@@ -34,6 +34,7 @@ ESTIMATORS = list(discover())
 PAIRED = [cls for cls in ESTIMATORS if cls.task != "recognition"]
 # Its transform runs along the samples, as published.
 BY_ORDER = {"TSVDMSC"}
+QUICKER = {mvsub.LMVSC: {"n_anchors": 5}, mvsub.ConcatKMeans: {"n_init": 5}}
 
 
 def each(classes):
@@ -42,12 +43,13 @@ def each(classes):
 
 def make(cls, **params):
     clusters = {"n_clusters": 3} if cls.task == "clustering" else {}
-    return cls(**{"random_state": 0} | clusters | params)
+    return cls(**{"random_state": 0} | clusters | QUICKER.get(cls, {}) | params)
 
 
 def make_quick(cls):
     """For promises that hold after any number of iterations."""
-    return make(cls, **{name: 4 for name in make(cls).get_params() if name == "max_iter"})
+    few = 20 if cls is mvsub.TSVDMSC else 4  # its coefficients stay zero for the first dozen
+    return make(cls, **{name: few for name in make(cls).get_params() if name == "max_iter"})
 
 
 def inputs(cls, **sizes):
@@ -186,6 +188,8 @@ def demanding_inputs(cls):
     if cls is mvsub.AutoRecognizer:
         X, y, views = incomplete_images(variation=1.0)
         return {"X": corrupt(X, 0.1), "y": y, "views": views}
+    if cls is mvsub.ConcatKMeans:
+        return inputs(cls, noise=5.0)
     if cls is not mvsub.SMCC and not getattr(cls, "handles_missing_views", False):
         return inputs(cls)
     arguments = inputs(cls, widths=(50, 40, 5), noise=1.5, per_class=30)

@@ -24,6 +24,12 @@ class TextScaling:
 
     idf: Array
 
+    @classmethod
+    def fit(cls, X: Matrix) -> "TextScaling":
+        frequency = (X != 0).sum(axis=0)
+        idf = 1 + np.log((1 + X.shape[0]) / (1 + frequency))
+        return cls(np.where(frequency > 0, idf, 0))
+
     def apply(self, X: Matrix) -> Matrix:
         counts = sparse.csr_array(X)
         return normalize(counts.sign() * abs(counts).sqrt() @ sparse.diags_array(self.idf))
@@ -75,9 +81,7 @@ def fit_reduction(
 def _fit_scaling(X: Matrix, is_text: bool) -> TextScaling | DenseScaling:
     """Z-scores would let a text's rarest words decide."""
     if is_text:
-        frequency = (X != 0).sum(axis=0)
-        idf = 1 + np.log((1 + X.shape[0]) / (1 + frequency))
-        return TextScaling(np.where(frequency > 0, idf, 0))
+        return TextScaling.fit(X)
     return DenseScaling(feature_scaling(dense(X)))
 
 
