@@ -68,3 +68,12 @@ def test_fold_mask_gives_one_fold_per_repeat():
     assert (masked(data, FoldMask(folds), 1).present == folds[1]).all()
     with pytest.raises(ProtocolError, match="repeats=2 or fewer"):
         masked(data, FoldMask(folds), 2)
+
+
+def test_a_mask_can_be_drawn_without_a_run():
+    present = SampleMask(0.25).present(40, 3, random_state=0)
+    assert (~present.all(axis=1)).sum() == 10
+    assert (present == SampleMask(0.25).present(40, 3, random_state=0)).all()
+    assert (~CellMask(0.25).present(40, 3)).sum(axis=0).tolist() == [10] * 3
+    with pytest.raises(ProtocolError, match="from 0 to 1"):
+        SampleMask(30).present(40, 3)

@@ -49,32 +49,53 @@ class ClassMask:
 
 
 @dataclass(frozen=True)
-class SampleMask:
-    """round(`rate` × n) random samples each lose between 1 and V − 1 random views."""
+class _RandomMask:
+    """A mask of paired views that needs only their shape."""
 
     tasks: ClassVar[tuple[Task, ...]] = _PAIRED
 
     rate: _Rate = 0.3
 
     def __call__(self, data: PairedData, draw: Draw, rng: np.random.Generator, repeat: int) -> Draw:
-        present = _complete(data)
+        if not data.present.all():
+            raise ProtocolError(
+                "The data already has missing views, so a further rate would be ambiguous. "
+                "Use mask=none, or give the masks with mask=file."
+            )
+        return replace(draw, present=self.present(data.n_samples, len(data.views), rng))
+
+    def present(self, n_samples: int, n_views: int, random_state: Any = None) -> Mask:
+        """Which views each sample keeps, for an estimator's `present`."""
+        if n_views < 2:
+            raise ProtocolError(
+                "A mask needs two or more views, and the data has one. Use mask=none."
+            )
+        if not 0 <= self.rate <= 1:
+            raise ProtocolError(f"The rate must be from 0 to 1, but is {self.rate}.")
+        present = np.ones((n_samples, n_views), dtype=bool)
+        self._hide(present, np.random.default_rng(random_state))
+        return present
+
+    def _hide(self, present: Mask, rng: np.random.Generator) -> None:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class SampleMask(_RandomMask):
+    """round(`rate` × n) random samples each lose between 1 and V − 1 random views."""
+
+    def _hide(self, present: Mask, rng: np.random.Generator) -> None:
         n, n_views = present.shape
         chosen = rng.choice(n, _share(self.rate, n), replace=False)
         n_lost = rng.integers(1, n_views, size=(len(chosen), 1))
         present[chosen] = rng.permuted(np.arange(n_views) >= n_lost, axis=1)
-        return replace(draw, present=present)
 
 
 @dataclass(frozen=True)
-class CellMask:
+class CellMask(_RandomMask):
     """Each view loses round(`rate` × n) random rows, and each sample keeps at least one view."""
 
-    tasks: ClassVar[tuple[Task, ...]] = _PAIRED
-
-    rate: _Rate = 0.3
-
-    def __call__(self, data: PairedData, draw: Draw, rng: np.random.Generator, repeat: int) -> Draw:
-        present = _complete(data)
+    def _hide(self, present: Mask, rng: np.random.Generator) -> None:
         n, n_views = present.shape
         count, most = _share(self.rate, n), n * (n_views - 1) // n_views
         if count > most:
@@ -87,7 +108,6 @@ class CellMask:
             present[rng.choice(np.flatnonzero(protected != view), count, replace=False), view] = (
                 False
             )
-        return replace(draw, present=present)
 
 
 @dataclass(frozen=True)
@@ -125,14 +145,3 @@ def _rates(present: Mask, rows: str) -> dict[str, float]:
 def _share(rate: float, n: int) -> int:
     """rate × n, with halves rounded up as MATLAB does."""
     return int(round(rate * n, 9) + 0.5)
-
-
-def _complete(data: PairedData) -> Mask:
-    if len(data.views) < 2:
-        raise ProtocolError("A mask needs two or more views, and the data has one. Use mask=none.")
-    if not data.present.all():
-        raise ProtocolError(
-            "The data already has missing views, so a further rate would be ambiguous. "
-            "Use mask=none, or give the masks with mask=file."
-        )
-    return data.present.copy()
