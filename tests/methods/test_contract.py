@@ -48,8 +48,9 @@ def make(cls, **params):
 
 def make_quick(cls):
     """For promises that hold after any number of iterations."""
-    few = 20 if cls is mvsub.TSVDMSC else 4  # its coefficients stay zero for the first dozen
-    return make(cls, **{name: few for name in make(cls).get_params() if name == "max_iter"})
+    if cls is mvsub.TSVDMSC:  # it starts slowly, and needs a higher λ for uncentred views
+        return make(cls, max_iter=18, lam=0.2)
+    return make(cls, **{name: 4 for name in make(cls).get_params() if name == "max_iter"})
 
 
 def inputs(cls, **sizes):
