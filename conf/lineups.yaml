@@ -6,6 +6,7 @@ lineups:
   semi_supervised: [lp, amgl, mlan, mvar, fish_mml, smcc, concat_lp, auto_classify]
   clustering: [lrr, amgl_clustering, mlan_clustering, lmsc, dss_msc,
                coreg, snf, gmc, lmvsc, fpmvs, tsvd_msc,
+               daimc, ueaf, ee_imvc, pimvc, imvc_cbg, nemo,
                concat_kmeans, concat_spectral, auto_cluster]
   # What the IMSL paper's presets share.
   imsl_paper: [lpp, lda, latlrr, lrcs, rmsl, clrs1, clrs2, imsl, imsl_stable,

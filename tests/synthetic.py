@@ -66,3 +66,13 @@ def incomplete_images(**sizes):
 def corrupt(X, rate, top=255):
     rng = np.random.default_rng(2)
     return np.where(rng.random(X.shape) < rate, top * rng.random(X.shape), X).astype(X.dtype)
+
+
+def gappy(widths=(12, 9, 10), complete_share=0.4, **sizes):
+    """Views with absent rows of zeros, which samples have each, and their classes."""
+    Xs, labels = paired(widths=widths, **sizes)
+    rng = np.random.default_rng(1)
+    lost = rng.integers(1, len(widths), size=(len(labels), 1))
+    lost[: round(complete_share * len(labels))] = 0
+    present = rng.permuted(np.arange(len(widths)) >= lost, axis=1)
+    return [X * rows[:, None] for X, rows in zip(Xs, present.T, strict=True)], present, labels

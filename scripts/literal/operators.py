@@ -101,3 +101,9 @@ def discretise(U: Array) -> Indices:
         labels = (U @ T).argmax(axis=1)
         T = polar(U.T @ np.eye(k)[labels])
     return labels
+
+
+def binary_knn(X: Array, k: int) -> Array:
+    D = sqdist(X) + np.diag(np.full(X.shape[1], np.inf))
+    W = (np.sort(D, axis=1)[:, min(k, len(D) - 1) - 1, None] >= D).astype(float)
+    return np.maximum(W, W.T)

@@ -34,7 +34,11 @@ ESTIMATORS = list(discover())
 PAIRED = [cls for cls in ESTIMATORS if cls.task != "recognition"]
 # Its transform runs along the samples, as published.
 BY_ORDER = {"TSVDMSC"}
-QUICKER = {mvsub.LMVSC: {"n_anchors": 5}, mvsub.ConcatKMeans: {"n_init": 5}}
+QUICKER = {
+    mvsub.LMVSC: {"n_anchors": 5},
+    mvsub.ConcatKMeans: {"n_init": 5},
+    mvsub.DAIMC: {"n_init": 2},
+}
 
 
 def each(classes):

@@ -128,6 +128,16 @@ def adaptive_graph(X: Matrix, k: int) -> Sparse:
     return neighbour_graph(adaptive_weights(costs)[0], neighbours[:, :-1])
 
 
+def binary_graph(X: Matrix, k: int) -> Sparse:
+    """1 where either sample is among the other's k nearest, or among all others if fewer."""
+    n = X.shape[0]
+    if n == 1:
+        return sparse.csr_array((1, 1))
+    neighbours = nearest_neighbours(X, min(k, n - 1))[1]
+    links = neighbour_graph(np.ones(neighbours.shape), neighbours)
+    return links.maximum(links.T).tocsr()
+
+
 def symmetrise(S: Sparse) -> Sparse:
     """(S + Sᵀ)/2."""
     return ((S + S.T) / 2).tocsr()

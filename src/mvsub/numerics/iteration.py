@@ -59,6 +59,16 @@ def objective_settled(tol: float) -> Callable[[History], bool]:
     return settled
 
 
+def objective_steady(tol: float, min_iter: int) -> Callable[[History], bool]:
+    """Converged, from iteration `min_iter` ≥ 2 on, when `objective` changes by less than `tol`."""
+
+    def steady(history: History) -> bool:
+        values = history["objective"]
+        return len(values) >= min_iter and abs(values[-1] - values[-2]) < tol
+
+    return steady
+
+
 def objective_stopped_falling(tol: float) -> Callable[[History], bool]:
     """Converged, from the third iteration on, when `objective` falls by at most the share `tol`."""
 

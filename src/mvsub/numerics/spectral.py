@@ -39,14 +39,16 @@ def leading_graph_eigenpairs(S: Matrix, count: int) -> tuple[Array, Array]:
 
 
 def _components(S: Matrix) -> tuple[int, Indices]:
-    if isinstance(S, np.ndarray) and S[0, 1:].all():  # the first sample links to all others
+    # In a dense graph, one or two steps from the first sample mostly reach all the others.
+    if isinstance(S, np.ndarray) and (S[0, 1:].all() or S[S[0] != 0].any(axis=0).all()):
         return 1, np.zeros(len(S), dtype=int)
     return connected_components(sparse.csr_array(S != 0), directed=False)
 
 
 def _block_eigenpairs(S: Matrix, count: int) -> tuple[Array, Array]:
     size = S.shape[0]
-    if size <= max(_LARGEST_DENSE_BLOCK, 5 * count):
+    rows_per_vector = 16 if isinstance(S, np.ndarray) else 5  # below which Lanczos does not pay
+    if size <= max(_LARGEST_DENSE_BLOCK, rows_per_vector * count):
         return leading_eigenpairs(dense(S), count)
     if not isinstance(S, np.ndarray):
         return _lanczos(S, count, max_restarts=None)
