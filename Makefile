@@ -37,10 +37,11 @@ lint: install
 	$(BIN)/lint-imports
 
 # The libraries that the benchmark compares with. mvlearn's pins would not resolve beside the others.
-.venv-peers/.installed:
+# The comparison reads iMML's private functions, hence the exact versions.
+.venv-peers/.installed: Makefile
 	$(PYTHON) -m venv .venv-peers
-	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check graphlearning annoy imml seaborn
-	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check --no-deps mvlearn
+	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check graphlearning annoy imml==0.6.0 snfpy==0.2.2 seaborn
+	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check --no-deps mvlearn==0.5.0
 	@touch $@
 
 bench: install .venv-peers/.installed

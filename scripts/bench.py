@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from benchmarks import peers, recognition, reporting, scale, solvers
+from benchmarks import peer_rivals, peers, recognition, reporting, scale, solvers
 from benchmarks.measuring import isolated
 from mvsub.cli.exits import exit_code
 
@@ -49,7 +49,18 @@ def bench_records(args: argparse.Namespace) -> None:
 
 def bench_peers(args: argparse.Namespace) -> None:
     rows = isolated(args.threads, peers.measure, args.peers, args.threads)
-    print_table("Other libraries on HW, with z-scored views", rows)
+    print_table("Our own methods and other libraries on HW", rows)
+
+
+def bench_rivals(args: argparse.Namespace) -> None:
+    runs = [
+        (name, data, args.peers, args.threads)
+        for name, (_, sets) in peer_rivals.METHODS.items()
+        if args.only.casefold() in name.casefold()
+        for data in sets
+    ]
+    rows = (isolated(args.threads, peer_rivals.measure, *run) for run in runs)
+    print_table("Published methods, here and in other libraries", rows)
 
 
 PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
@@ -58,6 +69,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "scale": bench_scale,
     "records": bench_records,
     "peers": bench_peers,
+    "rivals": bench_rivals,
 }
 
 

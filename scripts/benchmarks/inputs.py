@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -43,9 +42,6 @@ class Input:
         if self.poses is not None:
             return method.fit(self.Xs[0], self.labels, views=self.poses)
         return method.fit(self.Xs[:1] if method.single_view else self.Xs, self.labels)
-
-    def save(self, path: Path) -> None:
-        np.savez(path, *self.dense, labels=self.labels, truth=self.truth)
 
 
 @cache

@@ -14,13 +14,18 @@ from threadpoolctl import threadpool_limits
 _Result = TypeVar("_Result")
 
 
-def seconds(action: Callable[[], object], *, enough: float = 2) -> float:
-    """The least wall time of up to three runs, stopping once they have taken `enough` seconds."""
+def seconds(
+    action: Callable[[], object],
+    *,
+    enough: float = 2,
+    clock: Callable[[], float] = time.perf_counter,
+) -> float:
+    """The least time of up to three runs, stopping once they have taken `enough` seconds."""
     times: list[float] = []
     while not times or (len(times) < 3 and sum(times) < enough):
-        start = time.perf_counter()
+        start = clock()
         action()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
 
 

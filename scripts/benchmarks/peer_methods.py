@@ -1,70 +1,107 @@
-"""Runs in the peers' own environment: `peer_methods.py INPUT.npz` prints JSON rows."""
+"""The other libraries' methods. This runs in their own environment, for `peer_process.ask`.
 
-import json
+It reads a pickled list of jobs, and writes the answers to the file that its argument names.
+"""
+
+import copy
+import pickle
 import sys
 import time
 import warnings
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import graphlearning
 import numpy as np
-import pandas as pd
-from imml.cluster import NEMO
+import snf
+from imml import cluster as imml
 from mvlearn.cluster import MultiviewCoRegSpectralClustering
-from sklearn.cluster import SpectralClustering
+from sklearn.cluster import SpectralClustering, spectral_clustering
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.preprocessing import scale
+from sklearn.utils import check_array
 
-Peer = Callable[[list[Any], Any, int], Any]
+from benchmarks.measuring import seconds
+
+# Each peer gives its `labels`, and whatever else there is to compare.
+Found = dict[str, Any]
+
+# snfpy 0.2.2 passes an argument that scikit-learn has renamed.
+snf.compute.check_array = lambda X, force_all_finite, copy=False: check_array(
+    X, ensure_all_finite=force_all_finite, copy=copy
+)
 
 
-def spectral(Xs: list[Any], labels: Any, c: int) -> Any:
+def spectral(Xs: list[Any], labels: Any, c: int) -> Found:
     method = SpectralClustering(c, affinity="nearest_neighbors", random_state=0)
-    return method.fit_predict(np.hstack(Xs))
+    return {"labels": method.fit_predict(scale(np.hstack(Xs)))}
 
 
-def coregularised(Xs: list[Any], labels: Any, c: int) -> Any:
-    method = MultiviewCoRegSpectralClustering(c, affinity="nearest_neighbors", random_state=0)
-    return method.fit_predict(Xs)
+def laplace(Xs: list[Any], labels: Any, c: int) -> Found:
+    graph = graphlearning.weightmatrix.knn(scale(np.hstack(Xs)), 10)
+    known = np.flatnonzero(labels >= 0)
+    return {"labels": graphlearning.ssl.laplace(graph).fit_predict(known, labels[known])}
 
 
-def nemo(Xs: list[Any], labels: Any, c: int) -> Any:
-    return NEMO(n_clusters=c, random_state=0).fit_predict([pd.DataFrame(X) for X in Xs])
+def shrinkage_lda(Xs: list[Any], labels: Any, c: int) -> Found:
+    X, method = scale(np.hstack(Xs)), LinearDiscriminantAnalysis(solver="lsqr", shrinkage="auto")
+    return {"labels": method.fit(X[labels >= 0], labels[labels >= 0]).predict(X)}
 
 
-def laplace(Xs: list[Any], labels: Any, c: int) -> Any:
-    graph, known = graphlearning.weightmatrix.knn(np.hstack(Xs), 10), np.flatnonzero(labels >= 0)
-    return graphlearning.ssl.laplace(graph).fit_predict(known, labels[known])
+def coreg(Xs: list[Any], labels: Any, c: int) -> Found:
+    method = MultiviewCoRegSpectralClustering(c, random_state=0).fit(Xs)
+    return {"labels": method.labels_, "embedding": method.embedding_}
 
 
-def shrinkage_lda(Xs: list[Any], labels: Any, c: int) -> Any:
-    X, method = np.hstack(Xs), LinearDiscriminantAnalysis(solver="lsqr", shrinkage="auto")
-    return method.fit(X[labels >= 0], labels[labels >= 0]).predict(X)
+def network_fusion(Xs: list[Any], labels: Any, c: int) -> Found:
+    kernels = snf.make_affinity(Xs, normalize=False)
+    fused = snf.snf(kernels)
+    clusters = spectral_clustering(fused, n_clusters=c, random_state=0)
+    return {"labels": clusters, "kernels": kernels, "affinity": fused}
 
 
-PEERS: list[tuple[str, str, str, Peer]] = [
-    ("scikit-learn", "spectral clustering", "clustering", spectral),
-    ("mvlearn", "co-regularised spectral", "clustering", coregularised),
-    ("imml", "NEMO", "clustering", nemo),
-    ("graphlearning", "Laplace learning", "10% labels", laplace),
-    ("scikit-learn", "shrinkage LDA", "supervised", shrinkage_lda),
-]
+def nemo(Xs: list[Any], labels: Any, c: int) -> Found:
+    method = imml.NEMO(n_clusters=c, random_state=0).fit(Xs)
+    return {"labels": method.labels_, "affinity": np.asarray(method.affinity_matrix_)}
 
 
-def main(path: str) -> None:
-    warnings.simplefilter("ignore")
-    arrays = np.load(path)
-    Xs = [arrays[name] for name in arrays if name.startswith("arr_")]
-    rows = []
-    for package, name, task, peer in PEERS:
-        start = time.perf_counter()
-        found = peer([scale(X) for X in Xs], arrays["labels"], len(set(arrays["truth"])))
-        taken = time.perf_counter() - start
-        rows.append([f"{package} {version(package)}, {name}", task, taken, found.tolist()])
-    print(json.dumps(rows))
+def embedded(name: str, starts: list[str], Xs: list[Any], labels: Any, c: int) -> Found:
+    """One of iMML's iterative methods, with all that its functions named in `starts` returned."""
+    method, start = getattr(imml, name)(n_clusters=c, random_state=0), []
+
+    def record(function: Callable[..., Any], *args: Any) -> Any:
+        start.append(function(*args))
+        return copy.deepcopy(start[-1])
+
+    for function in starts:
+        setattr(method, function, partial(record, getattr(method, function)))
+    method.fit(Xs)
+    return {"labels": method.labels_, "embedding": method.embedding_, "start": start}
+
+
+PEERS: dict[str, tuple[str, Callable[[list[Any], Any, int], Found]]] = {
+    "spectral clustering": ("scikit-learn", spectral),
+    "Laplace learning": ("graphlearning", laplace),
+    "shrinkage LDA": ("scikit-learn", shrinkage_lda),
+    "CoReg": ("mvlearn", coreg),
+    "SNF": ("snfpy", network_fusion),
+    "NEMO": ("imml", nemo),
+    "DAIMC": ("imml", partial(embedded, "DAIMC", ["_new_init"])),
+    "EEIMVC": ("imml", partial(embedded, "EEIMVC", ["_my_initialization_Hp", "_my_kernal_kmeans"])),
+    "PIMVC": ("imml", partial(embedded, "PIMVC", ["_pca_init"])),
+}
+
+
+def answer(name: str, *args: Any) -> Found:
+    (package, peer), found = PEERS[name], {}
+    taken = seconds(lambda: found.update(peer(*args)), clock=time.process_time)
+    return found | {"library": f"{package} {version(package)}", "seconds": taken}
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    warnings.simplefilter("ignore")
+    answers = [answer(*job) for job in pickle.load(sys.stdin.buffer)]
+    Path(sys.argv[1]).write_bytes(pickle.dumps(answers))

@@ -1,9 +1,7 @@
 """Our own methods beside other libraries on HW."""
 
-import json
-import os
-import subprocess
-import tempfile
+import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,48 +10,48 @@ import mvsub
 from benchmarks import inputs
 from benchmarks.inputs import Input
 from benchmarks.measuring import seconds
-from benchmarks.scale import paired_result
+from benchmarks.peer_process import ask
 from mvsub.evaluation.scores import clustering_scores
+from mvsub.numerics.arrays import Indices
+
+
+def _cluster(data: Input) -> Indices:
+    return data.fit(mvsub.AutoClusterer(n_clusters=len(set(data.truth)), random_state=0)).labels_
+
+
+def _classify(data: Input) -> Indices:
+    return data.fit(mvsub.AutoClassifier(random_state=0)).transduction_
+
+
+def _recognize(data: Input) -> Indices:
+    """HW's views side by side, as one: learn from the labelled samples and predict the others."""
+    X, known = np.hstack(data.dense), data.labels >= 0
+    return mvsub.AutoRecognizer(random_state=0).fit(X[known], data.labels[known]).predict(X)
+
+
+# Each task, our method for it, and its peer.
+_PAIRS = [
+    ("clustering", "auto_cluster", _cluster, "spectral clustering"),
+    ("10% labels", "auto_classify", _classify, "Laplace learning"),
+    ("supervised", "auto_recognize", _recognize, "shrinkage LDA"),
+]
 
 
 def measure(python: Path, threads: int) -> list[dict[str, str]]:
     """The table's rows. `python` is the interpreter that has the peers installed."""
     data = inputs.named("hw")
-    results = [
-        ("auto_cluster", "clustering", *paired_result("auto_cluster", data)),
-        ("auto_classify", "10% labels", *paired_result("auto_classify", data)),
-        ("auto_recognize", "supervised", *_recognition_result(data)),
-    ]
-    with tempfile.TemporaryDirectory() as folder:
-        data.save(path := Path(folder, "hw.npz"))
-        command: list[str | Path] = [
-            python,
-            "-P",
-            Path(__file__).with_name("peer_methods.py"),
-            path,
-        ]
-        environment = os.environ | {"OMP_NUM_THREADS": str(threads)}
-        printed = subprocess.check_output(command, env=environment, text=True)
-    for name, task, taken, found in json.loads(printed.splitlines()[-1]):
+    jobs = [(peer, data.dense, data.labels, len(set(data.truth))) for *_, peer in _PAIRS]
+
+    def row(name: str, task: str, taken: float, found: Indices) -> dict[str, str]:
+        score = np.mean((found == data.truth)[data.labels == -1])
         if task == "clustering":
-            accuracy = clustering_scores(data.truth, np.array(found))["accuracy"]
-        else:
-            accuracy = float(np.mean((found == data.truth)[data.labels == -1]))
-        results.append((name, task, taken, accuracy))
-    return [
-        {
-            "Method": name,
-            "Task": task,
-            "Fit, s": f"{taken:.2f}",
-            "Accuracy, %": f"{100 * score:.1f}",
-        }
-        for name, task, taken, score in sorted(results, key=lambda result: result[1])
-    ]
+            score = clustering_scores(data.truth, found)["accuracy"]
+        figures = {"CPU, s": f"{taken:.2f}", "Accuracy, %": f"{100 * score:.1f}"}
+        return {"Method": name, "Task": task} | figures
 
-
-def _recognition_result(data: Input) -> tuple[float, float]:
-    """HW's views side by side, as one: learn from the labelled samples and predict the others."""
-    X, known = np.hstack(data.dense), data.labels >= 0
-    recognizer = mvsub.AutoRecognizer(random_state=0)
-    taken = seconds(lambda: recognizer.fit(X[known], data.labels[known]).predict(X))
-    return taken, recognizer.score(X[~known], data.truth[~known])
+    rows = []
+    for (task, name, ours, peer), theirs in zip(_PAIRS, ask(python, threads, jobs), strict=True):
+        taken = seconds(partial(ours, data), clock=time.process_time)
+        rows.append(row(name, task, taken, ours(data)))
+        rows.append(row(f"{theirs['library']}, {peer}", task, theirs["seconds"], theirs["labels"]))
+    return rows
