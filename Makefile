@@ -6,12 +6,13 @@ PRESET = $(if $(REPEATS),repeats=$(REPEATS)) $(ARGS)
 PRESET_TARGETS := $(addprefix reproduce-,table1 table2 figure2 figure3 figure4 smcc auto)
 
 .DEFAULT_GOAL := help
-.PHONY: help install demo test lint bench reproduce-ablation reproduce-dss-msc $(PRESET_TARGETS)
+.PHONY: help install demo test test-lowest lint bench reproduce-ablation reproduce-dss-msc $(PRESET_TARGETS)
 
 help:
 	@echo "make demo                IMSL beside k-NN on embedded data; needs no download"
 	@echo "make install             set up .venv, with mvsub and mvsub-run in .venv/bin"
 	@echo "make test | lint         the tests | ruff, mypy and the layers' import rules"
+	@echo "make test-lowest         the tests, on the lowest declared version of each dependency"
 	@echo "make bench               speed and memory, beside literal solvers and other libraries"
 	@echo "make reproduce-table1    also -table2, -figure2, -figure3, -figure4, -ablation (IMSL),"
 	@echo "                         -smcc, -dss-msc and -auto; each takes REPEATS=n and ARGS='key=value'"
@@ -29,6 +30,16 @@ demo: install
 
 test: install
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
+
+# pip cannot ask for the lowest versions, and uv can.
+.venv-lowest/.installed: pyproject.toml
+	$(PYTHON) -m venv --clear .venv-lowest
+	.venv-lowest/bin/python -m pip install --quiet --disable-pip-version-check uv
+	.venv-lowest/bin/uv pip install --quiet --python .venv-lowest --resolution lowest-direct --editable ".[dev]"
+	@touch $@
+
+test-lowest: .venv-lowest/.installed
+	.venv-lowest/bin/pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
 
 lint: install
 	$(BIN)/ruff check .

@@ -78,8 +78,8 @@ def execute(
         listener.say(f"Wrote {path}.mat and .npz")
     for job in missing:
         if job.skipped is not None:
-            store.put(record := job.experiment.record(job.repeat, command, skipped=job.skipped))
-            listener.finished(job, record)
+            store.put(skip := job.experiment.record(job.repeat, command, skipped=job.skipped))
+            listener.finished(job, skip)
     if to_fit:
         with _scratch_in(store.folder) as scratch:
             folders = plan.inputs.data_dir, options.user_folders
