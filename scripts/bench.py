@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from benchmarks import peer_rivals, peers, recognition, reporting, scale, solvers
+from benchmarks import peer_rivals, peers, recognition, reporting, scale, solvers, sparsity
 from benchmarks.measuring import isolated
 from mvsub.cli.exits import exit_code
 
@@ -40,6 +40,11 @@ def bench_scale(args: argparse.Namespace) -> None:
     print_table("Scale", (isolated(args.threads, scale.measure, *run) for run in runs))
 
 
+def bench_sparsity(args: argparse.Namespace) -> None:
+    rows = sparsity.compare(args.revision, args.only, args.threads)
+    print_table("Full and wide sparse views: CPU seconds and peak memory of one fit", rows)
+
+
 def bench_records(args: argparse.Namespace) -> None:
     report, rerun = reporting.report_seconds(), reporting.rerun_seconds(args.table1)
     again = "run `make reproduce-table1` first" if rerun is None else f"{rerun:.1f}"
@@ -67,6 +72,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "solvers": bench_solvers,
     "recognition": bench_recognition,
     "scale": bench_scale,
+    "sparsity": bench_sparsity,
     "records": bench_records,
     "peers": bench_peers,
     "rivals": bench_rivals,

@@ -129,7 +129,7 @@ def test_a_sample_that_the_loader_drops_loses_its_column(tmp_path):
 
 @pytest.mark.parametrize("is_headed_by_ids", [True, False])
 def test_a_table_of_links_is_lined_up_with_the_other_tables(tmp_path, is_headed_by_ids):
-    ids = pd.Index([f"s{row}" for row in range(60)], name="id")
+    ids = pd.Index([f"S-{row}" for row in range(60)], name="id")
     pd.DataFrame(BASE.views[1], ids, [*"abcd"]).to_csv(tmp_path / "a.csv")
     order = np.random.default_rng(0).permutation(np.arange(1, 60))
     table = pd.DataFrame(GRAPH, ids, ids).iloc[order, order]

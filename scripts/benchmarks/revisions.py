@@ -3,8 +3,10 @@
 The fit runs in a new process, which executes this file and imports mvsub from the given folder.
 """
 
+import math
 import os
 import pickle
+import re
 import subprocess
 import sys
 import tempfile
@@ -34,6 +36,10 @@ class Fit:
 
     def cpu_seconds(self, source: Path, threads: int = 1) -> float:
         """The fit's CPU time with the package in `source`."""
+        return self.cost(source, threads)[0]
+
+    def cost(self, source: Path, threads: int = 1) -> tuple[float, float]:
+        """The fit's CPU time, and its process's peak GB with the interpreter and the data."""
         done = subprocess.run(
             [sys.executable, "-P", __file__],
             input=pickle.dumps(vars(self) | {"threads": threads}),
@@ -41,7 +47,8 @@ class Fit:
             stdout=subprocess.PIPE,
             check=True,
         )
-        return float(done.stdout.split()[-1])
+        seconds, peak = map(float, done.stdout.split()[-2:])
+        return seconds, peak
 
 
 @contextmanager
@@ -63,5 +70,12 @@ def _time_fit(job: dict[str, Any]) -> float:
         return time.process_time() - start
 
 
+def _peak_gb() -> float:
+    """Linux's own figure, as `getrusage` would count the parent's peak too. Elsewhere, NaN."""
+    status = Path("/proc/self/status")
+    found = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
+    return int(found[1]) * 1024 / 1e9 if found else math.nan
+
+
 if __name__ == "__main__":
-    print(_time_fit(pickle.load(sys.stdin.buffer)))
+    print(_time_fit(pickle.load(sys.stdin.buffer)), _peak_gb())

@@ -6,6 +6,7 @@ from sklearn.utils import gen_batches
 from sklearn.utils.extmath import row_norms
 
 from mvsub.numerics.arrays import EPS, Array, Indices, Matrix, Sparse, dense, max_abs
+from mvsub.numerics.products import RowProducts
 
 # Differences below this share of the numbers that they come from are rounding error.
 _ROUNDING = 1e-13
@@ -36,9 +37,9 @@ def nearest_neighbours(X: Matrix, k: int, queries: Matrix | None = None) -> tupl
 def _search(X: Matrix, k: int, Q: Matrix, own: Indices | None = None) -> tuple[Array, Indices]:
     """The search itself, in the precision of X. Query i may not choose the sample `own[i]`."""
     halves = row_norms(X, squared=True) / 2
-    found = []
+    products, found = RowProducts(X), []
     for rows in gen_batches(Q.shape[0], max(_BLOCK // X.shape[0], 128)):
-        closeness = dense(Q[rows] @ X.T)
+        closeness = products(Q[rows])
         closeness -= halves
         if own is not None:
             closeness[np.arange(len(closeness)), own[rows]] = -np.inf

@@ -10,6 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy import linalg
 
+from mvsub.numerics import products
 from mvsub.numerics.arrays import EPS, Array, Indices, Matrix, dense
 
 
@@ -81,7 +82,7 @@ def ridge(X: Matrix, lam: float) -> Ridge:
     """The form that suits the shape of X."""
     n, d = X.shape
     if d >= n:
-        return WideRidge(X, dense(X @ X.T) + 1, lam)
+        return WideRidge(X, products.gram(X) + 1, lam)
     X = dense(X)
     U, sigma, Vt = np.linalg.svd(np.hstack([X, np.ones((n, 1))]), full_matrices=False)
     kept = sigma > EPS * sigma[0]

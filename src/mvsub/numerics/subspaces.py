@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import linalg
 
-from mvsub.numerics.arrays import EPS, Array, Matrix, dense, max_abs
+from mvsub.numerics.arrays import EPS, Array, Matrix, max_abs
+from mvsub.numerics.products import gram
 
 # A Gram matrix squares the condition number. Above this ratio of its extreme eigenvalues, the
 # singular vectors that it gives are orthonormal to about 1e-12.
@@ -64,7 +65,7 @@ def leading_eigenpairs(S: Array, count: int) -> tuple[Array, Array]:
 
 def gram_eigenpairs(A: Matrix, max_rank: int | None = None) -> tuple[Array, Array]:
     """σ² and V of A ≈ U·diag(σ)·Vᵀ, from AᵀA and without components with σ² < 1e-10·σ₁²."""
-    squares, V = leading_eigenpairs(dense(A.T @ A), max_rank or min(A.shape))
+    squares, V = leading_eigenpairs(gram(A.T), max_rank or min(A.shape))
     kept = squares > max(1e-10 * squares[0], 0)
     return squares[kept], V[:, kept]
 

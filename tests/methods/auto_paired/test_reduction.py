@@ -73,3 +73,22 @@ def test_a_whitened_view_is_not_taken_for_all_floor():
 @pytest.mark.parametrize("X", [np.full((9, 4), 0.1), sparse.csr_array((9, 40))])
 def test_a_constant_view_has_no_scores(X):
     assert reduction(X).apply(X).shape == (9, 0)
+
+
+def test_words_that_never_occur_cost_nothing():
+    X, new = sparse.csr_array(counts()), sparse.csr_array(counts(seed=1))
+    wide, wide_new = (
+        sparse.csr_array((A.data, A.indices * np.int64(10**12), A.indptr), (80, 10**14))
+        for A in (X, new)
+    )
+    np.testing.assert_allclose(reduction(wide).apply(wide_new), reduction(X).apply(new), atol=1e-9)
+
+
+@pytest.mark.parametrize("X", [counts(), counts()[:4], np.tile(counts()[:1], (9, 1))])
+def test_axes_kept_as_sums_of_samples_give_the_same_scores(X, monkeypatch):
+    expected = reduction(X).apply(counts(seed=1))
+    monkeypatch.setattr("mvsub.methods.auto_paired.reduction._LARGEST_AXES", 0)
+    found = reduction(X)
+    assert found.samples is not None
+    scores = found.apply(counts(seed=1))
+    np.testing.assert_allclose(scores @ scores.T, expected @ expected.T, atol=1e-9)

@@ -6,33 +6,47 @@ import numpy as np
 from scipy import sparse
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
+from sklearn.utils import gen_batches
 
 from mvsub.kinds import Kind, reads_as_counts
-from mvsub.numerics.arrays import Array, Matrix, dense
+from mvsub.numerics.arrays import Array, Indices, Matrix, Sparse, dense
+from mvsub.numerics.products import RowProducts, gram, stored_columns, take_columns
 from mvsub.numerics.scaling import FeatureScaling, feature_scaling
-from mvsub.numerics.subspaces import truncated_svd
+from mvsub.numerics.subspaces import leading_eigenpairs, truncated_svd
 
 _EDGE_MARGIN = 1.1
 _LARGEST_GRAM = 2000
+# Entries of a sparse view's axes, 32 MB, above which they are kept as sums of its samples.
+_LARGEST_AXES = 2**22
 # A variance this far below the largest is rounding error.
 _NEGLIGIBLE = 1e-10
 
 
 @dataclass(frozen=True)
 class TextScaling:
-    """The square root of each count, times its inverse document frequency, in rows of length 1."""
+    """The square root of each count, times its inverse document frequency, in rows of length 1.
+
+    `columns` are the words that occur, if most never do. `idf` then covers only these.
+    """
 
     idf: Array
+    columns: Indices | None = None
 
     @classmethod
-    def fit(cls, X: Matrix) -> "TextScaling":
-        frequency = (X != 0).sum(axis=0)
+    def fit(cls, X: Matrix, *, may_narrow: bool = False) -> "TextScaling":
+        words, frequency = stored_columns(X != 0)
         idf = 1 + np.log((1 + X.shape[0]) / (1 + frequency))
-        return cls(np.where(frequency > 0, idf, 0))
+        if may_narrow and 0 < 2 * len(words) < X.shape[1]:
+            return cls(idf, words)
+        everywhere = np.zeros(X.shape[1])
+        everywhere[words] = idf
+        return cls(everywhere)
 
     def apply(self, X: Matrix) -> Matrix:
-        counts = sparse.csr_array(X)
-        return normalize(counts.sign() * abs(counts).sqrt() @ sparse.diags_array(self.idf))
+        counts = sparse.csr_array(X) if self.columns is None else take_columns(X, self.columns)
+        roots = counts.sign() * abs(counts).sqrt()
+        roots.data *= self.idf[roots.indices]
+        return normalize(roots, copy=False)
 
 
 @dataclass(frozen=True)
@@ -47,14 +61,22 @@ class DenseScaling:
 
 @dataclass(frozen=True)
 class Reduction:
-    """Maps a view to centred scores whose variances sum to 1."""
+    """Maps a view to centred scores whose variances sum to 1.
+
+    With `samples`, the scaled training rows, the axes are samplesᵀ·`axes` and are never formed.
+    """
 
     scaling: TextScaling | DenseScaling
     axes: Array
     offset: Array
+    samples: Sparse | None = None
 
     def apply(self, X: Matrix) -> Array:
-        return self.scaling.apply(X) @ self.axes - self.offset
+        scaled = self.scaling.apply(X)
+        if self.samples is None:
+            return scaled @ self.axes - self.offset
+        products, batches = RowProducts(self.samples), gen_batches(X.shape[0], _LARGEST_GRAM)
+        return np.vstack([products(scaled[rows]) @ self.axes for rows in batches]) - self.offset
 
 
 def fit_reduction(
@@ -63,6 +85,9 @@ def fit_reduction(
     """Scale X and keep `rank` principal axes. To denoise, take the next variance off theirs."""
     scaling = _fit_scaling(X, detect_text and reads_as_counts(X, kind))
     scaled = scaling.apply(X)
+    n, d = scaled.shape
+    if sparse.issparse(scaled) and n <= _LARGEST_GRAM and d * rank > _LARGEST_AXES:
+        return _fit_through_samples(scaling, scaled, rank, denoise)
     variances, axes = principal_axes(scaled, rank + 1)
     truncated = len(variances) > rank
     if truncated and isinstance(scaling, DenseScaling) and _uncorrelated(variances[0], *X.shape):
@@ -70,18 +95,36 @@ def fit_reduction(
         scaling = DenseScaling(FeatureScaling(scaling.features.mean, np.ones(X.shape[1])))
         scaled = scaling.apply(X)
         variances, axes = principal_axes(scaled, rank + 1)
+    axes = _weighted(axes, variances, rank, denoise)
+    return Reduction(scaling, axes, scaled.mean(axis=0) @ axes)
+
+
+def _fit_through_samples(
+    scaling: TextScaling | DenseScaling, scaled: Sparse, rank: int, denoise: bool
+) -> Reduction:
+    """With the centred Gram matrix U·Λ·Uᵀ, the axes are Xᵀ·U·Λ^(−½), as U's columns sum to 0."""
+    K = gram(scaled)
+    means = K.mean(axis=0)
+    squares, U = leading_eigenpairs(K - means - means[:, None] + means.mean(), rank + 1)
+    varies = squares > _NEGLIGIBLE * np.trace(K)
+    squares, U = squares[varies], U[:, varies]
+    axes = _weighted(U / np.sqrt(squares), squares / len(K), rank, denoise)
+    return Reduction(scaling, axes, means @ axes, scaled)
+
+
+def _weighted(axes: Array, variances: Array, rank: int, denoise: bool) -> Array:
+    """The first `rank` axes that carry signal, scaled so that the scores' variances sum to 1."""
     signal = variances[:rank]
     if denoise and len(variances) > rank and variances[rank] < (1 - _NEGLIGIBLE) * variances[0]:
         signal = signal - variances[rank]
     kept = np.flatnonzero(signal > _NEGLIGIBLE * signal.max(initial=0))
-    axes = axes[:, kept] * np.sqrt(signal[kept] / signal[kept].sum() / variances[kept])
-    return Reduction(scaling, axes, scaled.mean(axis=0) @ axes)
+    return axes[:, kept] * np.sqrt(signal[kept] / signal[kept].sum() / variances[kept])
 
 
 def _fit_scaling(X: Matrix, is_text: bool) -> TextScaling | DenseScaling:
     """Z-scores would let a text's rarest words decide."""
     if is_text:
-        return TextScaling.fit(X)
+        return TextScaling.fit(X, may_narrow=True)
     return DenseScaling(feature_scaling(dense(X)))
 
 

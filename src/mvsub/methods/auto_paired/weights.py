@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 import numpy as np
+from sklearn.utils.extmath import row_norms
 
 from mvsub.methods.auto_paired.graph import evenly_spread, onto_sphere
 from mvsub.methods.auto_paired.reduction import Reduction
 from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Mask, Matrix
 from mvsub.numerics.graphs import nearest_neighbours, neighbour_graph
+from mvsub.numerics.products import gram
 
 _PROBES = 1000
 _NEIGHBOURS = 10
@@ -17,6 +19,7 @@ _STANDARD_ERRORS = 3
 _OWN_SHARE = 0.1
 # A sample may have no other view than a poor one.
 _LEAST_WEIGHT = 0.01
+_ROUNDING = 1e-13
 
 
 def agreement(neighbours: Indices, X: Matrix) -> float:
@@ -26,15 +29,15 @@ def agreement(neighbours: Indices, X: Matrix) -> float:
     """
     n, k = neighbours.shape
     mean = X.mean(axis=0)
-
-    def centred_products(Y: Matrix) -> Array:
-        """(xᵢ − mean)·(yᵢ − mean), expanded so that sparse rows stay sparse."""
-        return (X * Y).sum(axis=1) - (X + Y) @ mean + mean @ mean
-
-    variance = centred_products(X).mean()
-    if variance <= 0:
+    variance = row_norms(X, squared=True).mean() - mean @ mean
+    if variance <= _ROUNDING * (mean @ mean):
         return 0.0
-    products = centred_products(neighbour_graph(np.full((n, k), 1 / k), neighbours) @ X) / variance
+    averaging = neighbour_graph(np.full((n, k), 1 / k), neighbours)
+    # The neighbours' mean of a sparse X would hold k times its entries.
+    pairs = X * (averaging @ X) if isinstance(X, np.ndarray) else averaging * gram(X)
+    # (xᵢ − mean)·(yᵢ − mean) for the neighbours' mean yᵢ, expanded so that X stays sparse.
+    along = X @ mean
+    products = (pairs.sum(axis=1) - along - averaging @ along + mean @ mean) / variance
     return max(products.mean() - _STANDARD_ERRORS * products.std() / np.sqrt(n), 0.0)
 
 
