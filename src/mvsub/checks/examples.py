@@ -39,7 +39,7 @@ class Example:
         rng = np.random.default_rng(seed)
         truth, rank = np.divmod(rng.permutation(N_SAMPLES), N_SAMPLES // N_CLASSES)
         poses, per_class = rank % 2, N_SAMPLES // N_CLASSES
-        views = [
+        views: list[Matrix] = [
             rng.normal(size=(N_CLASSES, d))[truth] + _NOISE * rng.normal(size=(N_SAMPLES, d))
             for d in WIDTHS
         ]
@@ -90,7 +90,7 @@ class Example:
 
     def results(self, fitted: Any) -> dict[str, Array]:
         """The labels, and whatever finer numbers the method shows."""
-        found = {"labels": self.labels(fitted)}
+        found: dict[str, Any] = {"labels": self.labels(fitted)}
         for name in ("label_scores_", "affinity_", "embedding_"):
             if hasattr(value := getattr(fitted, name, None), "shape"):
                 found[name] = dense(value) if hasattr(value, "toarray") else np.asarray(value)

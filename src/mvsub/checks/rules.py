@@ -141,7 +141,7 @@ ADVISED: Rules = {
 def _check_result(fitted: Any, example: Example) -> None:
     if example.task != "recognition":
         name = "labels_" if example.task == "clustering" else "transduction_"
-        if (shape := np.shape(getattr(fitted, name, None))) != (N_SAMPLES,):
+        if (shape := np.shape(getattr(fitted, name, []))) != (N_SAMPLES,):
             found = f"has shape {shape}" if hasattr(fitted, name) else "is not set"
             raise BrokenRuleError(
                 f"{name} must hold one label for each of the {N_SAMPLES} samples, but {found}. "

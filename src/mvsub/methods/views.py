@@ -118,9 +118,10 @@ def check_widths(views: Views, fitted: Sequence[int]) -> None:
 
 
 def _bare_layout(n_views: int) -> Layout:
+    plain: Kind = "features"
     return {
         "names": (),
-        "kinds": ("features",) * n_views,
+        "kinds": (plain,) * n_views,
         "columns": (None,) * n_views,
         "unseen": [None] * n_views,
         "is_sparse": [None] * n_views,

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
-from itertools import islice
+from itertools import compress, islice
 from typing import Any
 
 import numpy as np
@@ -94,7 +94,7 @@ def columns_for(
         return None
     columns = find(fitted, given, name)
     faults = {
-        "lacks the columns": [fitted[at] for at in np.flatnonzero(columns == NOWHERE)],
+        "lacks the columns": list(compress(fitted, columns == NOWHERE)),
         "has the unknown columns": sorted(set(given).difference(fitted)),
     }
     if found := [f"{fault} {_listing(names)}" for fault, names in faults.items() if names]:
