@@ -2,7 +2,7 @@
 _target_: mvsub.methods.clustering.ueaf.UEAF
 title: UEAF
 role: paper
-preprocess: by_kind
+preprocess: by_kind_zscore
 n_clusters: null  # null: the number of classes
 lam1: 0.01        # λ₁, smoothness of the inferred rows across similar features
 lam2: 0.1         # λ₂, smoothness of the embedding on the graph

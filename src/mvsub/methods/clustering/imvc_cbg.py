@@ -54,4 +54,4 @@ class IMVCCBG(Clusterer):
             )
         )
         self.embedding_, self.view_weights_ = anchor_core.embedding(state), state.a
-        return best_kmeans(self.embedding_, k, rng, n_init=10).labels_
+        return best_kmeans(self.embedding_, k, rng, n_init=20).labels_

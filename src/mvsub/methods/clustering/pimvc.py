@@ -122,4 +122,4 @@ class PIMVC(Clusterer):
             )
         )
         self.embedding_ = state.Y
-        return best_kmeans(self.embedding_, self.n_clusters, rng, n_init=10).labels_
+        return best_kmeans(self.embedding_, self.n_clusters, rng, n_init=20).labels_

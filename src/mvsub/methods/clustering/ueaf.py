@@ -200,4 +200,4 @@ class UEAF(Clusterer):
             )
         )
         self.embedding_, self.view_weights_ = normalize(state.P), state.a
-        return best_kmeans(self.embedding_, self.n_clusters, rng, n_init=10).labels_
+        return best_kmeans(self.embedding_, self.n_clusters, rng, n_init=20).labels_
