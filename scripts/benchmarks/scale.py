@@ -1,4 +1,4 @@
-"""Our own three methods at 10,000 and 100,000 samples."""
+"""The methods that grow linearly, at 10,000 and 100,000 samples."""
 
 import numpy as np
 
@@ -8,7 +8,8 @@ from benchmarks.inputs import Input
 from benchmarks.measuring import peak_gb, seconds
 from mvsub.evaluation.scores import clustering_scores
 
-METHODS = ("auto_recognize", "auto_classify", "auto_cluster")
+_CLUSTERERS = {"auto_cluster": "AutoClusterer", "imvc_cbg": "IMVCCBG"}
+METHODS = ("auto_recognize", "auto_classify", *_CLUSTERERS)
 SIZES = (10_000, 100_000)
 _NEW_SAMPLES = 5_000
 
@@ -33,9 +34,11 @@ def measure(name: str, n: int) -> dict[str, str]:
 
 
 def paired_result(name: str, data: Input) -> tuple[float, float]:
-    """The seconds and accuracy of `auto_classify` or `auto_cluster`."""
-    if name == "auto_cluster":
-        clusterer = mvsub.AutoClusterer(n_clusters=len(set(data.truth)), random_state=0)
+    """The seconds and accuracy of `auto_classify` or a clustering method."""
+    if name in _CLUSTERERS:
+        clusterer = getattr(mvsub, _CLUSTERERS[name])(
+            n_clusters=len(set(data.truth)), random_state=0
+        )
         taken = seconds(lambda: data.fit(clusterer))
         return taken, clustering_scores(data.truth, clusterer.labels_)["accuracy"]
     classifier = mvsub.AutoClassifier(random_state=0)
