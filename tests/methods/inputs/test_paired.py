@@ -53,6 +53,10 @@ def test_an_id_that_a_view_lacks_is_a_missing_view():
     assert_same(check_views(numbered), expected)
 
 
+def test_a_generator_loses_no_view():
+    assert_same(check_views(X for X in (XA, XB)), check_views([XA, XB]))
+
+
 def test_a_default_index_beside_real_ids_goes_by_position():
     assert_same(check_views([A, pd.DataFrame(XB)]), check_views([XA, XB]))
     for Xs, y in ([A, B], Y.reset_index(drop=True)), ([pd.DataFrame(XA)], Y):
@@ -71,6 +75,7 @@ def test_indexes_that_only_count_rows_and_differ_get_a_warning(index):
         ([A, pd.concat([B, B[:1]])], Y, f"View 1 has duplicate ids.*{IDS[0]}"),
         ([A, B], pd.concat([Y, Y[:1]]), "y has duplicate ids"),
         ({"a": A, "b": B.rename(str.upper)}, Y, "No id of view 'a'"),
+        ([pd.DataFrame(XA), shuffled(pd.DataFrame(XB)).rename(str)], Y, "of the same type"),
         ([A, shuffled(B), XB], Y, "View 2 has no ids"),
         ([A[:40], B[20:]], Y.to_numpy(), "No view has all 60 samples"),
         ([A[:40], B[:40]], Y[20:], "lacks 20 of the 40"),

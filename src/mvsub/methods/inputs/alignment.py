@@ -28,6 +28,10 @@ def as_names(labels: Iterable[object]) -> tuple[str, ...]:
     return tuple(map(str, labels))
 
 
+def overlap(index: Any, other: Any) -> bool:
+    return index.equals(other) or bool(index.to_flat_index().isin(other.to_flat_index()).any())
+
+
 def gather_ids(indexes: Mapping[str, Any]) -> tuple[Any, bool, list[Indices | None]]:
     """All ids, whether their order is of our making, and each one's row in each view.
 
@@ -135,7 +139,11 @@ def _with_ids(indexes: Mapping[str, Any]) -> dict[str, Any]:
 
 def _is_placeholder(index: Any, others: Sequence[Any]) -> bool:
     """Whether it is only pandas' default numbering, beside real ids that have nothing in common."""
-    return bool(others) and _is_default(index) and not any(index.isin(o).any() for o in others)
+    if not others or not _is_default(index) or any(overlap(index, other) for other in others):
+        return False
+    # The same numbers as text are no reason to go by position.
+    numbers = set(as_names(index))
+    return all(numbers.isdisjoint(as_names(other)) for other in others)
 
 
 def _is_default(index: Any, start: int = 0) -> bool:
@@ -162,7 +170,7 @@ def _check_pairing(indexes: Mapping[str, Any], keyed: Mapping[str, Any]) -> None
             "rows cannot be matched. Make it a DataFrame with the ids as its index."
         )
     for view, index in keyed.items():
-        if not any(index.isin(keyed[other]).any() for other in keyed if other != view):
+        if not any(overlap(index, keyed[other]) for other in keyed if other != view):
             raise ValueError(
                 f"No id of view {view} ({_listing(index)}) is in another view. Give the views "
                 "indexes of the same type and spelling, or pair by position with .to_numpy()."

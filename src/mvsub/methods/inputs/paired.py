@@ -26,6 +26,7 @@ from mvsub.methods.inputs.alignment import (
     find,
     gather_ids,
     index_of,
+    overlap,
 )
 from mvsub.numerics.arrays import Indices, Mask, Matrix
 from mvsub.view_list import Naming, ViewList, is_described
@@ -111,7 +112,7 @@ def read_views(Xs: Any, present: Any = None) -> GivenViews:
         mask &= True if Xs.present is None else Xs.present
     # A DataFrame with only a default numbering is paired by position, so it has no say.
     indexes = [index_of(X) for X in items]
-    indexes = [None if index is None or not index.isin(ids).any() else index for index in indexes]
+    indexes = [index if index is not None and overlap(index, ids) else None for index in indexes]
     return GivenViews(list(matrices), mask, kinds, naming, tuple(indexes)).hiding(present)
 
 
@@ -132,11 +133,12 @@ def _unpack(Xs: Any) -> tuple[tuple[str, ...], list[Any]]:
     if sparse.issparse(Xs) or getattr(Xs, "ndim", None) == 2:
         return (), [Xs]
     names, items = (as_names(Xs), Xs.values()) if isinstance(Xs, Mapping) else ((), Xs)
-    if not np.iterable(items) or all(X is None for X in items):
+    items = list(items) if np.iterable(items) else []
+    if all(X is None for X in items):
         raise ValueError(
             "Xs is empty. Pass a list or dict with one (n_samples, n_features) array per view."
         )
-    return names, list(items)
+    return names, items
 
 
 def _titles(names: tuple[str, ...], n_views: int) -> list[str]:
