@@ -77,6 +77,19 @@ def test_where_rows_and_columns_shape_the_table(tmp_path):
     assert lines[:2] == ["Method,HW,ORL", "A,50.50±0.71,50.50±0.71"]
 
 
+def test_a_users_caption_label_and_score_reach_the_latex(tmp_path):
+    (tmp_path / "scores.py").write_text(
+        "def zeros(truth, found):\n    return (found == 0).mean()\n"
+    )
+    store(tmp_path, cell("a", [0.5], truth=[0, 0, 1, 1], predictions=[0, 1, 1, 1]))
+    metrics = ["--metric", "balanced_accuracy", f"{tmp_path}/scores.py:zeros"]
+    report(tmp_path, *metrics, "--caption", "Mine.", "--label", "t:1", "--digits", "0")
+    text = (tmp_path / "report" / "semi_supervised.tex").read_text()
+    for part in ("\\caption{Mine.}", "\\label{t:1}", "Balanced accuracy & zeros", "A & 75 & 25"):
+        assert part in text
+    assert "--digits 0" in (tmp_path / "report" / "report.html").read_text("utf-8")
+
+
 def test_a_large_sweep_says_what_it_did_not_draw(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(report_module, "LARGE_SWEEP_RECORDS", 1)
     monkeypatch.setattr(report_module, "LARGE_SWEEP_BUDGET", report_module.Budget(2, 2, False))
@@ -96,6 +109,7 @@ def test_a_large_sweep_says_what_it_did_not_draw(tmp_path, capsys, monkeypatch):
         (["--where", "dataset=yale"], "dataset 'yale'.*hw, orl"),
         (["--where", "dataset"], "KEY=VALUE"),
         (["--oracle"], "tune.oracle=true"),
+        (["--label", "a b"], "cannot be a LaTeX label"),
     ],
 )
 def test_a_bad_option_names_what_would_work_and_writes_nothing(tmp_path, words, message):

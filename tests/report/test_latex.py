@@ -9,6 +9,7 @@ from made_up_records import cell
 from mvsub.data.locations import CONF_DIR
 from mvsub.report.cells import gather
 from mvsub.report.citations import bibliography, packaged_keys
+from mvsub.report.notes import RECONSTRUCTED
 from mvsub.report.outputs import parse_output, render
 
 NAMES = ["=1+1", "<b>a&b</b>", "_x_ 5% | #1", "[red]$λ$ ~^\\{", "*b* “é” ≈ 10⁻⁶…", '"@sum"']
@@ -46,6 +47,12 @@ def test_a_table_has_the_users_caption_label_marks_and_citations():
     assert r"NMI in \%, measured, mean$\pm$std over 2 repeats" in text
     assert "Read X1" not in text
     assert "cite" not in table_of(records, cite=False).latex()
+
+
+def test_a_reconstruction_is_labelled_where_its_paper_is_cited():
+    texts = {path.stem: path.read_text("utf-8") for path in CONF_DIR.glob("method/*")}
+    assert {name for name, text in texts.items() if "reconstructed:" in text} == {*RECONSTRUCTED}
+    assert "Reconstructed by mvsub: FPMVS." in table_of(comparison(["fpmvs", "gmc"], 1)).latex()
 
 
 def test_a_label_that_would_break_latex_is_refused():

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from mvsub.report.cells import ABSENT, Cell, group_by
 from mvsub.report.grid import arrange, problem_keys
 from mvsub.report.measured import entries_of
+from mvsub.report.naming import Label
 from mvsub.report.notes import caveats, data_notes
 from mvsub.report.selection import NothingToShowError
 from mvsub.report.table import Entry, Table
@@ -38,7 +39,8 @@ def datasets_table(cells: Sequence[Cell], title: str) -> Table:
     known = [(cell, r.data) for cell in cells for r in cell.finished[:1] if r.data]
     if not known:
         raise NothingToShowError("its records do not describe their data; run them again")
-    rows, entries = [], []
+    rows: list[Label] = []
+    entries = []
     for name in group_by(cells, lambda cell: cell.title("dataset")):
         # One set may have run with several choices of views.
         sizes = dict.fromkeys(

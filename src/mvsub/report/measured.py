@@ -99,7 +99,7 @@ def _places(grid: Grid, summaries: Mapping[Position, Summary], digits: int) -> d
     contests = group_by(
         means, lambda at: (grid.naming.problem(grid.slots[at].cell), grid.slots[at].metric)
     )
-    places = {}
+    places: dict[Position, int] = {}
     for rivals in contests.values():
         top = sorted({means[at] for at in rivals}, reverse=True)[: min(2, len(rivals) - 1)]
         places |= {at: top.index(means[at]) + 1 for at in rivals if means[at] in top}

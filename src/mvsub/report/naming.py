@@ -183,6 +183,8 @@ class Naming:
         shared = [key for key in _keys_of([cell], []) if key in keys and not self._varies(key)]
         if cell.value("split") == "label_ratio" and "split" in shared:
             shared.remove("split")  # The ratio itself says so.
+        # The words for a mask or noise include its rate.
+        shared = [key for key in shared if not (key.endswith(".rate") and group_of(key) in shared)]
         if "method" not in self.keys and not self.hides_method:
             shared.insert(0, "method")
         parts = [(cell, key) for key in shared]
@@ -190,11 +192,7 @@ class Naming:
         for group in ("mask", "noise"):
             if f"{group}.rate" in self.keys and group not in (*self.keys, *shared):
                 parts += [(c, group) for c in self.cells if c.value(group) != "none"][:1]
-        shown = [*self.keys, *shared]
-        return ", ".join(
-            self.methods[cell] if key == "method" else setting_words(cell, key, shown, not index)
-            for index, (cell, key) in enumerate(parts)
-        )
+        return ", ".join(self.heading(*part, not index) for index, part in enumerate(parts))
 
 
 def role_rank(cell: Cell) -> int:

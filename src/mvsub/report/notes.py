@@ -13,6 +13,8 @@ DIVERGED_MARK = "‡"
 MAX_FAILURE_NOTES = 5
 MAX_FIGURE_REASONS = 3
 MAX_NAMES = 8
+# Their papers or programs leave parts unsaid, so their scores are not the authors' own.
+RECONSTRUCTED = ("fish_mml", "fpmvs", "imvc_cbg", "smcc")
 ROLE_PHRASES: dict[Role, str] = {
     "variant": "Variants by mvsub",
     "control": "Controls",
@@ -43,6 +45,9 @@ def label_notes(naming: Naming, cells: Sequence[Cell]) -> list[str]:
     for step, found in group_by(steps, lambda pair: pair[0]).items():
         methods = dict.fromkeys(method for _, method in found)
         notes.append(f"{step}." if methods.keys() == everyone else f"{step}: {', '.join(methods)}.")
+    rebuilt = [c for c in cells if c.value("method") in RECONSTRUCTED and not c.first.imported]
+    if rebuilt:
+        notes.append(f"Reconstructed by mvsub: {_listed([c.title('method') for c in rebuilt])}.")
     if any(cell.first.imported for cell in cells):
         notes.append(f"{IMPORTED_MARK} Imported: run by another program, and scored here.")
     if any(cell.is_audit for cell in cells):

@@ -31,7 +31,6 @@ from mvsub.report.specs import (
 from mvsub.report.specs import Output as Output
 from mvsub.report.table import Table
 from mvsub.report.terminal import print_table
-from mvsub.report.words import metric_title
 from mvsub.runs.record import Record
 
 _OUTPUT: TypeAdapter[Output] = TypeAdapter(Annotated[Output, Field(discriminator="kind")])
@@ -90,7 +89,7 @@ def _tables(output: TabularOutput, cells: Sequence[Cell]) -> dict[str, Table]:
             metrics = output.metrics or ["accuracy"]
             return {
                 name + f"_{metric}" * (len(metrics) > 1): leaderboard(
-                    output, cells, metric, title or f"Leaderboard by {metric_title(metric)}"
+                    output, cells, metric, title or "Leaderboard"
                 )
                 for metric in metrics
             }

@@ -67,7 +67,7 @@ _PHRASES = {
     "mask.rate": {"0": "complete"},
     "noise": {"none": "clean", "pixels": "pixel noise"},
     "noise.rate": {"0": "clean"},
-    "noise.values": {"uniform": "uniform noise", "salt_and_pepper": "salt-and-pepper noise"},
+    "noise.values": {"uniform": "uniform values", "salt_and_pepper": "salt and pepper"},
     "preprocess": {
         "none": "no preprocessing",
         "pca": "principal axes",

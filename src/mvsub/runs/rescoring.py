@@ -19,7 +19,8 @@ def own_scores(metrics: Iterable[Any]) -> tuple[list[Any], dict[str, Score]]:
 
     A function is given as itself, as `module.function`, or as `file.py:function`.
     """
-    names, functions = [], {}
+    names = []
+    functions: dict[str, Score] = {}
     for metric in metrics:
         is_reference = isinstance(metric, str) and bool({".", ":"} & {*metric})
         if not is_reference and not callable(metric):

@@ -94,7 +94,8 @@ def _scatter(axes: Axes, panel: _Panel, perplexity: float) -> None:
     classes = np.array(panel.sketch.classes or [-1] * len(X))[kept]
     colours = _palette(len(panel.sketch.class_names))[classes]
     size = 5 if len(X) > 250 else 9
-    axes.scatter(*tsne_map(X[kept], perplexity).T, c=colours, s=size, linewidths=0)
+    x, y = tsne_map(X[kept], perplexity).T
+    axes.scatter(x, y, c=colours, s=size, linewidths=0)
     axes.set(xticks=[], yticks=[])
     axes.spines[:].set(visible=True, color="0.7")
 

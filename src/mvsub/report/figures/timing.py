@@ -75,7 +75,7 @@ def _pooled(output: TimeOutput, cells: list[Cell]) -> Drawing:
     score = metric_title(output.metric)
     seconds = [x for x, _ in points.values()]
     axes.margins(0.1, 0.08)
-    _set_up(axes, seconds, "Time to fit (s), geometric mean", f"Mean {score} (%)")
+    _set_up(axes, seconds, "Time to fit (s), geometric mean", f"{score} (%), mean")
     _name_points(axes, points)
     n_problems = len({naming.problem(cell) for cell in scores})
     notes = label_notes(naming, cells) + doubt_notes(naming, cells)
