@@ -60,15 +60,19 @@ def test_mlan_equals_its_transcription():
     np.testing.assert_allclose(model.history_["objective"], watched)
 
 
-@pytest.mark.parametrize("params", [{}, {"lam": 30.0, "r": 3.0, "labelled_weight": 5.0}])
+# At the defaults, later weights span twelve powers of ten, and the transcription's normal equations
+# lose most of their digits. tests/numerics/test_ridge.py covers such weights.
+@pytest.mark.parametrize(
+    "params", [{"max_iter": 2}, {"lam": 30.0, "r": 3.0, "labelled_weight": 5.0}]
+)
 def test_mvar_equals_its_transcription(params):
     model = MVAR(**params).fit(VIEWS, LABELS)
     F, Ws, w, objective = mvar(VIEWS, LABELS, **params)
     np.testing.assert_array_equal(model.transduction_, F.argmax(axis=1))
-    np.testing.assert_allclose(model.view_weights_, w, rtol=1e-5)
-    np.testing.assert_allclose(model.history_["objective"], objective, rtol=1e-5)
+    np.testing.assert_allclose(model.view_weights_, w, rtol=1e-6)
+    np.testing.assert_allclose(model.history_["objective"], objective, rtol=1e-6)
     for slopes, bias, W in zip(model.coefs_, model.intercepts_, Ws, strict=True):
-        np.testing.assert_allclose(np.vstack([slopes, bias]), W, atol=1e-5)
+        np.testing.assert_allclose(np.vstack([slopes, bias]), W, atol=1e-6)
 
 
 def test_mvar_survives_the_collinear_features_of_hw(data_dir_with):
