@@ -5,7 +5,16 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from benchmarks import peer_rivals, peers, recognition, reporting, scale, solvers, sparsity
+from benchmarks import (
+    clustering,
+    peer_rivals,
+    peers,
+    recognition,
+    reporting,
+    scale,
+    solvers,
+    sparsity,
+)
 from benchmarks.measuring import isolated
 from mvsub.cli.exits import exit_code
 
@@ -33,6 +42,11 @@ def bench_solvers(args: argparse.Namespace) -> None:
 def bench_recognition(args: argparse.Namespace) -> None:
     rows = recognition.compare(args.revision, args.only, raw=args.raw, threads=args.threads)
     print_table("Recognition: CPU seconds of one fit each on CMU-PIE tasks 1, 4 and 9", rows)
+
+
+def bench_clustering(args: argparse.Namespace) -> None:
+    rows = clustering.compare(args.revision, args.only, args.threads)
+    print_table("Clustering: CPU seconds of one fit on HW", rows)
 
 
 def bench_scale(args: argparse.Namespace) -> None:
@@ -71,6 +85,7 @@ def bench_rivals(args: argparse.Namespace) -> None:
 PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "solvers": bench_solvers,
     "recognition": bench_recognition,
+    "clustering": bench_clustering,
     "scale": bench_scale,
     "sparsity": bench_sparsity,
     "records": bench_records,

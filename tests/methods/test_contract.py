@@ -17,7 +17,9 @@ from mvsub.methods.inputs.magnitudes import LARGEST, SMALLEST
 from synthetic import corrupt, few_labels, incomplete_images, paired, unpaired
 
 pytestmark = pytest.mark.filterwarnings(
-    "ignore:No label reaches", "ignore::sklearn.exceptions.ConvergenceWarning"
+    "ignore:No label reaches",
+    "ignore:.* clusters have far more scatter",
+    "ignore::sklearn.exceptions.ConvergenceWarning",
 )
 
 

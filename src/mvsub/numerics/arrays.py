@@ -1,5 +1,6 @@
 """Array types, and the elementary operations on them."""
 
+from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,6 +14,7 @@ Sparse: TypeAlias = sparse.csr_array
 Matrix: TypeAlias = Array | Sparse
 
 EPS = float(np.finfo(np.float64).eps)
+_BLOCK_BYTES = 2**21
 
 
 def dense(X: Matrix) -> Array:
@@ -27,7 +29,13 @@ def max_abs(A: Array) -> float:
 
 def max_row_sum(A: Array) -> float:
     """The largest row sum of absolute values: the matrix ∞-norm."""
-    return float(np.abs(A).sum(axis=1).max())
+    return float((np.abs(A) @ np.ones(A.shape[1], A.dtype)).max())
+
+
+def row_blocks(A: Array) -> Iterator[slice]:
+    """Runs of rows that stay in the processor's cache through several operations."""
+    height = max(_BLOCK_BYTES // A[0].nbytes, 1)
+    return (slice(top, min(top + height, len(A))) for top in range(0, len(A), height))
 
 
 def one_hot(labels: Indices, n_classes: int) -> Array:

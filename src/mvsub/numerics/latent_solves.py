@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy import linalg
 
-from mvsub.numerics.arrays import Array
+from mvsub.numerics.arrays import Array, row_blocks
 
 # Each digit takes conjugate gradients a step or two. Below so many samples a digit, one
 # factorisation is cheaper.
@@ -40,11 +40,11 @@ def solves_directly(n: int, accuracy: float) -> bool:
 
 
 def solve_latent(
-    A: Array, terms: Sequence[Term], shift: float, start: Array, accuracy: float
+    A: Array, terms: Sequence[Term], shift: float, start: Array, accuracy: float, error: float = 0
 ) -> Array:
-    """H = (A + Σ F·Tᵀ)·(shift·I + Σ TTᵀ)⁻¹, to the relative `accuracy` or better."""
+    """H = (A + Σ F·Tᵀ)·(shift·I + Σ TTᵀ)⁻¹, to the relative `accuracy` or the absolute `error`."""
     if not solves_directly(A.shape[1], accuracy):
-        return _conjugate_gradients(A, terms, shift, start, accuracy)
+        return _conjugate_gradients(A, terms, shift, start, accuracy, error)
     S = terms[0].complement.gram.copy()
     for term in terms[1:]:
         S += term.complement.gram
@@ -56,7 +56,7 @@ def solve_latent(
 
 
 def _conjugate_gradients(
-    A: Array, terms: Sequence[Term], shift: float, start: Array, accuracy: float
+    A: Array, terms: Sequence[Term], shift: float, start: Array, accuracy: float, error: float
 ) -> Array:
     """The system's eigenvalues lie within a small factor, so a few steps from `start` suffice.
 
@@ -64,23 +64,21 @@ def _conjugate_gradients(
     three more: one on the known H·T, and two on the last step. That step is so short that the
     step size of the one before serves.
     """
-    Ts = [term.complement.T for term in terms]
-
-    def pulled_back(images: Sequence[Array]) -> Array:
-        return np.sum([T @ image.T for image, T in zip(images, Ts, strict=True)], axis=0).T
-
     H = start.copy()
-    residual = A - shift * H + pulled_back([term.F - term.HT for term in terms])
+    residual = A - shift * H + sum((term.F - term.HT) @ term.complement.T.T for term in terms)
     direction, size = residual.copy(), np.vdot(residual, residual)
     step = 1 / (shift + len(terms))  # most eigenvalues of TTᵀ are near 1
     for _ in range(H.shape[1]):
-        length = float(np.linalg.norm(direction))
-        if step * length <= accuracy * np.linalg.norm(H):
+        if step * np.linalg.norm(direction) <= max(accuracy * float(np.linalg.norm(H)), error):
             break
-        images = [direction @ T for T in Ts]
-        step = size / (shift * length**2 + sum(np.vdot(image, image) for image in images))
+        image = shift * direction
+        for term in terms:
+            Tt = term.complement.T.T
+            for rows in row_blocks(Tt):  # each block is fetched once for both products
+                image += (direction @ Tt[rows].T) @ Tt[rows]
+        step = size / np.vdot(direction, image)
         H += step * direction
-        residual -= step * (shift * direction + pulled_back(images))
+        residual -= step * image
         previous, size = size, np.vdot(residual, residual)
         direction = residual + (size / previous) * direction
     return H + step * direction

@@ -33,13 +33,13 @@ class WarmThreshold:
             return np.zeros_like(A)
         if not t >= GRAM_LIMIT * size:
             return singular_value_threshold(A, t)
-        U, sigma = self._leading(A, t, self._accuracy * size) or _left_singular_pairs(A)
+        U, sigma, UtA = self._leading(A, t, self._accuracy * size) or _decomposed(A, t)
         self._directions = U[:, : np.count_nonzero(sigma > _WATCHED * t) + _SPARE // 2]
-        kept = sigma > t
-        return (U[:, kept] * (1 - t / sigma[kept])) @ (U[:, kept].T @ A)
+        rank = np.count_nonzero(sigma > t)
+        return (U[:, :rank] * (1 - t / sigma[:rank])) @ UtA[:rank]
 
-    def _leading(self, A: Array, t: float, error: float) -> tuple[Array, Array] | None:
-        """The left singular vectors and values that matter at t, or None if they are many."""
+    def _leading(self, A: Array, t: float, error: float) -> tuple[Array, Array, Array] | None:
+        """U, σ and UᵀA for the singular values that matter at t, or None if they are many."""
         Y = np.empty((len(A), 0), A.dtype) if self._directions is None else self._directions
         width = Y.shape[1] + _SPARE
         for sweep in range(_MAX_SWEEPS):
@@ -49,12 +49,19 @@ class WarmThreshold:
             Q = linalg.qr(np.hstack([Y, fresh]), mode="economic", check_finite=False)[0]
             C = Q.T @ A
             W, sigma = _left_singular_pairs(C)
-            U, Y = Q @ W, A @ (C.T @ W)
+            U, UtA = Q @ W, W.T @ C
+            Y = A @ UtA.T
             if sigma[-1] > _WATCHED * t:
                 width += max(width // 2, _SPARE)
             elif sweep > 0 and _threshold_error(U, sigma, Y, t) <= error:
-                return U, sigma
+                return U, sigma, UtA
         return None
+
+
+def _decomposed(A: Array, t: float) -> tuple[Array, Array, Array]:
+    """All of U and σ, and UᵀA for the singular values above t."""
+    U, sigma = _left_singular_pairs(A)
+    return U, sigma, U[:, sigma > t].T @ A
 
 
 def _left_singular_pairs(A: Array) -> tuple[Array, Array]:

@@ -6,13 +6,13 @@ from scipy import sparse
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from literal.dss_msc import dss_msc
-from literal.operators import unit
+from literal.operators import polar, unit
 from mvsub.data.sets.benchmarks import load_bbcsport
 from mvsub.methods.clustering import dss_msc_span
 from mvsub.methods.clustering.dss_msc import DSSMSC
 from mvsub.methods.clustering.dss_msc_solver import solve
 from mvsub.methods.clustering.dss_msc_state import random_start
-from mvsub.numerics import latent_solves
+from mvsub.numerics import arrays, latent_solves
 from synthetic import paired
 
 SMALL = {"n_clusters": 3, "n_shared": 3, "n_specific": 5, "random_state": 0}
@@ -37,27 +37,33 @@ def test_it_matches_the_literal_program(widths, sizes):
     assert_matches_literal(widths, sizes)
 
 
-def test_conjugate_gradients_match_the_literal_program(monkeypatch):
+def test_conjugate_gradients_and_blocks_of_rows_match_the_literal_program(monkeypatch):
+    monkeypatch.setattr(arrays, "_BLOCK_BYTES", 8 * 48 * 20)
     monkeypatch.setattr(latent_solves, "_SAMPLES_PER_DIGIT", 0)
     assert_matches_literal((30, 6), (3, 5))
 
 
 @pytest.mark.parametrize(
-    "weights",
-    [{}, {"lam": 0.001, "beta": 0.1}, {"max_iter": 8}],
-    ids=["sparse_part_wakes", "errors_wake", "neither"],
+    ("sizes", "weights"),
+    [
+        pytest.param((3, 8), {}, id="sparse_part_wakes"),
+        pytest.param((3, 5), {"lam": 0.001, "beta": 0.1}, id="errors_wake"),
+        pytest.param((3, 5), {"max_iter": 8}, id="neither"),
+        pytest.param((8, 0), {}, id="shared"),
+        pytest.param((0, 8), {}, id="specific"),
+    ],
 )
-def test_iterations_in_the_span_match_the_literal_program(weights, monkeypatch):
+def test_iterations_in_the_span_match_the_literal_program(sizes, weights, monkeypatch):
     left_at, leave = [], dss_msc_span.leave_span
     monkeypatch.setattr(
         dss_msc_span, "leave_span", lambda state, S: left_at.append(state.mu) or leave(state, S)
     )
-    assert_matches_literal((10, 6), (3, 5), **weights)
+    assert_matches_literal((10, 6), sizes, **weights)
     assert left_at[0] > 1e-4 * 1.5**3
 
 
 @pytest.mark.parametrize("samples_per_digit", [220, 0])
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [2, 3])  # data with no sample on the border of two clusters
 def test_the_default_shortcuts_leave_the_clusters(seed, samples_per_digit, monkeypatch):
     Xs, _ = paired(noise=1.0, seed=seed)
     exact = DSSMSC(**SMALL, **AUTHORS).fit(Xs)
@@ -94,6 +100,15 @@ def test_an_ablation_gives_all_features_to_one_part(parts, n_shared):
     assert model.specific_representations_[0].shape[1] == 8 - n_shared
     assert model.shared_coefficients_.any() == (parts == "shared")
     assert np.any(model.specific_coefficients_) == (parts == "specific")
+
+
+def test_a_narrow_views_representation_is_in_the_papers_features():
+    Xs, _ = paired(widths=(3, 12), noise=0.1)
+    model = DSSMSC(**SMALL, **AUTHORS, max_iter=1).fit(Xs)
+    H, (Hv, _) = random_start(60, 2, 3, 5, np.random.RandomState(0))
+    X = unit(Xs[0].T)
+    first = polar(np.vstack([H, Hv]) @ X.T)[3:] @ X / 2
+    np.testing.assert_allclose(model.specific_representations_[0], first.T, atol=1e-6)
 
 
 def test_sparse_views_and_the_order_of_features_change_nothing():

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from mvsub.methods.clustering.base import Clusterer
+from mvsub.methods.clustering.compactness import warn_of_missed_groups
 from mvsub.methods.clustering.dss_msc_solver import solve
 from mvsub.methods.clustering.dss_msc_state import peak_bytes, random_start
 from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
@@ -68,8 +69,9 @@ class DSSMSC(Clusterer):
     def _fit(self, views: Views, rng: np.random.RandomState) -> Indices:
         q = self.n_shared + self.n_specific
         D = {"both": self.n_shared, "shared": q, "specific": 0}[self.parts]
+        units = [unit_rows(X) for X in views.matrices]
         state, trace = solve(
-            [unit_rows(X).T for X in views.matrices],
+            [unit.T for unit in units],
             *random_start(views.n_samples, len(views.matrices), D, q - D, rng),
             lam=self.lam,
             beta=self.beta,
@@ -81,8 +83,10 @@ class DSSMSC(Clusterer):
         self._keep_trace(trace)
         self.affinity_ = state.affinity()
         self.shared_representation_ = state.H.T
-        self.specific_representations_ = [view.B[D:].T for view in state.views]
+        self.specific_representations_ = [view.restored(view.B)[D:].T for view in state.views]
         self.shared_coefficients_ = state.Z
         self.specific_coefficients_ = [view.Z for view in state.views]
         del state  # frees two thirds of the n×n arrays before the spectral step
-        return spectral_clustering(self.affinity_, self.n_clusters, rng)
+        labels = spectral_clustering(self.affinity_, self.n_clusters, rng)
+        warn_of_missed_groups(units, labels, "DSS-MSC", "Lower n_specific to n_clusters")
+        return labels

@@ -64,19 +64,24 @@ def step(state: State, lam: float, beta: float) -> dict[str, float]:
 
 def update_views(state: State, t_errors: float, t_sparse: float, decay: float) -> list[float]:
     """P_v, H_v, Q_v, Z_v and E_v of each view; returns the residuals of Z_v = Q_v."""
+
+    def update_coefficients(t: float) -> list[float]:
+        views = state.views if state.n_specific else []
+        return [updates.update_specific_coefficients(state, view, t, decay) for view in views]
+
     if state.span is not None and not span.sparse_parts_vanish(state, state.span, t_sparse):
         span.leave_span(state, state.span)
-    t = t_sparse if state.span is None else math.inf
-    residuals = []
     for view in state.views:
         updates.update_projection(view, state.accuracy)
         if state.n_specific:
             updates.update_specific_representation(state, view)
-            residuals.append(updates.update_specific_coefficients(state, view, t, decay))
-    if state.span is not None and not span.errors_vanish(state, state.span, t_errors):
+    if state.span is not None:
+        update_coefficients(math.inf)
+        if span.errors_vanish(state, state.span, t_errors):
+            span.keep_coefficients(state, state.span, decay)
+            return []
         span.leave_span(state, state.span)
-        residuals = []  # they were measured in the span's coordinates
-    if state.span is None:
-        for view in state.views:
-            updates.update_errors(view, t_errors)
+    residuals = update_coefficients(t_sparse)
+    for view in state.views:
+        updates.update_errors(view, t_errors)
     return residuals

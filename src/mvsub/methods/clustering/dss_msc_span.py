@@ -3,6 +3,7 @@
 While μ is small, shrinkage leaves every Q_v and E at zero. All other steps commute with a rotation
 of the samples, and keep each variable in the span of the rows of H and the X_v. With a basis S of
 that span (r×n), the solver can hold B·Sᵀ for B and S·Z·Sᵀ for Z, and its iterates are the same.
+Z_v and U³ have low rank meanwhile, so their entries are checked through thin factors.
 """
 
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ import numpy as np
 from mvsub.methods.clustering.dss_msc_state import State, initial_state, new_threshold
 from mvsub.numerics.arrays import Array, max_abs
 from mvsub.numerics.latent_solves import Complement
+from mvsub.numerics.thin_product import ThinProduct
 
 
 def smallest_state(Xs: Sequence[Array], H: Array, Hs: Sequence[Array], dtype: str) -> State:
@@ -25,13 +27,29 @@ def smallest_state(Xs: Sequence[Array], H: Array, Hs: Sequence[Array], dtype: st
     return state
 
 
+def keep_coefficients(state: State, S: Array, decay: float) -> None:
+    """Repeat the last Z_v step on the factors: with Q_v = 0, Z_v = B_vᵀG − U³, U³ = decay·B_vᵀG."""
+    for view in state.views if state.n_specific else []:
+        Bt, G = (view.B @ S).T, (view.BT + view.U2) @ S
+        view.full_Z = ThinProduct(Bt, G)
+        if view.full_U3 is not None:
+            negated = ThinProduct(view.full_U3.left, -view.full_U3.right)
+            view.full_Z = ThinProduct.sum(view.full_Z, negated)
+        view.full_U3 = ThinProduct(Bt, decay * G)
+
+
 def sparse_parts_vanish(state: State, S: Array, t: float) -> bool:
-    """Whether every entry of each Z_v + U³ is within t, so that the Q_v are zero."""
+    """Whether each Z_v + U³ is within t off its diagonal, so that the Q_v are zero."""
     for view in state.views:
-        half = (view.Z + view.U3) @ S
+        if view.full_Z is None or view.full_U3 is None or np.linalg.norm(view.Z + view.U3) <= t:
+            continue
+        left, right = view.full_Z.left, view.full_Z.right.copy()
+        right[: len(view.B)] += view.full_U3.right  # U³ has the first left factor of Z_v
         # No entry exceeds its column's norm, so only long columns need forming.
-        long = half[:, np.linalg.norm(half, axis=0) > t]
-        if long.size and max_abs(S.T @ long) > t:
+        long = np.flatnonzero(np.einsum("ij,ij->j", left.T @ left @ right, right) > t * t)
+        columns = left @ right[:, long]
+        columns[long, np.arange(len(long))] = 0
+        if long.size and max_abs(columns) > t:
             return False
     return True
 
@@ -43,18 +61,18 @@ def errors_vanish(state: State, S: Array, t: float) -> bool:
 
 
 def leave_span(state: State, S: Array) -> None:
-    """Give every variable its n columns."""
-    r, n = S.shape
+    """Give every variable its n columns. Z_v and U³ go back to where they were last kept."""
+    n = S.shape[1]
 
-    def square(A: Array) -> Array:
-        return S.T @ (A @ S)
+    def formed(A: ThinProduct | None) -> Array:
+        return np.zeros((n, n), S.dtype) if A is None else A.dense()
 
+    state.Z, state.Uz = S.T @ (state.Z @ S), S.T @ (state.Uz @ S)
+    shared_complement = np.eye(n, dtype=S.dtype) - state.Z
     for view in state.views:
         for name in ("X", "B", "PX", "E1", "E2", "U1", "U2", "BT"):
             setattr(view, name, getattr(view, name) @ S)
-        view.Z, view.U3 = square(view.Z), square(view.U3)
-        T = square(view.complement.T - np.eye(r, dtype=S.dtype))
-        T[np.diag_indices(n)] += 1
-        view.complement = Complement(T)
-    state.Z, state.Uz, state.scratch = square(state.Z), square(state.Uz), np.empty((n, n), S.dtype)
-    state.threshold, state.span = new_threshold(S.dtype), None
+        view.Z, view.U3 = formed(view.full_Z), formed(view.full_U3)
+        view.full_Z = view.full_U3 = None
+        view.complement = Complement(shared_complement - view.Z)
+    state.scratch, state.threshold, state.span = shared_complement, new_threshold(S.dtype), None

@@ -8,12 +8,16 @@ import numpy as np
 from mvsub.numerics.arrays import Array
 from mvsub.numerics.latent_solves import Complement, solves_directly
 from mvsub.numerics.spectral import coefficient_affinity
+from mvsub.numerics.thin_product import ThinProduct
 from mvsub.numerics.warm_threshold import WarmThreshold
 
 _FIRST_MU = 1e-4
 # The relative accuracy asked of the iterative inner solves, by bytes per number.
 _LATENT_ACCURACY = {4: 1e-4, 8: 1e-10}
-_THRESHOLD_ACCURACY = {4: 1e-5, 8: 1e-10}
+_THRESHOLD_ACCURACY = {4: 1e-3, 8: 1e-10}
+# Conjugate gradients may also stop once their step is below this share of the B_v that they update,
+# but not before this μ: the errors of the first iterations grow several times more than later ones.
+_SLACK, _SLACK_FROM_MU = {4: 1e-3, 8: 0.0}, 0.01
 
 
 @dataclass
@@ -31,6 +35,17 @@ class ViewState:
     U3: Array
     complement: Complement  # T_v = I − Z − Z_v
     BT: Array  # B·T_v, which the Z steps give for free
+    axes: Array | None = None  # if the view is narrow, B holds axesᵀ·H_v in place of H_v
+    # Z_v and U³ with all their n columns, while the solver works in a span.
+    full_Z: ThinProduct | None = None
+    full_U3: ThinProduct | None = None
+
+    def restored(self, R: Array) -> Array:
+        """A matrix with the rows of B, in the paper's latent features."""
+        if self.axes is None:
+            return R
+        n_shared = len(R) - self.axes.shape[1]
+        return np.vstack([R[:n_shared], self.axes @ R[n_shared:]])
 
     def error_input(self) -> Array:
         """[P_vX_v − B_v + U¹; B_vT_v + U²]."""
@@ -53,7 +68,12 @@ class State:
 
     @property
     def n_specific(self) -> int:
-        return len(self.views[0].B) - self.n_shared
+        first = self.views[0]
+        return len(first.B) - self.n_shared if first.axes is None else len(first.axes)
+
+    @property
+    def slack(self) -> float:
+        return _SLACK[self.Z.itemsize] if self.mu >= _SLACK_FROM_MU else 0.0
 
     @property
     def H(self) -> Array:
@@ -76,15 +96,23 @@ def random_start(
 
 
 def initial_state(Xs: Sequence[Array], H: Array, Hs: Sequence[Array], dtype: str) -> State:
-    """Everything but H and the H_v starts at zero."""
+    """Everything but H and the H_v starts at zero.
+
+    The first P_v puts the columns of H_v in the range of H_v·X_vᵀ, and no step takes them out. So
+    a view with fewer features than H_v has rows needs only that many.
+    """
     n, itemsize = H.shape[1], np.dtype(dtype).itemsize
 
     def view_state(X: Array, Hv: Array) -> ViewState:
+        axes = None
+        if len(X) < len(Hv):
+            axes = np.linalg.qr(Hv @ X.T)[0]
+            Hv, axes = axes.T @ Hv, axes.astype(dtype)
         B = np.vstack([H, Hv], dtype=dtype)
         PX, E1, E2, U1, U2 = (np.zeros_like(B) for _ in range(5))
         Z, U3 = (np.zeros((n, n), dtype) for _ in range(2))
         T = Complement(np.eye(n, dtype=dtype))
-        return ViewState(X.astype(dtype), B, PX, E1, E2, U1, U2, Z, U3, T, B.copy())
+        return ViewState(X.astype(dtype), B, PX, E1, E2, U1, U2, Z, U3, T, B.copy(), axes)
 
     views = [view_state(X, Hv) for X, Hv in zip(Xs, Hs, strict=True)]
     Z, Uz, scratch = (np.zeros((n, n), dtype) for _ in range(3))

@@ -4,19 +4,19 @@ B_v = [H; H_v] and T_v = I − Z − Z_v, and each U is a multiplier Y divided b
 iteration's μ over the next one's.
 """
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from mvsub.methods.clustering.dss_msc_state import State, ViewState
-from mvsub.numerics.arrays import Array, max_row_sum
+from mvsub.numerics.arrays import Array, max_row_sum, row_blocks
 from mvsub.numerics.latent_solves import Complement, Term, solve_latent
 from mvsub.numerics.proximal import shrink_columns
 from mvsub.numerics.solves import inverse_positive, shifted_gram, woodbury_solve
 from mvsub.numerics.subspaces import quick_polar
 
 _RIDGE = 1e-8  # the authors add it to the H_v, Z and H systems
-_BLOCK_BYTES = 2**17
 
 
 def update_projection(view: ViewState, accuracy: float) -> None:
@@ -29,7 +29,8 @@ def update_specific_representation(state: State, view: ViewState) -> None:
     """(12): H_v = (P_vX_v − E¹ + U¹ + (E² − U²)·T_vᵀ)·(I + T_vT_vᵀ)⁻¹, in the specific rows."""
     rows = slice(state.n_shared, None)
     A, term = _latent_problem(view, rows)
-    view.B[rows] = solve_latent(A, [term], 1 + _RIDGE, view.B[rows], state.accuracy)
+    error = state.slack * float(np.linalg.norm(view.B))
+    view.B[rows] = solve_latent(A, [term], 1 + _RIDGE, view.B[rows], state.accuracy, error)
 
 
 def update_specific_coefficients(state: State, view: ViewState, t: float, decay: float) -> float:
@@ -40,22 +41,21 @@ def update_specific_coefficients(state: State, view: ViewState, t: float, decay:
     By Woodbury's identity that is Q_v − U³ + B_vᵀG. So U³ + Z_v − Q_v, the next multiplier, is
     B_vᵀG, and Q_v is never stored.
     """
-    B, Zv, U3, work = view.B, view.Z, view.U3, state.scratch
-    diagonal = -U3.diagonal()
-    for rows in _row_blocks(Zv):
-        shrinkage = Zv[rows] + U3[rows]
-        Zv[rows] -= shrinkage.clip(-t, t, out=shrinkage)
+    B, Zv, U3, F = view.B, view.Z, view.U3, view.E2 - view.U2
+    diagonal, misfit = -U3.diagonal(), B - F
+    for rows, work in _workspaces(state):
+        np.add(Zv[rows], U3[rows], out=work)
+        Zv[rows] -= work.clip(-t, t, out=work)
         np.fill_diagonal(Zv[rows, rows], diagonal[rows])
-        np.add(state.Z[rows], Zv[rows], out=work[rows])
-    F = view.E2 - view.U2
-    G = _woodbury_weights(B, B - F - B @ work, 1.0)
+        misfit -= B[:, rows] @ np.add(state.Z[rows], Zv[rows], out=work)
+    G = _woodbury_weights(B, misfit, 1.0)
     view.BT = F + G
-    np.matmul(B.T, G, out=work)
     residual = 0.0
-    for rows in _row_blocks(Zv):
-        Zv[rows] += work[rows]
-        residual = max(residual, max_row_sum(work[rows] - U3[rows]))
-        np.multiply(work[rows], decay, out=U3[rows])
+    for rows, work in _workspaces(state):
+        Zv[rows] += np.matmul(B.T[rows], G, out=work)
+        U3[rows] -= work
+        residual = max(residual, max_row_sum(U3[rows]))
+        np.multiply(work, decay, out=U3[rows])
     return residual
 
 
@@ -74,26 +74,33 @@ def update_shared_coefficients(state: State, decay: float) -> float:
     views, D, shift = state.views, state.n_shared, 1 + _RIDGE
     root = len(views) ** 0.5
     J = state.threshold(np.add(state.Z, state.Uz, out=state.scratch), 1 / state.mu)
-    Z = np.subtract(J, state.Uz, out=state.Z)
-    Z /= shift
+    Z, fall = state.Z, state.scratch
+    for rows in row_blocks(Z):
+        fall[rows] = Z[rows]
+        np.subtract(J[rows], state.Uz[rows], out=Z[rows])
+        Z[rows] /= shift
+        fall[rows] -= Z[rows]
+    # Each B_vT_v is known for the old Z, so one product with Z's change serves all the views.
+    B = np.vstack([root * state.H, *(view.B[D:] for view in views)])
+    bounds = np.cumsum([D, *(len(view.B) - D for view in views[:-1])])
+    shared_rise, *rises = np.split(B @ fall, bounds)
     Fs = [view.E2 - view.U2 for view in views]
     misfits = [
-        view.B - F - view.B @ np.add(Z, view.Z, out=state.scratch)
-        for view, F in zip(views, Fs, strict=True)
+        view.BT - F + np.vstack([shared_rise / root, rise])
+        for view, F, rise in zip(views, Fs, rises, strict=True)
     ]
     shared_misfit = np.sum([misfit[:D] for misfit in misfits], axis=0) / root
-    B = np.vstack([root * state.H, *(view.B[D:] for view in views)])
     G = _woodbury_weights(B, np.vstack([shared_misfit, *(m[D:] for m in misfits)]), shift)
     Z += np.matmul(B.T, G, out=state.scratch)
 
     # B·BᵀG is the misfit less shift·G, which gives each B_vT_v without a large product.
     shared_fit = (shared_misfit - shift * G[:D]) / root
-    for view, F, misfit, Gv in zip(views, Fs, misfits, np.split(G[D:], len(views)), strict=True):
+    for view, F, misfit, Gv in zip(views, Fs, misfits, np.split(G, bounds)[1:], strict=True):
         view.BT = F + np.vstack([misfit[:D] - shared_fit, shift * Gv])
     residual = 0.0
-    for rows in _row_blocks(Z):
-        R = Z[rows] - J[rows]
-        state.Uz[rows] = decay * (state.Uz[rows] + R)
+    for rows, R in _workspaces(state):
+        state.Uz[rows] += np.subtract(Z[rows], J[rows], out=R)
+        state.Uz[rows] *= decay
         residual = max(residual, max_row_sum(R))
     return residual
 
@@ -101,10 +108,11 @@ def update_shared_coefficients(state: State, decay: float) -> float:
 def refresh_complements(state: State) -> float:
     """Form each T_v; returns how much the Z + Z_v have changed, relative to their size."""
     change = size = 0.0
-    for rows in _row_blocks(state.Z):
+    for rows, new in _workspaces(state):
         negated = -state.Z[rows]
         for view in state.views:
-            new, old = negated - view.Z[rows], view.complement.T[rows]
+            old = view.complement.T[rows]
+            np.subtract(negated, view.Z[rows], out=new)
             size += float(np.vdot(new, new))
             np.fill_diagonal(new[:, rows], new[:, rows].diagonal() + 1)
             old -= new
@@ -119,7 +127,8 @@ def update_shared_representation(state: State) -> None:
     """(26): H = Σ_v (P_vX_v − E¹ + U¹ + (E² − U²)·T_vᵀ)·(Σ_v (I + T_vT_vᵀ))⁻¹, shared rows."""
     rows = slice(state.n_shared)
     As, terms = zip(*(_latent_problem(view, rows) for view in state.views), strict=True)
-    H = solve_latent(np.sum(As, axis=0), terms, len(terms) + _RIDGE, state.H, state.accuracy)
+    error = state.slack * math.hypot(*(np.linalg.norm(view.B) for view in state.views))
+    H = solve_latent(np.sum(As, axis=0), terms, len(terms) + _RIDGE, state.H, state.accuracy, error)
     for view in state.views:
         view.B[rows] = H
         view.BT[rows] = H @ view.complement.T
@@ -129,7 +138,7 @@ def update_multipliers(view: ViewState, span: Array | None, decay: float) -> flo
     """(27): Y¹ += μ(P_vX_v − B_v − E¹) and Y² += μ(B_vT_v − E²); returns the larger residual."""
     R1, R2 = view.PX - view.B - view.E1, view.BT - view.E2
     view.U1, view.U2 = decay * (view.U1 + R1), decay * (view.U2 + R2)
-    return max(max_row_sum(R if span is None else R @ span) for R in (R1, R2))
+    return max(max_row_sum(view.restored(R if span is None else R @ span)) for R in (R1, R2))
 
 
 def _latent_problem(view: ViewState, rows: slice) -> tuple[Array, Term]:
@@ -146,7 +155,7 @@ def _woodbury_weights(B: Array, misfit: Array, shift: float) -> Array:
     return inverse_positive(shifted_gram(double, shift)).astype(B.dtype, copy=False) @ misfit
 
 
-def _row_blocks(A: Array) -> Iterator[slice]:
-    """Runs of rows that stay in the processor's cache through several operations."""
-    height = max(_BLOCK_BYTES // A[0].nbytes, 1)
-    return (slice(top, top + height) for top in range(0, len(A), height))
+def _workspaces(state: State) -> Iterator[tuple[slice, Array]]:
+    """Blocks of the n×n matrices' rows, each with room for as many: always the same, so cached."""
+    for rows in row_blocks(state.Z):
+        yield rows, state.scratch[: rows.stop - rows.start]

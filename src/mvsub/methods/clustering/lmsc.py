@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from mvsub.methods.clustering.base import Clusterer
+from mvsub.methods.clustering.compactness import warn_of_missed_groups
 from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
 from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Matrix, max_row_sum
@@ -163,4 +164,6 @@ class LMSC(Clusterer):
         self._keep_trace(trace)
         self.representation_ = state.H.T
         self.affinity_ = coefficient_affinity(state.Z.dense())
-        return spectral_clustering(self.affinity_, self.n_clusters, rng)
+        labels = spectral_clustering(self.affinity_, self.n_clusters, rng)
+        warn_of_missed_groups(units, labels, "LMSC", "Lower n_components to n_clusters")
+        return labels

@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from mvsub.methods.clustering.base import Clusterer
+from mvsub.methods.clustering.compactness import warn_of_missed_groups
 from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
 from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Matrix, max_abs
@@ -132,4 +133,6 @@ class LRR(Clusterer):
         Z, trace = solve(X, lam=self.lam, max_iter=self.max_iter, tol=self.tol)
         self._keep_trace(trace)
         self.affinity_ = coefficient_affinity(Z)
-        return spectral_clustering(self.affinity_, self.n_clusters, rng)
+        labels = spectral_clustering(self.affinity_, self.n_clusters, rng)
+        warn_of_missed_groups([X.T], labels, "LRR", "Lower lam")
+        return labels
