@@ -33,6 +33,9 @@ task_defaults:
   semi_supervised: { split: label_ratio, mask: none, preprocess: none, impute: mean }
   clustering: { split: none, mask: none, preprocess: none, impute: mean }
 
+# A preset's choices for single methods, as in { amgl: { preprocess: zscore } }.
+method_defaults: {}
+
 # A preset's sweeps, and the tables and figures to make of each. See experiment/.
 parts: {}
 

@@ -11,5 +11,10 @@ lineups:
   # What the IMSL paper's presets share.
   imsl_paper: [lpp, lda, latlrr, lrcs, rmsl, clrs1, clrs2, imsl, imsl_stable,
                knn, whitened_knn, shrinkage_lda, auto_recognize]
+  # The methods made for missing views, then some that run behind a fill.
+  missing_views: [daimc, ueaf, ee_imvc, pimvc, imvc_cbg, nemo, auto_cluster,
+                  snf, gmc, concat_kmeans, concat_spectral]
+  benchmark_sets: [orl, yale, msrcv1, hw, leaves100, scene15, landuse21, cub, prokaryotic,
+                   bbcsport, bbc, ngs, three_sources, webkb, reuters, citeseer, cora]
   pie_tasks: [task1, task2, task3, task4, task5, task6, task7, task8, task9]
   view_pairs: [v1v2, v1v3, v1v4, v2v3, v2v4, v3v4]

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+import yaml
 from sklearn.model_selection import ParameterGrid
 
 from mvsub.cli.overrides import parse_overrides
@@ -104,3 +105,20 @@ def test_a_users_preset_may_use_hydras_own_sweep_syntax(tmp_path):
 def test_a_users_file_named_like_a_packaged_one_is_refused(own_method):
     with pytest.raises(ValueError, match="same name"):
         Options(own_method("imsl")[1:])
+
+
+def test_a_narrowed_benchmark_keeps_its_terms_and_takes_a_users_method(
+    mvsub_run, write_mat, own_method
+):
+    words = ["experiment=benchmark_missing", *write_mat(), "mask.rate=0.5", *own_method("entrant")]
+    outcome = mvsub_run(*words, "method=coreg,nemo,auto_cluster", "+method=entrant", "--cfg")
+    terms = {
+        it["method"]["name"]: (it["preprocess"]["name"], it["impute"]["name"], it["repeats"])
+        for it in yaml.safe_load_all(outcome.out)
+    }
+    assert terms == {
+        "coreg": ("by_kind_zscore", "regression", 3),
+        "nemo": ("by_kind", "none", 3),
+        "auto_cluster": ("none", "none", 3),
+        "entrant": ("by_kind", "regression", 3),
+    }

@@ -51,7 +51,7 @@ def make_plan(options: Options, overrides: Overrides, multirun: bool) -> Plan:
     settings = run_settings(base, overrides)
     parts = expand(options, base, overrides, multirun)
     inputs = Inputs(settings.data_folder)
-    resolver = Resolver(options, plain(base.task_defaults), inputs)
+    resolver = Resolver(options, plain(base.task_defaults), inputs, plain(base.method_defaults))
     requests = [[resolver.request(point) for point in part.points] for part in parts]
     resolver.check_all_taken()
 

@@ -43,6 +43,8 @@ class Resolver:
     options: Options
     task_defaults: dict[str, dict[str, str]]
     inputs: Inputs
+    # A preset's choices for single methods, which come before their own.
+    method_defaults: dict[str, dict[str, str]] = field(default_factory=dict)
     taken: set[str] = field(default_factory=set)
     # For an override that some option does not take: that option's name, and what it does take.
     passed_over: dict[str, dict[str, list[str]]] = field(default_factory=dict)
@@ -53,6 +55,7 @@ class Resolver:
         dataset, method = self.choose("dataset", point), self.choose("method", point)
         task = task_of(method.spec)
         defaults = self.task_defaults[task] | dataset.about | method.about
+        defaults |= self.method_defaults.get(method.spec["name"], {})
         choices = {"dataset": dataset, "method": method}
         for group in GROUPS[2:]:
             choices[group] = self.choose(group, point, defaults.get(group, "none"))

@@ -1,0 +1,11 @@
+# What the benchmark's presets share: the inputs that suit each method, one fill, and the limits.
+repeats: 3
+time_limit: 300
+memory_limit: 6
+
+task_defaults:
+  clustering: { preprocess: by_kind, impute: regression }
+
+# The later rivals name their preprocessing in their own files.
+method_defaults:
+  auto_cluster: { preprocess: none } # it reads each kind itself

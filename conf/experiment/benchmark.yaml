@@ -1,0 +1,18 @@
+# @package _global_
+# Every clustering method on 17 sets with complete views.
+defaults:
+  - /equal_terms@_global_
+
+output_dir: outputs/benchmark
+
+parts:
+  leaderboard:
+    sweeps:
+      - dataset: ${lineups.benchmark_sets}
+        method: ${lineups.clustering}
+    outputs:
+      - { kind: leaderboard, name: leaderboard, title: Complete views, metrics: [accuracy, nmi] }
+      - { kind: ranks, name: ranks, title: Mean ranks with complete views, single_view: best }
+      - { kind: time, name: time, title: Accuracy against time, pooled: true, single_view: best }
+      - { kind: runtime, name: runtime, title: Time and memory }
+      - { kind: datasets, name: datasets, title: Data sets }

@@ -1,0 +1,16 @@
+# @package _global_
+# An audit, and no benchmark: what each method gains when the samples come sorted by class.
+defaults:
+  - /equal_terms@_global_
+
+output_dir: outputs/order_audit
+
+parts:
+  audit:
+    sweeps:
+      - dataset: [yale, msrcv1, cub, three_sources]
+        order: [shuffled, sorted]
+        method: ${lineups.clustering}
+    outputs:
+      - { kind: table, name: audit, title: Audit of the sample order, rows: [method],
+          columns: [dataset, order], metrics: [accuracy], single_view: best, digits: 1, std: false }
