@@ -4,9 +4,10 @@ BIN := .venv/bin
 RUN := $(BIN)/mvsub-run
 PRESET = $(if $(REPEATS),repeats=$(REPEATS)) $(ARGS)
 PRESET_TARGETS := $(addprefix reproduce-,table1 table2 figure2 figure3 figure4 smcc auto)
+BENCHMARKS := benchmark benchmark-missing benchmark-two-views order-audit
 
 .DEFAULT_GOAL := help
-.PHONY: help install demo test test-lowest lint bench reproduce-ablation reproduce-dss-msc $(PRESET_TARGETS)
+.PHONY: help install demo test test-lowest lint bench reproduce-ablation reproduce-dss-msc $(PRESET_TARGETS) $(BENCHMARKS)
 
 help:
 	@echo "make demo                IMSL beside k-NN on embedded data; needs no download"
@@ -16,6 +17,8 @@ help:
 	@echo "make bench               speed and memory, beside literal solvers and other libraries"
 	@echo "make reproduce-table1    also -table2, -figure2, -figure3, -figure4, -ablation (IMSL),"
 	@echo "                         -smcc, -dss-msc and -auto; each takes REPEATS=n and ARGS='key=value'"
+	@echo "make benchmark           clustering on 17 sets; also benchmark-missing, benchmark-two-views"
+	@echo "                         and order-audit"
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -66,3 +69,6 @@ reproduce-ablation: install
 
 reproduce-dss-msc: install
 	$(RUN) experiment=dss_msc $(PRESET)
+
+$(BENCHMARKS): install
+	$(RUN) experiment=$(subst -,_,$@) $(PRESET)
