@@ -8,7 +8,13 @@ from benchmarks.inputs import Input
 from benchmarks.measuring import peak_gb, seconds
 from mvsub.evaluation.scores import clustering_scores
 
-_CLUSTERERS = {"auto_cluster": "AutoClusterer", "imvc_cbg": "IMVCCBG"}
+_CLUSTERERS = {
+    "auto_cluster": "AutoClusterer",
+    "imvc_cbg": "IMVCCBG",
+    "lmvsc": "LMVSC",
+    "fpmvs": "FPMVS",
+    "concat_kmeans": "ConcatKMeans",
+}
 METHODS = ("auto_recognize", "auto_classify", *_CLUSTERERS)
 SIZES = (10_000, 100_000)
 _NEW_SAMPLES = 5_000

@@ -5,6 +5,7 @@ from scipy import sparse
 from sklearn.utils import gen_batches
 
 from mvsub.numerics.arrays import Array, Matrix, Sparse, dense
+from mvsub.numerics.products import gram
 
 # Differences below this share of the numbers that they come from are rounding error.
 _ROUNDING = 1e-13
@@ -24,7 +25,7 @@ def squared_distances(X: Matrix) -> Array:
     X = densify_if_faster(X)
     if isinstance(X, np.ndarray):
         X = X - X.mean(axis=0)  # ‖x‖² + ‖y‖² − 2xᵀy cancels badly far from the origin
-    D = dense(X @ X.T)
+    D = gram(X)
     squares = D.diagonal().copy()
     for rows in gen_batches(len(D), _ROWS):
         sums = squares[rows, None] + squares
