@@ -12,12 +12,12 @@ _CLASSES, _VOCABULARY = 3, 2_000_000
 
 
 def full_graphs() -> tuple[list[Matrix], Indices]:
-    """3,000 samples: 1,800 words at 5%, and two graphs of 0 and 1 that are a fifth full."""
+    """3,000 samples: 1,800 words at 5%, and graphs of 0 and 1 that are 20% and 40% full."""
     rng = np.random.default_rng(0)
     truth = rng.integers(_CLASSES, size=3000)
     words = rng.random((3000, 1800)) < rng.uniform(0, 0.1, (_CLASSES, 1800))[truth]
     chances = np.where(truth[:, None] == truth, 0.3, 0.15)
-    graphs = [np.triu(rng.random(chances.shape) < chances, 1) for _ in range(2)]
+    graphs = [np.triu(rng.random(chances.shape) < times * chances, 1) for times in (1, 2)]
     return [sparse.csr_array(X, dtype=float) for X in (words, *(G | G.T for G in graphs))], truth
 
 
@@ -36,7 +36,7 @@ def wide_words(length: int) -> tuple[list[Matrix], Indices]:
 
 _CONTROLS, _OURS = ("ConcatSpectral", "ConcatLP"), ("AutoClusterer", "AutoClassifier")
 CASES: dict[str, tuple[Callable[[], tuple[list[Matrix], Indices]], tuple[str, ...]]] = {
-    "Two 3,000×3,000 graphs, a fifth full": (full_graphs, _CONTROLS),
+    "Two 3,000×3,000 graphs, 20% and 40% full": (full_graphs, _CONTROLS),
     "2,000,000 columns, 200 words a sample": (lambda: wide_words(200), _OURS),
     "2,000,000 columns, 3,000 words a sample": (lambda: wide_words(3000), _OURS),
 }
