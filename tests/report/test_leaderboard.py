@@ -76,6 +76,16 @@ def test_a_single_view_method_that_was_skipped_keeps_its_rank():
     ]
 
 
+def test_the_fill_of_a_cell_that_never_started_splits_no_method():
+    masked = {"mask": "samples", "mask.rate": 0.5}
+    records = cell("a", [0.5], masked) + cell(
+        "a", [REASON], masked | {"dataset": "z", "impute": "mean"}
+    )
+    table = output_of(records, "leaderboard").tables["t"]
+    assert lines(table) == [["A", "50.0", "skipped¹"]]
+    assert "fill" not in " ".join(table.notes)
+
+
 def test_a_narrowed_leaderboard_still_has_its_scores():
     assert lines(output_of(RECORDS[:1], "leaderboard").tables["t"]) == [["A", "50.0"]]
 
@@ -113,7 +123,7 @@ def test_the_run_time_table_has_mean_seconds_and_the_largest_peak():
     records = [first, second, *cell("old", [0.5], fit_seconds=0.01234)]
     records += cell("outside", [0.5], fit_seconds=0, imported="x.mat")
     assert lines(output_of(records, "runtime").tables["t"]) == [
-        ["A", "1117", "31.4"],
+        ["A", "1117", "31"],
         ["OLD", "0.012", "–"],
         ["OUTSIDE§", "–", "–"],
     ]

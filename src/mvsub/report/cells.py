@@ -54,6 +54,11 @@ class Cell:
         """Why a repeat was not fitted to its end, if one was not."""
         return next((record.skipped for record in self.records if record.skipped), None)
 
+    @cached_property
+    def started(self) -> bool:
+        """Whether any fit began. If none did, its config names a fill that it may never get."""
+        return any(record.limit or not record.skipped for record in self.records)
+
     @property
     def is_audit(self) -> bool:
         return self.settings.get("order") == "sorted"

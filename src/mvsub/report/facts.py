@@ -21,7 +21,7 @@ def runtime_table(cells: Sequence[Cell], title: str) -> Table:
     measures = [_TIME, _MEMORY] if has_memory else [_TIME]
     grid = arrange(cells, ["method"], problem_keys(cells), measures)
     texts = {
-        position: _rounded(value)
+        position: (_rounded if slot.metric == _TIME else _whole)(value)
         for position, slot in grid.slots.items()
         for value in [slot.cell.seconds if slot.metric == _TIME else _megabytes(slot.cell)]
         if value is not None
@@ -67,6 +67,10 @@ def datasets_table(cells: Sequence[Cell], title: str) -> Table:
 def _megabytes(cell: Cell) -> float | None:
     peaks = [record.peak_bytes for record in cell.finished if record.peak_bytes is not None]
     return max(peaks) / 1e6 if peaks else None
+
+
+def _whole(value: float) -> str:
+    return f"{value:.0f}" if value >= 1 else "<1"
 
 
 def _rounded(value: float) -> str:

@@ -90,7 +90,7 @@ class Naming:
             sentences[step]
             for step in STEPS
             if self._has_step(cell, step) and (_method_id(cell), step) not in self._mixed_steps
-            if not (step == "impute" and cell.borrows_fill)
+            if cell.started and not (step == "impute" and cell.borrows_fill)
         ]
 
     def _has_step(self, cell: Cell, step: str) -> bool:
@@ -206,7 +206,7 @@ def _method_id(cell: Cell) -> Hashable:
 def _is_open(cell: Cell, step: str) -> bool:
     """Whether the step could have made a difference to the cell."""
     is_missing = cell.value("mask.rate") or cell.first.missing_rates.get("cells")
-    return step != "impute" or bool(is_missing) or cell.value(step) != "none"
+    return cell.started and (step != "impute" or bool(is_missing) or cell.value(step) != "none")
 
 
 def _reads_a_file(cell: Cell, key: str) -> bool:

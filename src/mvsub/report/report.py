@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from mvsub.report.cells import Cell, group_by, metrics_of
+from mvsub.report.cells import ON_REQUEST, Cell, group_by, metrics_of
 from mvsub.report.figure_choice import Planned, plan_embeddings, plan_figures
 from mvsub.report.grid import MAX_METHODS_ACROSS
 from mvsub.report.oracles import best_grid_point
@@ -178,6 +178,8 @@ def _checked(cells: Sequence[Cell], options: Options) -> list[Cell]:
     if not kept:
         raise ValueError("No run meets all the conditions of --where at once.")
     for metric in options.metrics:
+        if metric in ON_REQUEST and all(cell.first.version == 1 for cell in kept):
+            raise ValueError(f"Records of format 1 kept no {metric}. Run their command again.")
         _require(metric, metrics_of(kept), "score")
     if options.against:
         names = [cell.texts["method"] for cell in kept]

@@ -58,7 +58,7 @@ def with_complete_runs(cells: Sequence[Cell]) -> list[Cell]:
     """
     fillings: dict[str, dict[str, dict[str, Any]]] = {}
     for cell in cells:
-        if cell.value("mask.rate"):
+        if cell.value("mask.rate") and cell.started:
             filling = {
                 key: item for key, item in cell.settings.items() if group_of(key) == "impute"
             }

@@ -76,8 +76,9 @@ def _column(entries: Sequence[Entry], plain: bool) -> list[Text]:
     marks = [
         BEST_MARK * (plain and entry.bold) + entry.marks.replace("(", " (") for entry in entries
     ]
-    leads = [cell_len(re.split("[.±]", entry.text)[0]) for entry in entries]
-    lead = max(leads)
+    wholes = [re.split("[.±]", entry.text)[0] for entry in entries]
+    lead = max((len(whole) for whole in wholes if not whole.isalpha()), default=0)
+    leads = list(map(cell_len, wholes))
     texts = [
         Text.assemble(" " * (lead - own), (entry.text, _style(entry)), mark)
         for entry, own, mark in zip(entries, leads, marks, strict=True)

@@ -22,6 +22,7 @@ from mvsub.runs.record import Points, Sketch
 
 MAX_ACROSS = 5
 MAX_LEGEND_CLASSES = 20
+_TIE_SPREAD = 0.06
 _UNLABELLED_COLOUR = (0.75, 0.75, 0.75, 1.0)
 
 
@@ -74,9 +75,12 @@ def tsne_map(X: NDArray[np.float64], perplexity: float) -> NDArray[np.float64]:
 
     if len(X) < 4 or not np.ptp(X, axis=0).any():
         return np.zeros((len(X), 2))
-    # From a random start, samples with equal features spread out, and each one's colour shows.
     options = {"init": "random", "random_state": 0, "max_iter": 500}
-    return TSNE(perplexity=min(perplexity, (len(X) - 1) / 3), **options).fit_transform(X)
+    Y = TSNE(perplexity=min(perplexity, (len(X) - 1) / 3), **options).fit_transform(X)
+    # A graph whose components are its clusters gives each one point, which would hide its errors.
+    _, group, sizes = np.unique(X.round(3), axis=0, return_inverse=True, return_counts=True)
+    spread = _TIE_SPREAD * np.ptp(Y, axis=0) * np.sqrt((sizes[group.ravel(), None] - 1) / len(X))
+    return Y + spread * np.random.default_rng(0).normal(size=Y.shape)
 
 
 def _panels(naming: Naming, problem: list[Cell]) -> list[_Panel]:
