@@ -281,6 +281,13 @@ def test_steps_that_all_runs_of_a_method_share_go_to_the_notes():
     assert "Mine (ours, tuned)" in by_method(records)
 
 
+def test_a_chosen_preprocessing_is_a_note_until_its_method_runs_with_another():
+    records = cell("a", [0.5], {"preprocess": "unit"}, changed=["preprocess"]) + cell("b", [0.6])
+    assert list(by_method(records)) == ["A", "B"]
+    assert table_of(records).notes == ["With unit length: A."]
+    assert list(by_method(records + cell("a", [0.7]))) == ["A (preprocess=unit)", "A", "B"]
+
+
 def test_no_label_names_a_fill_where_nothing_is_missing():
     records = cell("a", [0.9])
     for impute in ("mean", "regression"):

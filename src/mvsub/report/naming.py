@@ -15,7 +15,7 @@ ORACLE_MARK = "†"
 IMPORTED_MARK = "§"
 ROLE_RANKS = {"paper": 0, "variant": 1, "control": 2, "ours": 3, "user": 4}
 # What is done around a method. A label tells it only where that separates the method's runs.
-STEPS = ("impute", "tune")
+STEPS = ("preprocess", "impute", "tune")
 # Settings that a reader does not care about unless nothing else separates two cells.
 LAST_RESORT = ("views", "threads", "tune.oracle", "role", "task", "data", "code", "cell")
 
@@ -83,6 +83,7 @@ class Naming:
     def unlabelled(self, cell: Cell) -> list[str]:
         """The steps around a cell's method that neither its label nor an axis tells."""
         sentences = {
+            "preprocess": f"With {self.heading(cell, 'preprocess', starts=False)}",
             "impute": f"Missing views get the {cell.value('impute')} fill",
             "tune": "Tuned on a grid, without test labels",
         }
@@ -94,7 +95,9 @@ class Naming:
         ]
 
     def _has_step(self, cell: Cell, step: str) -> bool:
-        return cell.value(step) not in (None, "none") and step not in self.keys
+        # A method's default preprocessing is a part of it.
+        is_set = step in cell.changed if step == "preprocess" else cell.value(step) != "none"
+        return is_set and step in cell.settings and step not in self.keys
 
     def _find_mixed_steps(self) -> set[tuple[Hashable, str]]:
         """The methods and steps for which some runs differ. Complete data need no fill."""
@@ -164,8 +167,11 @@ class Naming:
         steps = []
         if cell.value("view") is not None and not {"view", "views"} & {*self.keys}:
             steps.append(cell.texts["view"])
-        for step in ["impute"] if "grid point" in cell.oracles else STEPS:
-            if self._has_step(cell, step) and (_method_id(cell), step) in self._mixed_steps:
+        for step in STEPS:
+            is_told = self._has_step(cell, step) and (_method_id(cell), step) in self._mixed_steps
+            if is_told and step == "preprocess":
+                steps.append(_assignment(cell, step))
+            elif is_told and not (step == "tune" and "grid point" in cell.oracles):
                 steps.append(self.heading(cell, step, starts=False))
         steps += ["best grid point"] * ("grid point" in cell.oracles)
         return steps + ["audit: sorted by class"] * (cell.is_audit and "order" not in self.keys)
