@@ -1,15 +1,14 @@
 """GMC: graph-based multi-view clustering."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
-from sklearn.exceptions import ConvergenceWarning
 
 from mvsub.methods.by_kind import standardised_samples
 from mvsub.methods.clustering.base import Clusterer
+from mvsub.methods.clustering.components import component_labels
 from mvsub.methods.mlan_core import lowest_eigenpairs
 from mvsub.methods.parameters import Count, Positive, Seed, estimator
 from mvsub.methods.views import Views
@@ -23,7 +22,6 @@ from mvsub.numerics.graphs import (
 )
 from mvsub.numerics.iteration import Trace, iterate
 from mvsub.numerics.proximal import project_rows_to_simplex
-from mvsub.numerics.spectral import spectral_clustering
 from mvsub.numerics.weights import root_weights
 
 
@@ -150,13 +148,4 @@ class GMC(Clusterer):
         state = start(standardised_samples(views), self.n_neighbors, self.n_clusters)
         self._keep_trace(solve(state, self.lam, self.max_iter))
         self.view_weights_, self.affinity_ = state.w / state.w.sum(), state.graph
-        found, components = connected_components(self.affinity_, directed=False)
-        if found == self.n_clusters:
-            return components
-        warnings.warn(
-            f"GMC's graph has {found} connected components instead of {self.n_clusters}, so "
-            "spectral clustering divides it. Try another n_neighbors, or a higher max_iter.",
-            ConvergenceWarning,
-            stacklevel=3,
-        )
-        return spectral_clustering(self.affinity_, self.n_clusters, rng)
+        return component_labels(self.affinity_, self.n_clusters, rng, "GMC")

@@ -1,19 +1,17 @@
 """MLAN for clustering."""
 
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
-from sklearn.exceptions import ConvergenceWarning
 
 from mvsub.methods import mlan_core
 from mvsub.methods.clustering.base import Clusterer
+from mvsub.methods.clustering.components import component_labels
 from mvsub.methods.parameters import Count, Positive, Seed, estimator
 from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Indices
 from mvsub.numerics.iteration import Trace, iterate
-from mvsub.numerics.spectral import spectral_clustering
 
 
 def solve(state: mlan_core.State, lam: float, max_iter: int) -> Trace:
@@ -75,13 +73,4 @@ class MLANClustering(Clusterer):
         state = mlan_core.start(views.matrices, self.n_neighbors, self.n_clusters)
         self._keep_trace(solve(state, self.lam, self.max_iter))
         self.view_weights_, self.affinity_ = state.view_shares, state.graph
-        found, components = connected_components(self.affinity_, directed=False)
-        if found == self.n_clusters:
-            return components
-        warnings.warn(
-            f"MLAN's graph has {found} connected components instead of {self.n_clusters}, so "
-            "spectral clustering divides it. Try another n_neighbors, or a higher max_iter.",
-            ConvergenceWarning,
-            stacklevel=3,
-        )
-        return spectral_clustering(self.affinity_, self.n_clusters, rng)
+        return component_labels(self.affinity_, self.n_clusters, rng, "MLAN")

@@ -106,7 +106,7 @@ class TSVDMSC(Clusterer):
 
     Args:
         n_clusters: The number of clusters.
-        lam: λ, the weight of the errors.
+        lam: λ, the weight of the errors. The default suits text; uncentred features may need 0.2.
         max_iter: The most iterations.
         tol: Stop when both constraints hold to this relative error.
         dtype: The solver's precision.
