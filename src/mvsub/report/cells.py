@@ -155,7 +155,7 @@ def _with_newest_titles(cells: list[Cell]) -> list[Cell]:
 
 def _with_distinct_titles(cells: list[Cell]) -> list[Cell]:
     """Tell files that share a title apart, by the fewest folders that it takes."""
-    titles = {}
+    titles: dict[tuple[str, str], str] = {}
     for title, found in group_by(cells, lambda cell: cell.title("dataset")).items():
         paths = {cell.path: PurePath(cell.path).parts for cell in found if cell.path}
         is_shared = len({cell.path for cell in found}) > 1
