@@ -93,7 +93,7 @@ def discretise(U: Array) -> Indices:
     """Yu and Shi's rotation of an embedding whose rows are samples."""
     U = unit(U.T).T
     n, k = U.shape
-    T = np.zeros((k, k))
+    T: Array = np.zeros((k, k))
     T[:, 0] = U[round(n / 2) - 1]
     for j in range(1, k):
         T[:, j] = U[np.abs(U @ T).sum(axis=1).argmin()]

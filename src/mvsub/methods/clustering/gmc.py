@@ -50,7 +50,7 @@ def start(Xs: Sequence[Matrix], K: int, n_clusters: int) -> State:
     """S_v is view v's adaptive graph, U their mean, and F its embedding."""
     e, neighbours = map(np.array, zip(*(nearest_neighbours(X, K + 1) for X in Xs), strict=True))
     V, n, _ = e.shape
-    candidates = np.sort(np.hstack(neighbours), axis=1)
+    candidates = np.sort(np.concatenate(neighbours, axis=1), axis=1)
     offsets = n * np.arange(n)[:, None]  # they make one search serve all rows
     places = np.searchsorted((candidates + offsets).ravel(), neighbours + offsets) % (V * (K + 1))
     S, U = np.zeros((V, *candidates.shape)), np.zeros(candidates.shape)

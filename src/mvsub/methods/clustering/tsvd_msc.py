@@ -89,7 +89,8 @@ def step(state: State, lam: float) -> dict[str, float]:
     state.w *= state.mu / next_mu
     state.mu = next_mu
     norm = np.linalg.norm
-    return {"residual": max(norm(state.R - state.E) / norm(state.X), norm(gap) / (norm(z) or 1))}
+    errors = norm(state.R - state.E) / norm(state.X), norm(gap) / (norm(z) or 1)
+    return {"residual": float(max(errors))}
 
 
 @estimator
