@@ -9,5 +9,6 @@ mu: 1.0e-5         # first penalty μ
 rho: 1.2           # growth of μ per iteration
 max_iter: 200
 tol: 1.0e-6        # on the largest residual entry
+dtype: auto        # float32 for large data of about unit length, else float64
 grid:
   lam1: [0.01, 0.1, 1.0]

@@ -41,6 +41,8 @@ MOVED: dict[str, tuple[str, ...]] = {
     "mvsub.methods.recognition.auto_selection": ("mvsub.methods.recognition.auto.selection",),
     "mvsub.methods.recognition.auto_synthesis": ("mvsub.methods.recognition.auto.synthesis",),
     "mvsub.methods.recognition.auto_vote": ("mvsub.methods.recognition.auto.vote",),
+    "mvsub.methods.recognition.lrcs": ("mvsub.methods.recognition.lrcs_solver",),
+    "mvsub.methods.recognition.rmsl": ("mvsub.methods.recognition.rmsl_solver",),
     "mvsub.numerics.concatenation": ("mvsub.kinds",),
     "mvsub.report.figures.scores": ("mvsub.report.figures.timing",),
     "mvsub.report.measured": ("mvsub.report.notes",),

@@ -3,6 +3,7 @@ import pytest
 
 from literal.operators import colshrink, soft, svt
 from mvsub.numerics.proximal import (
+    clip_columns,
     project_rows_to_simplex,
     shrink_columns,
     singular_value_threshold,
@@ -53,3 +54,18 @@ def test_simplex_projection_is_feasible_and_optimal(scale):
     np.testing.assert_allclose(S.sum(axis=1), 1)
     # No vertex of the simplex lies further along A − S than S does.
     np.testing.assert_allclose((A - S).max(axis=1), np.sum((A - S) * S, axis=1), atol=1e-10)
+
+
+def test_clipping_leaves_what_shrinking_takes_even_far_below_rounding():
+    A = np.random.default_rng(0).normal(size=(5, 9)) * np.arange(9)
+    np.testing.assert_allclose(clip_columns(A, 6), A - shrink_columns(A, 6), atol=1e-12)
+    np.testing.assert_allclose(np.linalg.norm(clip_columns(A, 1e-30)[:, 1:], axis=0), 1e-30)
+
+
+@pytest.mark.parametrize("t", [0.5, 1e-5])
+def test_single_precision_thresholds_singular_values_that_its_gram_matrix_would_lose(t):
+    U, _, Vt = np.linalg.svd(np.random.default_rng(0).normal(size=(30, 8)), full_matrices=False)
+    sigma = np.logspace(0, -7, 8)
+    found = singular_value_threshold(((U * sigma) @ Vt).astype(np.float32), t)
+    assert found.dtype == np.float32
+    np.testing.assert_allclose(found, (U * np.maximum(sigma - t, 0)) @ Vt, atol=2e-6)

@@ -6,6 +6,7 @@ Unlike a `ThinProduct`, such a matrix has a norm bound that costs no matrix prod
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from mvsub.numerics.arrays import Array, Indices
 
@@ -22,8 +23,8 @@ class Factored:
     n_bases: int = 1
 
     @classmethod
-    def zeros(cls, n_rows: int, n_columns: int) -> "Factored":
-        return cls(np.zeros((n_rows, 0)), np.zeros((0, n_columns)), n_bases=0)
+    def zeros(cls, n_rows: int, n_columns: int, dtype: DTypeLike = np.float64) -> "Factored":
+        return cls(np.zeros((n_rows, 0), dtype), np.zeros((0, n_columns), dtype), n_bases=0)
 
     def dense(self) -> Array:
         return self.right if self.left is None else self.left @ self.right

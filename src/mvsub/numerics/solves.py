@@ -14,7 +14,7 @@ def inverse_positive(S: Array) -> Array:
     With many right-hand sides, one product with it is faster than two triangular solves.
     """
     factor_inverse, _ = linalg.lapack.dtrtri(np.linalg.cholesky(S), lower=True)
-    return factor_inverse.T @ factor_inverse
+    return (factor_inverse.T @ factor_inverse).astype(S.dtype, copy=False)
 
 
 def shifted_gram(B: Array, shift: float = 1.0) -> Array:
@@ -44,9 +44,9 @@ def woodbury_solve(B: Array, R: Array, shift: float = 1.0) -> Array:
 def solve_low_rank_update(F: Array, S: Array, R: Array, shift: float) -> Array:
     """(FSFᵀ + shift·I)⁻¹R for a positive semidefinite S, which need not be invertible."""
     if F.shape[1] >= F.shape[0]:
-        return np.linalg.solve(F @ S @ F.T + shift * np.eye(len(F)), R)
-    FS = F @ S
-    return (R - FS @ np.linalg.solve(F.T @ FS + shift * np.eye(len(S)), F.T @ R)) / shift
+        return np.linalg.solve(F @ S @ F.T + shift * np.eye(len(F), dtype=F.dtype), R)
+    system = (F.T @ F) @ S + shift * np.eye(len(S), dtype=F.dtype)
+    return (R - F @ (S @ np.linalg.solve(system, F.T @ R))) / shift
 
 
 def proximal_least_squares(B: Array, T: Array, Z0: Array, shift: float = 1.0) -> Array:

@@ -14,7 +14,7 @@ _WELL_CONDITIONED = 1e-4
 def column_signs(U: Array) -> Array:
     """The ±1 per column that makes its entry of largest magnitude positive."""
     peaks = U[np.abs(U).argmax(axis=0), np.arange(U.shape[1])]
-    return np.where(peaks < 0, -1.0, 1.0)
+    return np.where(peaks < 0, -1, 1).astype(np.result_type(U, np.float32))
 
 
 def polar(A: Array) -> Array:

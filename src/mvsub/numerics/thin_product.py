@@ -44,12 +44,15 @@ class ThinProduct:
         return (A @ self.left) @ self.right
 
 
-def threshold_product(B: ThinProduct, t: float, right_gram: Array | None = None) -> ThinProduct:
+def threshold_product(
+    B: ThinProduct, t: float, right_gram: Array | None = None, gram_limit: float = _GRAM_THRESHOLD
+) -> ThinProduct:
     """Singular value thresholding of B at t, in O((m + n)k²). Pass right·rightᵀ if it is known.
 
     With left = Q₁T₁ and rightᵀ = Q₂T₂, B has the singular values of the small core T₁T₂ᵀ = uΣwᵀ,
     and the singular vectors U = left·T₂ᵀwΣ⁻¹ and Vᵀ = Σ⁻¹uᵀT₁·right, so Q₁ and Q₂ are not needed.
-    The left factor of the result is U.
+    The left factor of the result is U. Gram matrices stand in for QR and SVD down to a threshold of
+    `gram_limit`·‖B‖, at an error of about ε‖B‖²/t.
     """
     left_gram = B.left.T @ B.left
     right_gram = B.right @ B.right.T if right_gram is None else right_gram
@@ -58,7 +61,7 @@ def threshold_product(B: ThinProduct, t: float, right_gram: Array | None = None)
         raise FloatingPointError("cannot threshold the singular values of a non-finite matrix")
     if size <= t:
         return ThinProduct.zeros(len(B.left), B.right.shape[1])
-    precise = t < _GRAM_THRESHOLD * size
+    precise = t < gram_limit * size
     T1, T2 = _gram_root(B.left, left_gram, precise), _gram_root(B.right.T, right_gram, precise)
     u, sigma, w = _triplets_above(T1 @ T2.T, t, precise)
     Ut = (w / sigma).T @ T2 @ B.left.T
@@ -102,6 +105,10 @@ def _triplets_above(core: Array, t: float, precise: bool) -> tuple[Array, Array,
     # t²I − gram is positive definite exactly when there are none, which is quick to test.
     if linalg.lapack.dpotrf(t * t * np.eye(len(gram)) - gram)[1] == 0:
         squares, u = np.zeros(0), gram[:, :0]
+    elif np.count_nonzero(gram.diagonal() > t * t) > len(gram) / 2:
+        # Most directions are likely to survive, and then solving for a subset is slower.
+        squares, u = np.linalg.eigh(gram)
+        squares, u = squares[squares > t * t], u[:, squares > t * t]
     else:
         squares, u = linalg.eigh(gram, subset_by_value=(t * t, np.inf), check_finite=False)
     sigma = np.sqrt(squares)

@@ -5,7 +5,7 @@ import pytest
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 
-from mvsub.methods.recognition import clrs_solver, latlrr, lrcs, rmsl
+from mvsub.methods.recognition import clrs_solver, latlrr, lrcs, lrcs_solver, rmsl, rmsl_solver
 from mvsub.methods.recognition.clrs import CLRS
 from mvsub.methods.recognition.fisherfaces import Fisherfaces
 from mvsub.methods.recognition.lpp import LPP
@@ -15,7 +15,7 @@ METHODS = [
     LPP(),
     Fisherfaces(),
     latlrr.LatLRR(),
-    lrcs.LRCS(),
+    lrcs.LRCS(rho=2.0, max_iter=50),  # reaches the largest μ, as the default does in 200
     rmsl.RMSL(random_state=0),
     CLRS(random_state=0),
     CLRS(low_rank=False, random_state=0),
@@ -65,8 +65,8 @@ def test_awkward_input_gives_finite_features(method, case):
     ("module", "operator", "method"),
     [
         (latlrr, "soft_threshold", latlrr.LatLRR(mu=1.0, lam=1e-3)),
-        (lrcs, "shrink_columns", lrcs.LRCS(n_components=4)),
-        (rmsl, "soft_threshold", rmsl.RMSL(n_components=4, random_state=0)),
+        (lrcs_solver, "clip_columns", lrcs.LRCS(n_components=4)),
+        (rmsl_solver, "soft_threshold", rmsl.RMSL(n_components=4, random_state=0)),
         (clrs_solver, "shrink_columns", CLRS(n_components=4, random_state=0)),
     ],
 )

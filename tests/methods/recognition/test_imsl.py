@@ -58,8 +58,16 @@ def test_stable_variant_equals_the_literal_one_at_other_settings(params):
 @pytest.mark.parametrize("n_features", [20, 80])
 @pytest.mark.parametrize("mu", [1e-6, 1.0])
 def test_first_iterations_equal_the_literal_ones(mu, n_features):
-    model, run = both_solvers(IMSL, incomplete(n_features=n_features), mu=mu, max_iter=3)
+    model, run = both_solvers(IMSL, incomplete(n_features=n_features), mu=mu, max_iter=2)
     assert_same_path(model, run, 1e-6)
+
+
+# As printed, IMSL amplifies rounding errors from one iteration to the next. A larger ridge slows
+# that, so that the same updates can be followed until every threshold has acted.
+def test_later_iterations_equal_the_literal_ones_under_a_ridge_that_damps_rounding():
+    model, run = both_solvers(IMSL, incomplete(5), mu=5.0, ridge=1.0, max_iter=8)
+    assert run.active == {"J_c", "J_v", "K", "E"}
+    assert_same_path(model, run, 1e-7)
 
 
 def test_stable_variant_damps_a_perturbation():

@@ -25,6 +25,14 @@ def test_it_equals_the_literal_version(n_features, prepare, lam):
     np.testing.assert_allclose(fitted.history_["residual"], residuals, atol=1e-9)
 
 
+def test_probing_a_few_columns_changes_no_iterate():
+    X, y, _ = unpaired(n_features=12, per_cell=12)
+    fitted = LatLRR(lam=0.2).fit(X, y)
+    features, residuals = latlrr(X.T, 1000, 0.2)
+    np.testing.assert_allclose(fitted.components_, features, atol=1e-9)
+    assert np.all(fitted.history_["residual"] <= np.add(residuals, 1e-9))
+
+
 def test_input_on_its_principal_axes_needs_no_rotation():
     X = on_principal_axes(unpaired()[0]).T
     U, sigma, R = decompose(X)

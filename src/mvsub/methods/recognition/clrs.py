@@ -12,6 +12,7 @@ from mvsub.methods.parameters import AboveOne, Count, NonNegative, Positive, See
 from mvsub.methods.recognition.base import Recognizer
 from mvsub.methods.recognition.clrs_solver import random_start, solve_clrs
 from mvsub.methods.recognition.ordering import sort_by_view, split_by_view
+from mvsub.methods.recognition.scale import warn_of_scale
 from mvsub.numerics.arrays import Array, Indices
 
 
@@ -44,6 +45,7 @@ class CLRS(Recognizer):
         return 8 * (10 * n_samples**2 + 12 * n_samples * widths[0])
 
     def _fit(self, X: Array, labels: Indices, views: Indices) -> None:
+        warn_of_scale(self, X)
         X, labels, views = sort_by_view(X, labels, views)
         Xs, p = split_by_view(X, views), min(self.n_components, X.shape[1])
         P, trace = solve_clrs(

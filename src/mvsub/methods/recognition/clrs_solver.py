@@ -10,11 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from mvsub.methods.recognition.clrs_threshold import HiddenRows, coded_threshold
+from mvsub.methods.recognition.view_ridge import ViewRidge
 from mvsub.numerics.arrays import Array, Indices, max_abs
 from mvsub.numerics.iteration import Trace, iterate
 from mvsub.numerics.partitions import Partition
 from mvsub.numerics.proximal import shrink_columns, soft_threshold
-from mvsub.numerics.solves import proximal_least_squares, woodbury_solver
+from mvsub.numerics.solves import inverse_positive, shifted_gram
 from mvsub.numerics.subspaces import left_singular_basis, truncated_svd
 
 _MU_MAX = 1e7
@@ -26,8 +27,9 @@ class Data:
     """X = UΣRᵀ and the classes."""
 
     def __init__(self, Xs: list[Array], labels: Indices) -> None:
-        self.U, self.sigma, self.R = truncated_svd(np.hstack(Xs))
-        self.XR, self.classes = self.U * self.sigma, Partition(labels)
+        self.X, self.classes = np.hstack(Xs), Partition(labels)
+        self.U, self.sigma, self.R = truncated_svd(self.X)
+        self.XR = self.U * self.sigma
 
     def eigenparts(self, Z: Array) -> tuple[Array, Array, Array]:
         """Z split over the eigenspaces of M: the mean column, between and within the classes."""
@@ -36,14 +38,20 @@ class Data:
 
 
 class View:
-    """The iterates of one view. `anchor` is J_v − F_v/μ; it, Z and F are in the basis R."""
+    """The iterates of one view. `anchor` is J_v − F_v/μ; it, Z and F are in the basis R.
 
-    def __init__(self, data: Data, X: Array, start: Sequence[Array], mu: float) -> None:
+    The first iteration overwrites Z and F before it reads them.
+    """
+
+    Z: Array
+    F: Array
+
+    def __init__(self, data: Data, X: Array, start: Sequence[Array], PtX: Array, mu: float) -> None:
         Z, F, self.P, self.G, self.Y, self.E, self.Q = start
-        self.X, self.ridge, self.projected = X, woodbury_solver(X.T), self.P.T @ X
-        self.Z, self.F = data.R.T @ Z, data.R.T @ F
+        self.ridge, self.projected = ViewRidge(X), self.P.T @ X
+        self.CZ, F = PtX @ Z, F / mu
         # Only the random F_v reaches outside the row space, so only this J_v is needed in full.
-        anchor = coded_threshold(Z + F / mu, 1 / mu)[0] - F / mu
+        anchor = coded_threshold(Z + F, 1 / mu)[0] - F
         self.anchor = data.R.T @ anchor
         self.hidden = HiddenRows(0, anchor, self.anchor)
 
@@ -69,25 +77,26 @@ def random_start(
 
 def update_J(v: View, mu: float) -> None:
     """J_v = svt′(Z_v + F_v/μ, 1/μ)."""
-    J, v.hidden = coded_threshold(v.Z + v.F / mu, 1 / mu, v.hidden)
-    v.anchor = J - v.F / mu
+    shift = v.F / mu
+    J, v.hidden = coded_threshold(v.Z + shift, 1 / mu, v.hidden)
+    v.anchor = J - shift
 
 
-def update_view(v: View, P: Array, C: Array, lam: float, mu: float) -> None:
-    """With C = PᵀX, these in turn and then the view's multipliers:
+def update_view(v: View, P: Array, C: Array, inverse: Array, lam: float, mu: float) -> None:
+    """With C = PᵀX and `inverse` = (CCᵀ + I)⁻¹, these in turn and then the view's multipliers:
 
     Z_v = (CᵀC + I)⁻¹[Cᵀ(P_vᵀX_v − E_v + Q_v/μ) + J_v − F_v/μ]
     E_v = colshrink(P_vᵀX_v − CZ_v + Q_v/μ, λ/μ)
     G_v = soft(P_v − P + Y_v/μ, λ/μ)
     P_v = (X_vX_vᵀ + I)⁻¹[X_v(CZ_v − E_v − Q_v/μ)ᵀ + P + G_v − Y_v/μ]
     """
-    Z = proximal_least_squares(C, v.projected - v.E + v.Q / mu, v.anchor)
-    CZ = C @ Z
+    target = v.projected - v.E + v.Q / mu
+    D = inverse @ (target - C @ v.anchor)  # Z_v = anchor + CᵀD
+    CZ = target - D
     v.E = shrink_columns(v.projected - CZ + v.Q / mu, lam / mu)
     v.G = soft_threshold(v.P - P + v.Y / mu, lam / mu)
-    v.P = v.ridge(v.X @ (CZ - v.E - v.Q / mu).T + P + v.G - v.Y / mu)
-    v.projected = v.P.T @ v.X
-    v.F = mu * (Z - v.anchor)
+    v.P, v.projected = v.ridge.solve(CZ - v.E - v.Q / mu, P + v.G - v.Y / mu)
+    v.F = C.T @ (mu * D)
     v.Q = v.Q + mu * (v.projected - CZ - v.E)
     v.Y = v.Y + mu * (v.P - P - v.G)
 
@@ -101,8 +110,9 @@ def update_Z(data: Data, views: list[View], C: Array, gamma: float) -> None:
     a, W = np.linalg.eigh(C @ C.T)
     a, C = np.maximum(a, 0)[:, None], W.T @ C
     parts = zip(_M_EIGENVALUES, data.eigenparts(C @ Omega), strict=True)
-    Z = Omega - C.T @ sum(gamma * b / (1 + gamma * a * b) * part for b, part in parts)
-    ends = np.cumsum([v.X.shape[1] for v in views])
+    CZM = sum(b / (1 + gamma * a * b) * part for b, part in parts)
+    Z = Omega - C.T @ (gamma * CZM)
+    ends = np.cumsum([v.anchor.shape[1] for v in views])
     for v, Z_v in zip(views, np.hsplit(Z, ends[:-1]), strict=True):
         v.Z = Z_v
 
@@ -116,21 +126,22 @@ def update_P(data: Data, s: State, low_rank: bool, gamma: float, mu: float) -> A
     B = mu * s.K + s.R + sum(mu * (v.P - v.G) - v.Y for v in s.views)
     B += data.XR @ sum(v.Z @ (v.Q + mu * (v.projected - v.E)).T for v in s.views)
     Z = np.hstack([v.Z for v in s.views])
-    sums, total = data.classes.sums(Z), Z.sum(axis=1)
+    sums = data.classes.sums(Z)
+    total = sums.sum(axis=1)
     between = 2 * (sums / data.classes.sizes) @ sums.T - np.outer(total, total) / Z.shape[1]
     T = (gamma * between + (1e-3 * gamma + mu) * (Z @ Z.T)) * np.outer(data.sigma, data.sigma)
     shift, inside = mu * (1 + low_rank + len(s.views) ** 2), data.U.T @ B
     # Outside the column space of X, T is the multiple `shift` of the identity.
-    solution = data.U @ np.linalg.solve(T + shift * np.eye(len(T)), inside)
+    T[np.diag_indices_from(T)] += shift
+    solution = data.U @ np.linalg.solve(T, inside)
     if len(T) < len(B):
         solution += (B - data.U @ inside) / shift
     return left_singular_basis(solution)
 
 
-def largest_residual(data: Data, s: State) -> float:
+def largest_residual(s: State) -> float:
     """The largest entry of P_vᵀX_v − PᵀXZ_v − E_v and P_v − P − G_v over the views."""
-    C = s.P.T @ data.XR
-    gaps = [gap for v in s.views for gap in (v.projected - C @ v.Z - v.E, v.P - s.P - v.G)]
+    gaps = [gap for v in s.views for gap in (v.projected - v.CZ - v.E, v.P - s.P - v.G)]
     return float(np.max([max_abs(gap) for gap in gaps]))
 
 
@@ -152,27 +163,31 @@ def solve_clrs(
     A step here therefore finishes the previous iteration and then updates P.
     """
     data, P = Data(Xs, labels), start[0]
-    views = [View(data, X_v, own, mu) for X_v, own in zip(Xs, start[1], strict=True)]
+    C, PtX = P.T @ data.XR, P.T @ data.X
+    views = [View(data, X_v, own, PtX, mu) for X_v, own in zip(Xs, start[1], strict=True)]
     s, done = State(P, np.zeros_like(P), np.zeros_like(P), views), 0
 
     def finish_iteration() -> None:
-        C = s.P.T @ data.XR
+        inverse = inverse_positive(shifted_gram(C))
         for v in views:
             if done > 1:
                 update_J(v, mu)
-            update_view(v, s.P, C, lam, mu)
+            update_view(v, s.P, C, inverse, lam, mu)
         update_Z(data, views, C, gamma)
         if low_rank:
             s.K = coded_threshold(s.P - s.R / mu, 1 / mu)[0]
             s.R = s.R + mu * (s.P - s.K)
 
     def step() -> dict[str, float]:
-        nonlocal P, mu, done
+        nonlocal P, C, mu, done
         if done > 0:
             finish_iteration()
             mu = min(rho * mu, _MU_MAX)
             s.P = update_P(data, s, low_rank, gamma, mu)
-        residual = largest_residual(data, s)
+            C = s.P.T @ data.XR
+            for v in views:
+                v.CZ = C @ v.Z
+        residual = largest_residual(s)
         if np.isfinite(residual):
             P, done = s.P, done + 1
         return {"residual": residual}

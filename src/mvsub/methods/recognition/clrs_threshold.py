@@ -8,6 +8,7 @@ at need only be known by theirs.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import linalg
 
 from mvsub.numerics.arrays import Array
 
@@ -32,11 +33,15 @@ def coded_threshold(
     if not kept.any():
         return np.zeros_like(A), HiddenRows(0, none, none)
     sigma = np.sqrt(squares[kept])
-    weights = np.append(np.full(len(sigma) - 1, -t), sigma[-1] - t)
-    above = V[:, -len(sigma) :]
-    J = (A @ above * (weights / sigma)) @ above.T
-    first = V[:, -1:].T
-    return J, HiddenRows(t * t, weights[-1] * first, np.vstack([t * first, t * V[:, ~kept].T, J]))
+    # All of them become −t, and the first then gains σ₁.
+    root, first = V[:, -len(sigma) :] * np.sqrt(t / sigma), V[:, -1:].T
+    if root.shape[1] * (4 * len(A) - len(root)) < 2 * A.size:
+        J = (A @ first.T) @ first - (A @ root) @ root.T
+    else:
+        J = A @ (first.T @ first - root @ root.T)
+    return J, HiddenRows(
+        t * t, (sigma[-1] - t) * first, np.vstack([t * first, t * V[:, ~kept].T, J])
+    )
 
 
 def _eigenpairs(A: Array, hidden: HiddenRows, t: float) -> tuple[Array, Array]:
@@ -48,7 +53,7 @@ def _eigenpairs(A: Array, hidden: HiddenRows, t: float) -> tuple[Array, Array]:
     plus, minus = np.vstack([A, hidden.plus]), hidden.minus
     basis = None
     if hidden.level > t * t and len(plus) + len(minus) < 0.7 * A.shape[1]:
-        basis, T = np.linalg.qr(np.vstack([plus, minus]).T)
+        basis, T = linalg.qr(np.vstack([plus, minus]).T, mode="economic", check_finite=False)
         plus, minus = np.vsplit(T.T, [len(plus)])
-    squares, V = np.linalg.eigh(plus.T @ plus - minus.T @ minus)
+    squares, V = linalg.eigh(plus.T @ plus - minus.T @ minus, driver="evd", check_finite=False)
     return squares + hidden.level, V if basis is None else basis @ V

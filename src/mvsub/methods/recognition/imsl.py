@@ -12,6 +12,7 @@ from mvsub.methods.recognition.base import Recognizer
 from mvsub.methods.recognition.imsl_graphs import class_graph, view_graph
 from mvsub.methods.recognition.imsl_solver import Problem, initial_state, step
 from mvsub.methods.recognition.imsl_targets import learn_targets
+from mvsub.methods.recognition.scale import Precision, warn_of_scale, working_dtype
 from mvsub.numerics.arrays import Array, Indices
 from mvsub.numerics.iteration import iterate, residual_below
 from mvsub.numerics.subspaces import polar, truncated_svd
@@ -41,6 +42,7 @@ class IMSL(Recognizer):
     dual : False fixes Z_v at zero.
     keep_path : keep every iteration's P, for `staged_transform`.
     random_state : seeds the start of P.
+    dtype : the precision of the iterates; "auto" is single for large data of about unit length.
 
     Attributes
     ----------
@@ -63,6 +65,7 @@ class IMSL(Recognizer):
     dual: bool = True
     keep_path: bool = False
     random_state: Seed = None
+    dtype: Precision = "auto"
 
     _proximal: ClassVar[bool] = False
 
@@ -80,9 +83,10 @@ class IMSL(Recognizer):
     def _fit(self, X: Array, labels: Indices, views: Indices) -> None:
         order = _canonical_order(X, labels, views)
         X, labels, views = self._fit_prepare(X[order]), labels[order], views[order]
+        warn_of_scale(self, X)
         V, sigma, U = truncated_svd(X)
         problem = self._problem(X, labels, views, sigma, V)
-        state = initial_state(problem, self._start(problem, U), self.mu)
+        state = initial_state(problem, self._start(problem, U).astype(problem.Y.dtype), self.mu)
         path = [state.P]
 
         def advance() -> dict[str, float]:
@@ -103,13 +107,14 @@ class IMSL(Recognizer):
         graphs = [class_graph(X, labels, self.class_neighbors)]
         if self.dual:
             graphs.append(view_graph(X, labels, views, self.view_neighbors))
+        dtype = working_dtype(self.dtype, X)
         return Problem(
-            sigma=sigma,
-            V=V,
+            sigma=sigma.astype(dtype),
+            V=V.astype(dtype),
             n_features=X.shape[1],
-            Y=Y,
-            inverse_gram=np.linalg.inv(Y @ Y.T + np.eye(len(Y))),
-            graphs=graphs,
+            Y=Y.astype(dtype),
+            inverse_gram=np.linalg.inv(Y @ Y.T + np.eye(len(Y))).astype(dtype),
+            graphs=[graph.astype(dtype) for graph in graphs],
             lam=self.lam,
             alpha=self.alpha,
             rho=self.rho,

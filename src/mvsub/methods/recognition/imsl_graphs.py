@@ -24,6 +24,13 @@ class BlockLaplacian:
     blocks: list[Blocks]
     triangle: Sparse
 
+    def astype(self, dtype: np.dtype) -> "BlockLaplacian":
+        blocks = [
+            Blocks(it.members, it.eigenvalues.astype(dtype), it.eigenvectors.astype(dtype))
+            for it in self.blocks
+        ]
+        return BlockLaplacian(blocks, self.triangle.astype(dtype))
+
     def solve(self, a: Array, b: Array, F: Array) -> Array:
         """The G whose row i solves gᵢ·(aᵢ·I + bᵢ·L) = fᵢ."""
         Gt = F.T.copy()

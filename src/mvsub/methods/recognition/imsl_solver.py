@@ -12,7 +12,7 @@ from mvsub.methods.recognition.imsl_graphs import BlockLaplacian
 from mvsub.numerics.arrays import Array, max_abs
 from mvsub.numerics.factored import Factored, share_left_factor
 from mvsub.numerics.proximal import singular_value_threshold, soft_threshold
-from mvsub.numerics.subspaces import polar
+from mvsub.numerics.subspaces import quick_polar
 
 MU_MAX = 1e6
 _COLUMNS_AT_ONCE = 16
@@ -69,15 +69,17 @@ class Projected:
 
     @classmethod
     def of(cls, A: Array) -> "Projected":
-        squares, W = np.linalg.eigh(A @ A.T)
+        double = A.astype(np.float64, copy=False)
+        squares, W = np.linalg.eigh(double @ double.T)
         s = np.sqrt(squares)
-        return cls(W, s, A.T @ (W / s))
+        return cls(*(M.astype(A.dtype, copy=False) for M in (W, s, double.T @ (W / s))))
 
 
 def initial_state(problem: Problem, P: Array, mu: float) -> State:
     """Everything but P starts at zero."""
     p, n = problem.Y.shape
-    zero, square, wide = Factored.zeros(len(P), n), np.zeros((p, p)), np.zeros((p, n))
+    zero = Factored.zeros(len(P), n, P.dtype)
+    square, wide = np.zeros((p, p), P.dtype), np.zeros((p, n), P.dtype)
     parts = [Part(zero, None, zero) for _ in problem.graphs]
     return State(P, parts, L=square, K=square, E=wide, Y1=wide, Y4=square, mu=mu, AZ_v=wide)
 
@@ -124,14 +126,18 @@ def update_P(problem: Problem, P: Array, Zs: list[Factored], T: Array) -> Array:
     Zs = share_left_factor(Zs)
     S = np.diag(problem.sigma) if Zs[0].left is None else problem.sigma[:, None] * Zs[0].left
     C = sum((Z.right for Z in Zs[1:]), Zs[0].right)
-    G, StS = C @ C.T, S.T @ S
+    # The system is nearly singular, so it is solved in double precision.
+    S, G = S.astype(np.float64, copy=False), (C @ C.T).astype(np.float64, copy=False)
+    StS = S.T @ S
     delta = problem.ridge * np.vdot(StS, G) / problem.n_features
     for sign, graph, Z in zip((1, -1), problem.graphs, Zs, strict=False):
         G += sign * 2 * problem.alpha * graph.quadratic_form(Z.right)
     system = G @ StS + delta * np.eye(len(G))
     if problem.proximal:
-        return polar(P + S @ np.linalg.solve(system, C @ T.T - G @ (S.T @ P)))
-    return polar(S @ np.linalg.solve(system, C @ T.T))
+        solution = P + S @ np.linalg.solve(system, C @ T.T - G @ (S.T @ P))
+    else:
+        solution = S @ np.linalg.solve(system, C @ T.T)
+    return quick_polar(solution, 1000 * float(np.finfo(P.dtype).eps)).astype(P.dtype, copy=False)
 
 
 def step(problem: Problem, state: State) -> tuple[State, dict[str, float]]:

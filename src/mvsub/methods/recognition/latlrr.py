@@ -11,16 +11,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy import sparse
 
 from mvsub.methods.parameters import AboveOne, Count, Positive, Seed, estimator
 from mvsub.methods.recognition.base import Recognizer
+from mvsub.methods.recognition.scale import Precision, warn_of_scale, working_dtype
 from mvsub.numerics.arrays import Array, Indices, max_abs
 from mvsub.numerics.iteration import Trace, iterate, residual_below
 from mvsub.numerics.proximal import singular_value_threshold, soft_threshold
 from mvsub.numerics.subspaces import truncated_svd
 
 _MU_MAX = 1e10
+_PROBED_COLUMNS = 32
 
 
 def decompose(X: Array) -> tuple[Array, Array, Array]:
@@ -37,25 +40,29 @@ def decompose(X: Array) -> tuple[Array, Array, Array]:
 class Data:
     """X = U·diag(σ)·Rᵀ = A·Rᵀ = U·B, with the sizes of the entries of U and R."""
 
-    def __init__(self, X: Array) -> None:
+    def __init__(self, X: Array, dtype: DTypeLike = np.float64) -> None:
         self.U, self.sigma, R = decompose(X)
-        self.Rt, A = np.ascontiguousarray(R.T), self.U * self.sigma
+        self.Rt, A = np.ascontiguousarray(R.T), (self.U * self.sigma).astype(dtype)
         self.A = sparse.csr_array(A) if np.count_nonzero(A) == len(self.sigma) else A
-        self.B = self.sigma[:, None] * self.Rt
-        self.X = self.A @ self.Rt
+        self.B = (self.sigma[:, None] * self.Rt).astype(dtype)
+        self.X = self.expand(self.sigma)
         self.U_peaks, self.R_peaks = np.abs(self.U).max(axis=0), np.abs(R).max(axis=0)
         self._U_squares, self._R_squares = self.U**2, R**2
 
-    def expand(self, diagonal: Array) -> Array:
-        """U·diag(diagonal)·Rᵀ."""
-        return self.A @ ((diagonal / self.sigma)[:, None] * self.Rt)
+    def expand(self, diagonal: Array, columns: Indices | slice = slice(None)) -> Array:
+        """These columns of U·diag(diagonal)·Rᵀ."""
+        right = (diagonal / self.sigma)[:, None] * self.Rt[:, columns]
+        return self.A @ right.astype(self.B.dtype, copy=False)
 
-    def largest_entry(self, diagonal: Array, floor: float) -> float:
-        """max(floor, largest entry of U·diag(diagonal)·Rᵀ), by Cauchy–Schwarz if that decides."""
-        sizes = np.abs(diagonal)
-        if (self._U_squares @ sizes).max() * (self._R_squares @ sizes).max() <= floor**2:
-            return floor
-        return max(floor, max_abs(self.expand(diagonal)))
+    def largest_entry(self, diagonal: Array, limit: float) -> float:
+        """The largest entry of U·diag(diagonal)·Rᵀ, or an estimate on the same side of `limit`.
+
+        The estimate is from below, on the longest columns. Cauchy–Schwarz bounds it from above.
+        """
+        longest = np.argsort(self._R_squares @ diagonal**2)[-_PROBED_COLUMNS:]
+        estimate, sizes = max_abs(self.expand(diagonal, longest)), np.abs(diagonal)
+        bound = np.sqrt((self._U_squares @ sizes).max() * (self._R_squares @ sizes).max())
+        return max_abs(self.expand(diagonal)) if estimate <= limit <= bound else estimate
 
 
 @dataclass(frozen=True)
@@ -83,7 +90,7 @@ class State:
 
 
 def step_diagonals(
-    data: Data, old: Diagonals, lam: float, mu: float
+    data: Data, old: Diagonals, lam: float, mu: float, tol: float
 ) -> tuple[Diagonals, float] | None:
     """`step_matrices` on the diagonals, or None if E would become non-zero."""
     sigma = data.sigma
@@ -96,20 +103,22 @@ def step_diagonals(
     Y1 = old.Y1 + mu * R1
     if data.largest_entry(Y1, lam) > lam:
         return None
-    residual = data.largest_entry(R1, max(max_abs(R2 * data.R_peaks), max_abs(R3 * data.U_peaks)))
+    residual = max(max_abs(R2 * data.R_peaks), max_abs(R3 * data.U_peaks))
+    residual = max(residual, data.largest_entry(R1, tol if residual < tol else 0))
     return Diagonals(Z, L, Y1, old.Y2 + mu * R2, old.Y3 + mu * R3), residual
 
 
 def as_matrices(data: Data, old: Diagonals, mu: float) -> State:
     """The matrices that the diagonals stand for."""
+    dtype = data.B.dtype
     return State(
-        Z=old.Z[:, None] * data.Rt,
-        L=data.U * old.L,
+        Z=(old.Z[:, None] * data.Rt).astype(dtype),
+        L=(data.U * old.L).astype(dtype),
         LB=data.expand(old.L * data.sigma),
         E=np.zeros_like(data.X),
         Y1=data.expand(old.Y1 / mu),
-        Y2=(old.Y2 / mu)[:, None] * data.Rt,
-        Y3=data.U * (old.Y3 / mu),
+        Y2=((old.Y2 / mu)[:, None] * data.Rt).astype(dtype),
+        Y3=(data.U * (old.Y3 / mu)).astype(dtype),
     )
 
 
@@ -121,7 +130,7 @@ def step_matrices(data: Data, s: State, lam: float, mu: float, next_mu: float) -
     L = [(X − AZ − E + Y₁/μ)Bᵀ + K − Y₃/μ](Σ² + I)⁻¹
     E = soft(X − AZ − LB + Y₁/μ, λ/μ)
     """
-    scale = 1 / (data.sigma**2 + 1)
+    scale = (1 / (data.sigma**2 + 1)).astype(s.Z.dtype)
     J = singular_value_threshold(s.Z + s.Y2, 1 / mu)
     K = singular_value_threshold(s.L + s.Y3, 1 / mu)
     target = data.X - s.E + s.Y1
@@ -140,17 +149,27 @@ def step_matrices(data: Data, s: State, lam: float, mu: float, next_mu: float) -
 
 
 def solve_latlrr(
-    X: Array, *, lam: float, mu: float, rho: float, max_iter: int, tol: float
+    X: Array,
+    *,
+    lam: float,
+    mu: float,
+    rho: float,
+    max_iter: int,
+    tol: float,
+    dtype: DTypeLike = np.float64,
 ) -> tuple[Array, Trace]:
-    """The d×d feature map of the last finite iterate, for X of shape d×n."""
-    data = Data(X)
+    """The d×d feature map of the last finite iterate, for X of shape d×n.
+
+    While E is zero, a `residual` above `tol` is an estimate from below.
+    """
+    data = Data(X, dtype)
     state: Diagonals | State = Diagonals(*np.zeros((5, len(data.sigma))))
     L = np.zeros_like(data.U)
 
     def advance(next_mu: float) -> tuple[Array, float]:
         nonlocal state
         if isinstance(state, Diagonals):
-            if stepped := step_diagonals(data, state, lam, mu):
+            if stepped := step_diagonals(data, state, lam, mu, tol):
                 state, residual = stepped
                 return data.U * state.L, residual
             state = as_matrices(data, state, mu)
@@ -181,6 +200,8 @@ class LatLRR(Recognizer):
         rho: The growth of μ per iteration.
         max_iter: The largest number of iterations.
         tol: The largest residual entry at which the solver stops.
+        dtype: The precision of the iterates; "auto" is single for large data of about unit length.
+        single_tol: Takes the place of `tol` in single precision, which cannot reach 1e-6.
     """
 
     lam: Positive = 0.4
@@ -189,17 +210,22 @@ class LatLRR(Recognizer):
     max_iter: Count = 1000
     tol: Positive = 1e-6
     random_state: Seed = None
+    dtype: Precision = "auto"
+    single_tol: Positive = 5e-3
 
     def memory_needed(self, n_samples: int, widths: Sequence[int]) -> float:
         return 8 * (widths[0] ** 2 + 22 * widths[0] * n_samples)
 
     def _fit(self, X: Array, labels: Indices, views: Indices) -> None:
+        warn_of_scale(self, X)
+        dtype = working_dtype(self.dtype, X)
         self.components_, trace = solve_latlrr(
             X.T,
             lam=self.lam,
             mu=self.mu,
             rho=self.rho,
             max_iter=self.max_iter,
-            tol=self.tol,
+            tol=self.single_tol if dtype == np.float32 else self.tol,
+            dtype=dtype,
         )
         self._keep_trace(trace)
