@@ -4,10 +4,11 @@ BIN := .venv/bin
 RUN := $(BIN)/mvsub-run
 PRESET = $(if $(REPEATS),repeats=$(REPEATS)) $(ARGS)
 PRESET_TARGETS := $(addprefix reproduce-,table1 table2 figure2 figure3 figure4 smcc auto)
+RAW_TARGETS := reproduce-table1-raw reproduce-table2-raw
 BENCHMARKS := benchmark benchmark-missing benchmark-two-views order-audit
 
 .DEFAULT_GOAL := help
-.PHONY: help install demo test test-lowest lint bench reproduce-ablation reproduce-dss-msc $(PRESET_TARGETS) $(BENCHMARKS)
+.PHONY: help install demo test test-lowest lint bench reproduce-ablation reproduce-walk reproduce-dss-msc $(PRESET_TARGETS) $(RAW_TARGETS) $(BENCHMARKS)
 
 help:
 	@echo "make demo                IMSL beside k-NN on embedded data; needs no download"
@@ -15,8 +16,9 @@ help:
 	@echo "make test | lint         the tests | ruff, mypy and the layers' import rules"
 	@echo "make test-lowest         the tests, on the lowest declared version of each dependency"
 	@echo "make bench               speed and memory, beside literal solvers and other libraries"
-	@echo "make reproduce-table1    also -table2, -figure2, -figure3, -figure4, -ablation (IMSL),"
-	@echo "                         -smcc, -dss-msc and -auto; each takes REPEATS=n and ARGS='key=value'"
+	@echo "make reproduce-table1    also -table2, -table1-raw, -table2-raw, -walk, -figure2, -figure3,"
+	@echo "                         -figure4, -ablation (all IMSL), -smcc, -dss-msc and -auto;"
+	@echo "                         each takes REPEATS=n and ARGS='key=value'"
 	@echo "make benchmark           clustering on 17 sets; also benchmark-missing, benchmark-two-views"
 	@echo "                         and order-audit"
 
@@ -63,6 +65,12 @@ bench: install .venv-peers/.installed
 
 $(PRESET_TARGETS): reproduce-%: install
 	$(RUN) experiment=$* $(PRESET)
+
+$(RAW_TARGETS): reproduce-%-raw: install
+	$(RUN) experiment=$*_raw $(PRESET)
+
+reproduce-walk: install
+	$(RUN) experiment=imsl_walk $(PRESET)
 
 reproduce-ablation: install
 	$(RUN) experiment=imsl_ablation $(PRESET)

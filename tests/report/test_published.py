@@ -28,10 +28,10 @@ def test_the_published_table_and_the_difference_stand_apart_from_the_measured():
     }
 
 
-def test_corrupted_images_get_the_second_table():
-    found = tables(
-        cell("imsl", [0.3], PIE | {"noise": "pixels", "noise.rate": 0.1}, task="recognition")
-    )
+@pytest.mark.parametrize("kind", [{}, {"noise.values": "salt_and_pepper"}])
+def test_corrupted_images_get_the_second_table(kind):
+    settings = PIE | {"noise": "pixels", "noise.rate": 0.1} | kind
+    found = tables(cell("imsl", [0.3], settings, task="recognition"))
     assert texts(found["t_imsl_table2"]) == [["29.48±0.37"]]
     assert "t_imsl_table1" not in found
 
@@ -44,7 +44,6 @@ def test_corrupted_images_get_the_second_table():
         {"mask.count": 3},
         {"split.per_class": 5},
         {"noise": "pixels", "noise.rate": 0.2},
-        {"noise": "pixels", "noise.rate": 0.1, "noise.values": "salt_and_pepper"},
         {"classifier.k": 3},
         {"shuffle_labels": True},
     ],

@@ -10,8 +10,8 @@ from pydantic import BaseModel, ConfigDict
 from mvsub.report.cells import Cell, Summary, group_of
 
 _PROTOCOL_GROUPS = ("dataset", "split", "mask", "noise")
-# Changes that leave the protocol as published, or that are checked on their own.
-_HARMLESS = ("dataset", "split", "dataset.views", "dataset.path")
+# Changes that the papers leave open, or that are checked on their own.
+_HARMLESS = ("dataset", "split", "dataset.views", "dataset.path", "noise.values")
 
 
 class Source(BaseModel):

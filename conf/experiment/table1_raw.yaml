@@ -1,0 +1,30 @@
+# @package _global_
+# Table 1 of the IMSL paper, under the protocol inferred from its printed figures.
+defaults:
+  - override /dataset: cmu_pie
+  - override /preprocess: unit
+  - override /classifier: knn
+
+classifier:
+  metric: euclidean
+
+output_dir: outputs/table1_raw
+
+parts:
+  table:
+    sweeps:
+      - split: ${lineups.pie_tasks}
+        method: ${lineups.imsl_raw}
+      # RMSL fails on pixels of unit length, so it gets its program's input and dimension.
+      - split: ${lineups.pie_tasks}
+        method: rmsl
+        preprocess: none
+        method.n_components: 500
+    outputs:
+      - kind: table
+        name: table1_raw
+        title: Accuracy on clean CMU-PIE, from raw pixels
+        rows: [split]
+        columns: [method]
+        average: true
+        published: imsl_table1

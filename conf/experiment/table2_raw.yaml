@@ -1,0 +1,33 @@
+# @package _global_
+# Table 2 of the IMSL paper, under the protocol inferred from its printed figures.
+defaults:
+  - override /dataset: cmu_pie
+  - override /preprocess: unit
+  - override /classifier: knn
+  - override /noise: pixels
+
+classifier:
+  metric: euclidean
+noise:
+  values: salt_and_pepper
+
+output_dir: outputs/table2_raw
+
+parts:
+  table:
+    sweeps:
+      - split: ${lineups.pie_tasks}
+        method: ${lineups.imsl_raw}
+      # RMSL fails on pixels of unit length, so it gets its program's input and dimension.
+      - split: ${lineups.pie_tasks}
+        method: rmsl
+        preprocess: none
+        method.n_components: 500
+    outputs:
+      - kind: table
+        name: table2_raw
+        title: Accuracy on corrupted CMU-PIE, from raw pixels
+        rows: [split]
+        columns: [method]
+        average: true
+        published: imsl_table2
