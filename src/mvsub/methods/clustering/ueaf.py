@@ -162,7 +162,7 @@ class UEAF(Clusterer):
         lam1: λ₁, how smooth the inferred rows are across similar features.
         lam2: λ₂, how smooth P is on the graph.
         lam3: λ₃, the pull of the graph towards k components.
-        r: The exponent of the view weights. Higher makes them more equal.
+        r: The exponent of the view weights. Higher makes them more equal. The authors' is 3.
         graph_every: S and F are updated in one of so many iterations. The authors' value is 1.
         max_iter: The most iterations.
         tol: Stop when the objective changes by less than this share of Σ_v ‖X_v‖².
@@ -179,10 +179,10 @@ class UEAF(Clusterer):
     lam1: NonNegative = 0.01
     lam2: Positive = 0.1
     lam3: NonNegative = 1e-5
-    r: Annotated[AboveOne, Field(le=50)] = 3.0  # a^r must not underflow
+    r: Annotated[AboveOne, Field(le=50)] = 5.0  # a^r must not underflow
     graph_every: Count = 10
     max_iter: Count = 50
-    tol: NonNegative = 1e-5
+    tol: NonNegative = 1e-6
     random_state: Seed = None
 
     def memory_needed(self, n_samples: int, widths: Sequence[int]) -> float:
