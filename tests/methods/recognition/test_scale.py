@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from mvsub import CLRS, IMSL, LPP, LRCS, RMSL, Fisherfaces, LatLRR, StableIMSL
+from mvsub.methods.recognition import scale
 from mvsub.methods.recognition.scale import working_dtype
 from synthetic import unpaired
 
@@ -39,7 +40,7 @@ def test_single_precision_is_for_large_data_of_about_unit_length():
 @pytest.mark.parametrize(
     "method",
     [
-        LatLRR(lam=0.1, tol=1e-3, single_tol=1e-3),
+        LatLRR(lam=0.1, tol=1e-3),
         LRCS(n_components=4, mu=1.0, max_iter=2),
         StableIMSL(n_components=6, mu=0.1, max_iter=20),
     ],
@@ -52,3 +53,10 @@ def test_single_precision_stays_near_double_and_gives_double_components(method):
     )
     assert single.dtype == np.float64
     assert 1e-9 < np.abs(single - double).max() < 1e-3
+
+
+def test_latlrr_stops_early_on_large_data_unless_a_tolerance_is_asked_for(monkeypatch):
+    monkeypatch.setattr(scale, "_SINGLE_SIZE", X.size)
+    assert 1e-3 < LatLRR().fit(X, LABELS).history_["residual"][-1] < 5e-3
+    asked, double = LatLRR(tol=1e-6).fit(X, LABELS), LatLRR(dtype="float64").fit(X, LABELS)
+    np.testing.assert_array_equal(asked.components_, double.components_)

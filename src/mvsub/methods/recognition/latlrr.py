@@ -199,33 +199,33 @@ class LatLRR(Recognizer):
         mu: The first penalty μ.
         rho: The growth of μ per iteration.
         max_iter: The largest number of iterations.
-        tol: The largest residual entry at which the solver stops.
-        dtype: The precision of the iterates; "auto" is single for large data of about unit length.
-        single_tol: Takes the place of `tol` in single precision, which cannot reach 1e-6.
+        tol: The largest residual entry at which the solver stops. None is the program's 1e-6 in
+            double precision, and 0.005 in single, by when the features have settled.
+        dtype: The precision of the iterates. "auto" is single for large data of about unit length,
+            unless `tol` is set.
     """
 
     lam: Positive = 0.4
     mu: Positive = 1e-6
     rho: AboveOne = 1.5
     max_iter: Count = 1000
-    tol: Positive = 1e-6
+    tol: Positive | None = None
     random_state: Seed = None
     dtype: Precision = "auto"
-    single_tol: Positive = 5e-3
 
     def memory_needed(self, n_samples: int, widths: Sequence[int]) -> float:
         return 8 * (widths[0] ** 2 + 22 * widths[0] * n_samples)
 
     def _fit(self, X: Array, labels: Indices, views: Indices) -> None:
         warn_of_scale(self, X)
-        dtype = working_dtype(self.dtype, X)
+        dtype = working_dtype("float64" if self.tol and self.dtype == "auto" else self.dtype, X)
         self.components_, trace = solve_latlrr(
             X.T,
             lam=self.lam,
             mu=self.mu,
             rho=self.rho,
             max_iter=self.max_iter,
-            tol=self.single_tol if dtype == np.float32 else self.tol,
+            tol=self.tol or (5e-3 if dtype == np.float32 else 1e-6),
             dtype=dtype,
         )
         self._keep_trace(trace)
