@@ -48,7 +48,8 @@ class View:
 
     def __init__(self, data: Data, X: Array, start: Sequence[Array], PtX: Array, mu: float) -> None:
         Z, F, self.P, self.G, self.Y, self.E, self.Q = start
-        self.ridge, self.projected = ViewRidge(X), self.P.T @ X
+        self.ridge = ViewRidge(X)
+        self.projected: Array = self.P.T @ X
         self.CZ, F = PtX @ Z, F / mu
         # Only the random F_v reaches outside the row space, so only this J_v is needed in full.
         anchor = coded_threshold(Z + F, 1 / mu)[0] - F
