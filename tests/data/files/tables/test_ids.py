@@ -144,3 +144,31 @@ def test_rewritten_ids_are_lookalikes(folder, rewritten):
         load(folder(files))
     data = load(folder(files), lookalikes="merge")
     assert (data.ids, data.present.all()) == (("C1", "C2", "T-1", "2T"), True)
+
+
+@pytest.mark.parametrize("ids", [DENSE, [101, 102, 103, 104, 105]])
+def test_turned_tables_never_pair_by_order_under_numbers_that_disagree(folder, ids):
+    def turned(corner, scale, order):
+        table = pd.DataFrame({"x": scale * F, "y": scale * F[::-1]}, ids).iloc[order]
+        return table.T.rename_axis(corner).to_csv()
+
+    path = folder({"a.csv": turned("gene", 1, range(5)), "b.csv": turned("miRNA", 10, ORDER)})
+    with pytest.raises(DataError, match="id_column=miRNA"):
+        load(path, orientation="columns")
+    a, b = load(path, orientation="columns", id_column="miRNA").views
+    assert_array_equal(10 * a, b)
+
+
+def test_columns_that_name_samples_together_are_not_paired_by_order(folder):
+    keys = {"plate": ["A", "A", "B", "B", "B"], "well": [1, 2, 1, 2, 3]}
+    with pytest.raises(DataError, match="plate, well together name the samples"):
+        load(two_views(folder, keys, keys))
+
+
+def test_a_view_without_ids_beside_labels_in_another_order_gets_a_caution(folder):
+    files = {
+        "a.csv": csv({"id": TEXT, "f": F}),
+        "b.csv": csv({"g": F, "h": 10 * F}),
+        "labels.csv": csv({"id": TEXT, "label": list("xxyyy")}, ORDER),
+    }
+    assert any("b.csv has no id column" in text for text in load(folder(files)).cautions)

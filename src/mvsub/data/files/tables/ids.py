@@ -10,7 +10,7 @@ from itertools import combinations, product
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.classes import without_points
-from mvsub.data.files.names import id_key, is_id_name, is_subject_name, name_stem
+from mvsub.data.files.names import id_key, is_id_name, is_subject_name, listing, name_stem
 from mvsub.data.files.request import Request
 from mvsub.data.files.tables.columns import is_row_index, unclaimed_columns
 from mvsub.data.files.tables.headers import is_numeric_column
@@ -82,6 +82,11 @@ class _Column:
     def is_counter(self) -> bool:
         starts = (0, 1) if self.is_whole else ()
         return any(self.cells == [str(s + i) for i in range(len(self.cells))] for s in starts)
+
+    @property
+    def counts_rows(self) -> bool:
+        """Whether a program wrote it unasked. A line of numbers above samples is their names."""
+        return self.is_index and self.is_counter and self.table.unit == "line"
 
     @property
     def is_named(self) -> bool:
@@ -202,9 +207,11 @@ def _are_linked(a: _Column, b: _Column) -> bool:
 def _may_be_linked(a: _Column, b: _Column) -> bool:
     """Whether they could as well be ids under two names as two rankings."""
     are_placed = all(
-        each.is_first and each.is_varied and each.is_whole and not each.is_index for each in (a, b)
+        each.is_first and each.is_varied and each.is_whole and not each.counts_rows
+        for each in (a, b)
     )
-    return are_placed and len(a.keys & b.keys) > _TOO_FEW_TO_TELL and _overlap(a, b) >= 0.75
+    fewest = _TOO_FEW_TO_TELL + (not (a.is_own or b.is_own))
+    return are_placed and len(a.keys & b.keys) >= fewest and _overlap(a, b) >= 0.75
 
 
 def _trust(group: list[_Column]) -> _Trust:
@@ -231,6 +238,8 @@ def _rank(group: list[_Column]) -> tuple[int, ...]:
 
 def _check_unmatched(columns: list[list[_Column]], settled: set[Table], request: Request) -> None:
     """Tables that go by the order of their rows must not hold the same values in another order."""
+    for first, second in combinations(columns, 2):
+        _check_joint_ids([it for it in product(first, second) if _are_alike(*it)], settled)
     for a, b in (pair for two in combinations(columns, 2) for pair in product(*two)):
         if {a.table, b.table} <= settled or a.cells == b.cells or (a.is_own and b.is_own):
             continue
@@ -243,3 +252,22 @@ def _check_unmatched(columns: list[list[_Column]], settled: set[Table], request:
             )
         if _are_alike(a, b) and Counter(a.cells) == Counter(b.cells):
             request.caution(f"The {found}. Check that the rows of the tables are in one order.")
+
+
+def _check_joint_ids(alike: list[tuple[_Column, _Column]], settled: set[Table]) -> None:
+    """Several columns may identify a sample together, as a plate and a well do."""
+    filled = [pair for pair in alike if all(len(it.cells) == len(it.table) for it in pair)]
+    shared = [(a, b) for a, b in filled if _overlap(a, b) > 0.5]
+    if len(shared) < 2 or {each.table for each in shared[0]} <= settled:
+        return
+    first, second = (
+        list(zip(*(each.cells for each in side), strict=True)) for side in zip(*shared, strict=True)
+    )
+    are_ids = len(set(first)) == len(first) and 2 * len(set(first) & set(second)) > len(first)
+    if are_ids and first != second:
+        a, b = shared[0]
+        raise DataError(
+            f"The columns {listing(each.name for each, _ in shared)} together name the samples of "
+            f"{a.table.path.name} and {b.table.path.name}, in different orders. Join them into one "
+            "id column; to match rows by their order, set dataset.id_column=false."
+        )

@@ -169,6 +169,11 @@ def _match(
     if len(id_lists) == len(sheets):
         ids, positions = match_by_id(tables, id_lists, request)
         return ids, len(ids), positions
+    if id_lists and label_file and label_file.ids and list(label_file.ids) != id_lists[0]:
+        request.caution(
+            f"{unkeyed[0]} has no id column. Its rows are taken to be in the order of the other "
+            f"views, which is not that of {label_file.path.name}. Add the ids to be sure."
+        )
     n_samples, positions = match_by_order(
         tables, label_file.counts if label_file else set(), request
     )
