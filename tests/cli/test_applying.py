@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
+from scipy.io import savemat
 
 from mvsub import KNN, save_model
 from synthetic import few_labels, paired, unpaired
@@ -205,3 +206,13 @@ def test_a_failed_save_names_the_file_and_keeps_both_old_ones(mvsub, truth, monk
 def test_a_bare_estimator_is_sent_back_to_python(mvsub, truth):
     save_model(KNN(), "bare.mvsub")
     assert "with mvsub.load_model" in mvsub("predict", "bare.mvsub", "new").err
+
+
+def test_a_square_batch_lies_as_the_fits_file_did(mvsub):
+    Xs, labels = paired(noise=0.2)
+    views = {f"X{v + 1}": X[:, :3].T for v, X in enumerate(Xs)}
+    savemat("old.mat", views | {"y": labels})
+    savemat("new.mat", {name: X[:, [0, 0, 0]] for name, X in views.items()})
+    assert mvsub("fit", "old.mat", "method=auto_classify").code == 0
+    assert mvsub("predict", "old_auto_classify.mvsub", "new.mat").code == 0
+    assert read("new_predicted.csv").label.tolist() == [str(labels[0])] * 3

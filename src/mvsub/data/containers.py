@@ -44,6 +44,7 @@ class PairedData:
         kinds: What each view is. Left out, they follow the rule in `mvsub.kinds`.
         notes: How the source was understood, and caveats to state with results.
         cautions: The notes that bear on a result: what was left out, filled in or guessed.
+        orientation: The value for `load`'s key, if it found samples in a file's columns.
     """
 
     views: list[Matrix]
@@ -56,6 +57,7 @@ class PairedData:
     kinds: tuple[Kind, ...] = ()
     notes: tuple[str, ...] = field(default=())
     cautions: tuple[str, ...] = ()
+    orientation: Any = None
 
     def __post_init__(self) -> None:
         stale = isinstance(self.kinds, _SettledKinds) and not self.kinds.fit(self.views)
@@ -146,6 +148,7 @@ class UnpairedData:
         feature_names: The names of X's columns; None unless the source names them.
         notes: How the source was understood, and caveats to state with results.
         cautions: The notes that bear on a result: what was left out, filled in or guessed.
+        orientation: The value for `load`'s key, if it found samples in a file's columns.
     """
 
     X: NDArray[Any]
@@ -159,6 +162,7 @@ class UnpairedData:
     feature_names: tuple[str, ...] | None = None
     notes: tuple[str, ...] = field(default=())
     cautions: tuple[str, ...] = ()
+    orientation: Any = None
 
     @property
     def n_samples(self) -> int:

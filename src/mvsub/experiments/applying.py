@@ -8,7 +8,7 @@ from typing import Any
 
 from mvsub.data.containers import Dataset
 from mvsub.experiments.checking import Request, imputation, with_cluster_count
-from mvsub.experiments.new_file import LAYOUT, READING, predict_new_file
+from mvsub.experiments.new_file import FOUND_ORIENTATION, LAYOUT, READING, predict_new_file
 from mvsub.experiments.options.composing import Options, plain
 from mvsub.experiments.overrides import Variant, absolute
 from mvsub.experiments.resolving import Resolver
@@ -108,7 +108,8 @@ def _unfitted_model(request: Request, data: Dataset, given: dict[str, Any]) -> M
         # Kept even for complete data, since new data may have gaps.
         impute=build(imputation(request, method)),
         reading={key: given[key] for key in READING if key in given},
-        layout={key: given[key] for key in LAYOUT if given.get(key) is not None},
+        layout={key: given[key] for key in LAYOUT if given.get(key) is not None}
+        | ({FOUND_ORIENTATION: data.orientation} if data.orientation else {}),
     )
 
 

@@ -27,6 +27,8 @@ LAYOUT = (
     "empty_rows",
     "levels",
 )
+# Kept with the layout: how the fit's file lay, if no key said so.
+FOUND_ORIENTATION = "found_orientation"
 # These would misread a file that does not need them, where the others would fail.
 _ONLY_IF_NEEDED = ("encoding", "skip_rows")
 
@@ -61,8 +63,11 @@ def _for_new_samples(model: Model) -> dict[str, Any]:
 def _layouts(model: Model, given: dict[str, Any]) -> list[dict[str, Any]]:
     """The keys to try in turn, since a new file may or may not be laid out as the fit's was."""
     whole = {key: value for key, value in (model.layout or {}).items() if key not in given}
+    found = whole.pop(FOUND_ORIENTATION, None)
     safe = {key: value for key, value in whole.items() if key not in _ONLY_IF_NEEDED}
     layouts = [safe, whole, {}]
+    if found and "orientation" not in given | whole:
+        layouts = [layout | {"orientation": found} for layout in (safe, whole)] + layouts
     return [layout for index, layout in enumerate(layouts) if layout not in layouts[:index]]
 
 

@@ -63,6 +63,7 @@ def _paired(draft: Draft, request: Request) -> PairedData:
         kinds=settle_kinds(draft.matrices, draft.present, draft.kinds),
         notes=tuple(request.notes),
         cautions=tuple(request.cautions),
+        orientation=request.found_orientation(len(draft.matrices)),
     ).hide(draft.present)
 
 
@@ -90,4 +91,5 @@ def _unpaired(draft: Draft, request: Request) -> UnpairedData:
         feature_names=None if draft.feature_names is None else draft.feature_names[0],
         notes=tuple(request.notes),
         cautions=tuple(request.cautions),
+        orientation=request.found_orientation(len(draft.matrices)),
     )

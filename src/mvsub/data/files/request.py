@@ -73,6 +73,7 @@ class Request(BaseModel):
     max_gb: Annotated[float, Field(gt=0)]
     notes: list[str] = Field(default_factory=list)
     cautions: list[str] = Field(default_factory=list)
+    turned: list[str] = Field(default_factory=list)  # views with samples in columns
     met: set[tuple[str, str]] = Field(default_factory=set)  # (key, name), once it has named a thing
 
     @classmethod
@@ -121,6 +122,11 @@ class Request(BaseModel):
             return self.orientation
         found = [given for name in names if (given := self._meet("orientation", name))]
         return self.orientation[found[0]] if found else None
+
+    def found_orientation(self, n_views: int) -> Orientation | dict[str, Orientation] | None:
+        """The key that would read another file as this one was read; None if it lay in rows."""
+        by_view: dict[str, Orientation] = dict.fromkeys(self.turned, "columns")
+        return "columns" if len(by_view) >= n_views else by_view or None
 
     def unmet(self, key: str) -> list[str]:
         """The names in `ignore` or `orientation` that nothing has had so far."""

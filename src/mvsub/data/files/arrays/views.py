@@ -121,6 +121,7 @@ def samples_as_rows(views: Sequence[Variable], n_samples: int, request: Request)
         matrices.append(X)
     if turned:
         request.note(f"Samples are the columns of {listing(turned)}.")
+        request.turned.extend(turned)
     return matrices
 
 

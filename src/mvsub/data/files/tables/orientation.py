@@ -40,6 +40,7 @@ def oriented(frames: Sequence[Frame], labels: Frame | None, request: Request) ->
                 "samples. dataset.orientation settles it."
             )
             result.append(turn(own.frame, request))
+            request.turned.append(own.frame.path.stem)
             continue
         result.append(own.frame)
         if not is_stated and not own.side & label_ids:
