@@ -10,8 +10,6 @@ from .evaluation.masks import CellMask as CellMask
 from .evaluation.masks import ClassMask as ClassMask
 from .evaluation.masks import FoldMask as FoldMask
 from .evaluation.masks import SampleMask as SampleMask
-from .evaluation.scores import classification_scores as classification_scores
-from .evaluation.scores import clustering_scores as clustering_scores
 from .experiments.importing import import_results as import_results
 from .experiments.results import Results as Results
 from .experiments.running import run as run
@@ -67,3 +65,5 @@ from .methods.semi_supervised.smcc import SMCC as SMCC
 from .runs.arrays import paired_data as paired_data
 from .runs.model_file import load_model as load_model
 from .runs.model_file import save_model as save_model
+from .runs.scoring import classification_scores as classification_scores
+from .runs.scoring import clustering_scores as clustering_scores

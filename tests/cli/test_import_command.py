@@ -156,3 +156,13 @@ def test_several_protocols_are_told_apart_and_a_later_run_shows_the_import(
     write_mat(noise=0.5)
     mvsub_run(*command)
     assert "on other data" in mvsub("import", "told.mat", *into).err
+
+
+def test_pandas_predictions_go_by_their_ids(exported, results):
+    export, P = exported()
+    package.import_results(by_id(P, export), name="frame", into="out")
+    package.import_results([by_id(P, export)[it] for it in "ab"], name="series", into="out")
+    ran, *imported = scores_by_method(results)
+    assert imported == [pytest.approx(ran)] * 2
+    with pytest.raises(ValueError, match="indexed by other ids"):
+        package.import_results(pd.DataFrame(P.T)[::-1], name="unknown", into="out")

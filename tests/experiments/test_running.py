@@ -202,3 +202,29 @@ def test_a_run_shows_what_the_loader_left_out_and_the_realised_ratio(mvsub_run):
     outcome = mvsub_run("dataset=file", "dataset.path=rare.csv", "method=concat_lp", "repeats=1")
     assert (outcome.code, "sex" in outcome.err) == (0, True)
     assert "realised ratio is 0.108" in " ".join(outcome.out.split())
+
+
+def test_data_that_was_changed_in_place_runs_again():
+    data = paired_data()
+    assert run({"mine": data}, "concat_spectral", repeats=1).n_computed == 1
+    data.views[0][:] = data.views[0][::-1]
+    assert run({"mine": data}, "concat_spectral", repeats=1).n_computed == 1
+
+
+def test_a_default_number_of_clusters_is_replaced_aloud(caplog):
+    run(paired_data(), mvsub.ConcatSpectral(n_clusters=8), repeats=1)
+    assert "To keep 8" in caplog.text
+
+
+def test_a_method_of_another_task_is_a_skipped_cell_in_the_same_table():
+    table = run(paired_data(), ["concat_spectral", "knn"], repeats=1).table().markdown()
+    assert ("skipped" in table, "Split" in table) == (True, False)
+
+
+def test_a_parameter_called_name_is_refused_rather_than_dropped():
+    class Named(wrapper_class()):
+        def __init__(self, name="a"):
+            self.name = name
+
+    with pytest.raises(ValueError, match="Rename the parameter"):
+        run(paired_data(), Named(name="b"))

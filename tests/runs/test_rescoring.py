@@ -23,7 +23,8 @@ def test_a_function_is_given_as_itself_by_module_or_by_file(tmp_path):
 
 def test_scores_come_from_the_scored_samples_and_leave_stored_ones_alone():
     records = cell("a", [0.123], **STORED) + cell("b", [None]) + cell("old", [0.5])
-    new, failed, old = rescored(records, ["balanced_accuracy", "errors"], {"errors": errors})
+    with pytest.warns(UserWarning, match="no predictions to give balanced_accuracy"):
+        new, failed, old = rescored(records, ["balanced_accuracy", "errors"], {"errors": errors})
     assert (new.scores["accuracy"], new.scores["balanced_accuracy"]) == (0.123, 0.75)
     assert new.scores["errors"] == 1
     assert (failed, old) == tuple(records[1:])

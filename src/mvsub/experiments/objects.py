@@ -35,6 +35,7 @@ class ObjectReader:
 
     options: Options
     given: Given = field(default_factory=Given)
+    remarks: list[str] = field(default_factory=list)
 
     def overrides(self, keys: Mapping[str, Any]) -> Overrides:
         found = Overrides()
@@ -73,6 +74,7 @@ class ObjectReader:
 
     def _dataset(self, value: Any, title: str | None) -> str | Variant:
         if isinstance(value, Dataset):
+            value = replace(value)  # Its arrays may have changed since it kept a checksum.
             title = title or f"data-{value.checksum[:6]}"
             self.given.objects[reference := f"<{title}>"] = value
             return Variant(IN_MEMORY, definition={"_target_": reference}, title=title)
@@ -94,9 +96,12 @@ class ObjectReader:
         values = {} if value is cls else _arguments(value, group)
         defaults = {name: it.default for name, it in inspect.signature(cls).parameters.items()}
         values.pop("random_state", None)
-        # Left at its default, the number of clusters follows each data set.
-        if values.get("n_clusters") == defaults.get("n_clusters"):
-            values.pop("n_clusters", None)
+        is_default = values.get("n_clusters", ...) == defaults.get("n_clusters")
+        if is_default and (count := values.pop("n_clusters")) is not None:
+            self.remarks.append(
+                f"{cls.__name__} has its default n_clusters, so it gets each data set's number of "
+                f"classes. To keep {count}, set overrides={{'method.n_clusters': {count}}}."
+            )
         settings = {name: self._plain(item) for name, item in values.items()}
 
         def differences(name: str) -> int:
@@ -106,6 +111,11 @@ class ObjectReader:
         if names := [name for name in self.options.names(group) if self._builds(group, name, cls)]:
             return Variant(min(names, key=differences), settings)
         settings = {k: v for k, v in settings.items() if values[k] is not defaults.get(k, ...)}
+        if "name" in settings:
+            raise ConfigError(
+                f"{cls.__name__} has a parameter called 'name', which records keep for the "
+                f"{group}'s own name. Rename the parameter."
+            )
         definition: dict[str, Any] = {"_target_": self._class_reference(cls)}
         if group == "method":
             definition["title"] = cls.__name__

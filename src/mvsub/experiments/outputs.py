@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
-from mvsub.report.cells import gather
+from mvsub.report.cells import gather, poses_problem
 from mvsub.report.outputs import Output, parse_output, render
 from mvsub.report.rendered import Rendered
 from mvsub.report.selection import select
@@ -29,5 +29,24 @@ class PlannedOutput:
         return cls(parse_output(spec, [*known_scores, *functions]), metrics, functions)
 
     def render(self, records: Sequence[Record]) -> Rendered:
-        cells = gather(rescored(records, self.metrics, self.functions))
+        cells = gather(rescored(_in_one_table(records), self.metrics, self.functions))
         return render(self.output, select(self.output, cells))
+
+
+def _in_one_table(records: Sequence[Record]) -> list[Record]:
+    """A task that was skipped altogether brings no protocol: its methods join the others' rows."""
+    run = [record for record in records if not record.skipped]
+    tasks = {record.task for record in run}
+    hosts = {record.data_checksum: record for record in run}
+
+    def placed(record: Record) -> Record:
+        if record.task in tasks or (host := hosts.get(record.data_checksum)) is None:
+            return record
+        moved = {
+            "config": host.config | {"method": record.config["method"], "view": None},
+            "titles": host.titles | {"method": record.titles["method"]},
+            "changed": [key for key in host.changed if poses_problem(key)],
+        }
+        return record.model_copy(update=moved | {"task": host.task, "stored_cell": record.cell})
+
+    return list(map(placed, records))

@@ -22,7 +22,7 @@ _DESCRIPTIVE = {
     "dataset": ("about", "split", "mask"),
     "method": ("role", "cite", "grid", "preprocess"),
 }
-_SET_BY_RUNNER = ("random_state", "data_dir")
+_SET_BY_RUNNER = ("name", "random_state", "data_dir")
 _REQUIRED = "???"
 _TASK_WORDS = {"recognition": "recognition", "semi_supervised": "semi-supervised classification"}
 

@@ -53,7 +53,8 @@ def run(
         read = reader.overrides(asked)
         with reader.given.in_use():
             plan = make_plan(options, read, multirun=True)
-            for remark in plan.remarks:
+            moot = "method.n_clusters" in asked
+            for remark in dict.fromkeys(([] if moot else reader.remarks) + plan.remarks):
                 _log.warning("note: %s", remark)
             call = f"mvsub.run({', '.join(f'{key}={_shown(v)}' for key, v in asked.items())})"
             results = execute(plan, options, read.for_launcher(), call, _Logged())

@@ -65,7 +65,7 @@ class Predictions:
 
     def checked(self, export: Export, classes: Classes | None) -> tuple[Indices, Array]:
         """Codes, repeats × samples and UNLABELLED where not predicted; and each repeat's time."""
-        cells, seconds = self._texts(), self.seconds
+        cells, seconds = self._texts(export), self.seconds
         if self.is_table:
             cells, seconds = without_margins(cells, export, self.source)
         cells = self._oriented(cells, export)
@@ -89,8 +89,9 @@ class Predictions:
         """The embedding, with a row for each sample."""
         if self.embedding is None:
             return None
+        embedding = self._in_order(self.embedding, export)
         with suppress(ValueError, TypeError):
-            X, n = np.atleast_2d(np.asarray(self.embedding, dtype=np.float64)), len(export.ids)
+            X, n = np.atleast_2d(np.asarray(embedding, dtype=np.float64)), len(export.ids)
             if X.ndim == 2 and n in X.shape:
                 return X if len(X) == n else X.T
         raise ValueError(
@@ -98,9 +99,10 @@ class Predictions:
             f"for each of the {len(export.ids)} samples."
         )
 
-    def _texts(self) -> Texts:
+    def _texts(self, export: Export) -> Texts:
+        predictions = self._in_order(self.predictions, export)
         try:
-            cells = np.atleast_2d(np.asarray(self.predictions).astype(str))
+            cells = np.atleast_2d(np.asarray(predictions).astype(str))
         except ValueError:
             raise ValueError(
                 f"The rows of {self.source} differ in length. Give every repeat a prediction, or "
@@ -108,6 +110,23 @@ class Predictions:
             ) from None
         unique, inverse = np.unique(cells, return_inverse=True)
         return np.array([canonical(text) for text in unique], str)[inverse].reshape(cells.shape)
+
+    def _in_order(self, values: Any, export: Export) -> Any:
+        """pandas objects go by their ids, unless they only number the samples from 0."""
+        if isinstance(values, list | tuple):
+            return [self._in_order(it, export) if hasattr(it, "axes") else it for it in values]
+        for axis, index in enumerate(getattr(values, "axes", ())):
+            if len(index) != len(export.ids):
+                continue
+            place = {str(name): i for i, name in enumerate(index)}
+            if place.keys() == set(export.ids):
+                return values.take([place[name] for name in export.ids], axis=axis)
+            if list(index) != list(range(len(index))):
+                raise ValueError(
+                    f"{self.source} is indexed by other ids than those of {export.name}, such as "
+                    f"{export.ids[0]}. Use its ids, or pass an array in the data's own order."
+                )
+        return values
 
     def _oriented(self, cells: Texts, export: Export) -> Texts:
         repeats, n = export.test.shape

@@ -2,6 +2,7 @@
 
 import pkgutil
 import runpy
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -12,6 +13,8 @@ from mvsub.runs.record import Record
 
 # From the true classes and the predictions of the scored samples to a fraction; higher is better.
 Score: TypeAlias = Callable[[Any, Any], float]
+
+_ADDED_IN_FORMAT_2 = {"purity", "nmi_max", "macro_f1", "balanced_accuracy"}
 
 
 def own_scores(metrics: Iterable[Any]) -> tuple[list[Any], dict[str, Score]]:
@@ -46,6 +49,13 @@ def rescored(
         raise ValueError(
             "These records are of format 1, which kept no predictions to score. "
             "Run their command again."
+        )
+    lacking = {name for it in scored if not it.predictions for name in built_in - it.scores.keys()}
+    if lacking & _ADDED_IN_FORMAT_2:
+        warnings.warn(
+            f"Some records are of format 1, which kept no predictions to give "
+            f"{', '.join(sorted(lacking & _ADDED_IN_FORMAT_2))}. Run their command again.",
+            stacklevel=1,
         )
     return [_rescored(record, built_in, functions) for record in records]
 
