@@ -55,7 +55,8 @@ def _daimc(views: Views, k: int, theirs: Answer) -> dict[str, float]:
 def _ee_imvc(views: Views, k: int, theirs: Answer) -> dict[str, float]:
     (bases, W), prior = theirs["start"]
     beta = np.full(len(views.matrices), len(views.matrices) ** -0.5)
-    state = ee_imvc.State(prior, prior, *(list(np.moveaxis(A, 2, 0)) for A in (bases, W)), beta)
+    bases, W = (list(np.moveaxis(A, 2, 0)) for A in (bases, W))
+    state = ee_imvc.State(prior, prior, bases, W, beta)
     iterate(lambda: ee_imvc.step(state, views.present, 1.0), 101, objective_settled(1e-4))
     return {"embedding": _difference(normalize(state.H), theirs["embedding"])}
 
@@ -64,7 +65,7 @@ def _pimvc(views: Views, k: int, theirs: Answer) -> dict[str, float]:
     observed = unit_views(views)
     state = pimvc.start(observed, k, 3)
     pairs = zip(state.P, theirs["start"], strict=True)
-    state.P = [P * np.sign(np.vecdot(P, axes, axis=0)) for P, axes in pairs]
+    state.P = [P * np.sign(np.vecdot(P.T, axes.T)) for P, axes in pairs]
     iterate(lambda: pimvc.step(state, observed, 1e5, 1.0), 100, objective_steady(1e-5, 4))
     return {"embedding": _difference(state.Y, theirs["embedding"])}
 

@@ -17,7 +17,8 @@ def ee_imvc(
     G = [np.eye(n)[:, o[v]] for v in views]
     beta = np.full(len(X), 1 / np.sqrt(len(X)))
     H0 = basis(np.sum([beta[v] * G[v] @ K[v] @ G[v].T for v in views], axis=0))[:, :k]
-    Hv, W = [G[v] @ basis(K[v])[:, :k] for v in views], [np.eye(k) for _ in views]
+    Hv = [G[v] @ basis(K[v])[:, :k] for v in views]
+    W: list[Array] = [np.eye(k) for _ in views]
 
     def fused() -> Array:
         return sum(beta[v] * Hv[v] @ W[v] for v in views) + lam * H0

@@ -80,7 +80,9 @@ def update_H(views: Sequence[ObservedView], H: Array, U: Sequence[Array]) -> tup
     present = present[order]
     firsts = np.flatnonzero(np.r_[True, (present[1:] != present[:-1]).any(axis=1)])
     blocks = list(map(slice, firsts, [*firsts[1:], len(H)]))
-    A = sum(_parts(view.padded(view.X @ U_v)[order]) for view, U_v in zip(views, U, strict=True))
+    A = np.zeros((2, *H.shape))
+    for view, U_v in zip(views, U, strict=True):
+        A += _parts(view.padded(view.X @ U_v)[order])
     C = np.tensordot(present[firsts], [_parts(U_v.T @ U_v) for U_v in U], axes=1)
     size, pull = sum(view.squared_norm for view in views), A[0] - A[1]
 

@@ -97,12 +97,13 @@ def update_S(state: State, weights: Weights) -> Array:
     return S
 
 
-def update_graph(state: State, weights: Weights) -> None:
-    """Update S, then move F towards the k lowest eigenvectors of Lap(sym S)."""
+def update_graph(state: State, weights: Weights) -> float:
+    """Update S, move F towards the lowest eigenvectors of Lap(sym S), and return λ₂·tr(PᵀLP)."""
+    state.L = None  # frees an n×n matrix
     S = update_S(state, weights)
-    state.L = None
     state.F, state.cut = lower_eigenvectors(_laplacian(S), state.F)
-    state.L = _laplacian(np.square(S, out=S))
+    L = state.L = _laplacian(np.square(S, out=S))
+    return weights.lam2 * float(np.vdot(state.P, L @ state.P))
 
 
 def _laplacian(S: Array) -> Array:
@@ -135,8 +136,7 @@ def step(
     previous = state.P
     state.P, roughness = update_P(state, views, weights)
     if with_graph:
-        update_graph(state, weights)
-        roughness = weights.lam2 * np.vdot(state.P, state.L @ state.P)
+        roughness = update_graph(state, weights)
     losses = np.full(len(views), roughness)
     for v, view in enumerate(views):
         state.U[v], state.T[v], loss = update_view(
