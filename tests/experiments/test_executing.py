@@ -35,7 +35,7 @@ def test_changed_data_is_recomputed_and_replaces_the_old_rows(mvsub_run, mvsub, 
             in mvsub_run(*write_mat(seed=seed), "method=concat_lp", "repeats=2").err
         )
         seen.append(results().value.tolist())
-    assert len(seen[1]) == 2
+    assert len(seen[1]) == 2 * results().metric.nunique()
     assert seen[0] == seen[2] != seen[1]
     assert mvsub("report", "outputs/runs").code == 0
     assert results("outputs/runs/report").value.tolist() == seen[0]
@@ -105,4 +105,5 @@ def test_two_sweeps_share_a_folder(write_mat, results):
         for other in ("amgl", "mlan")
     ]
     assert [sweep.wait(300) for sweep in sweeps] == [0, 0]
-    assert results().method.value_counts().to_dict() == {"concat_lp": 4, "amgl": 4, "mlan": 4}
+    accuracies = results().query("metric == 'accuracy'")
+    assert accuracies.method.value_counts().to_dict() == {"concat_lp": 4, "amgl": 4, "mlan": 4}
