@@ -8,7 +8,7 @@ output_dir: outputs/order_audit
 parts:
   audit:
     sweeps:
-      - dataset: [yale, msrcv1, cub, three_sources]
+      - dataset: [yale, msrcv1, three_sources]
         order: [shuffled, sorted]
         method: ${lineups.clustering}
     outputs:

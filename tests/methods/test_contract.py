@@ -132,6 +132,7 @@ def scaled(arguments, size):
 
 @each(ESTIMATORS)
 @pytest.mark.parametrize("size", [LARGEST, SMALLEST])
+@pytest.mark.filterwarnings("ignore:.* outweighs views")
 def test_the_most_extreme_values_allowed_work_or_are_refused_by_name(cls, size):
     try:
         verdict = np.isfinite(outcome(make_quick(cls), scaled(inputs(cls), size))).all()

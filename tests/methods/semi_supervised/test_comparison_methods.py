@@ -92,3 +92,9 @@ def test_fish_mml_equals_its_transcription_and_climbs(params):
     assert (np.diff(model.history_["objective"]) >= 0).all()
     for P, other in zip(model.projections_, Ps, strict=True):
         np.testing.assert_allclose(P @ P.T, other @ other.T, atol=1e-8)
+
+
+def test_mvar_warns_when_its_penalty_outweighs_the_data():
+    Xs, labels = paired()
+    with pytest.warns(UserWarning, match="outweighs views"):
+        MVAR().fit([1e-8 * X for X in Xs], few_labels(labels, 3))

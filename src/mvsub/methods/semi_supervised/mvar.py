@@ -3,6 +3,7 @@
 Samples are rows, A_v = [X_v, 1], and the last row of W_v is the bias.
 """
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -99,6 +100,12 @@ class MVAR(SemiSupervisedClassifier):
     def _fit(self, views: Views, labels: Indices) -> Array:
         regressions = [ridge(X, self.lam) for X in views.matrices]
         s = np.where(labels == UNLABELLED, 1.0, self.labelled_weight)
+        if s.max() * max((X * X).sum() for X in views.matrices) < self.lam:
+            warnings.warn(
+                f"lam={self.lam:g} outweighs views with values this small, so MVAR can hardly "
+                "learn from them. Use preprocess=zscore (ViewScaler), or lower lam.",
+                stacklevel=3,
+            )
         state, trace = solve(regressions, labels, s, self.r, self.max_iter)
         self._keep_trace(trace)
         Ws = [view.weights(C) for view, C in zip(regressions, state.C, strict=True)]
