@@ -76,7 +76,7 @@ def _conjugate_gradients(
             Tt = term.complement.T.T
             for rows in row_blocks(Tt):  # each block is fetched once for both products
                 image += (direction @ Tt[rows].T) @ Tt[rows]
-        step = size / np.vdot(direction, image)
+        step = float(size / np.vdot(direction, image))
         H += step * direction
         residual -= step * image
         previous, size = size, np.vdot(residual, residual)
