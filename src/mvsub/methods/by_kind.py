@@ -84,7 +84,7 @@ class ByKind(ViewTransformer):
         if self.features == "keep":
             return None
         scaling = feature_scaling(dense(X[present]))
-        n_varying = max(np.count_nonzero(scaling.factor), 1)
+        n_varying = int(np.count_nonzero(scaling.factor)) or 1
         return DenseScaling(FeatureScaling(scaling.mean, scaling.factor / np.sqrt(n_varying)))
 
     def _transform(self, views: Views) -> Views:
