@@ -13,6 +13,8 @@ import psutil
 import pytest
 
 from mvsub.cli import run
+from mvsub.experiments.launching.launch import Launch
+from mvsub.experiments.launching.plugin import HydraPlugin
 from mvsub.runs.store import RecordStore
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals and /proc")
@@ -157,3 +159,9 @@ def test_a_fit_over_a_limit_is_skipped_and_holds_up_nothing(
     assert outcomes() == {name: reason, "concat_spectral": None}
     assert len(list(Path().glob("*.running"))) == 1
     assert "4 stored, 0 to compute" in mvsub_run(*words, "repeats=2", limit).err
+
+
+def test_any_other_hydra_plugin_gets_the_batches(mvsub_run, write_mat, monkeypatch):
+    monkeypatch.setattr(Launch, "_launcher", lambda self, _: HydraPlugin(self.worker, self.config))
+    assert mvsub_run("-m", *write_mat(), "method=concat_spectral,concat_lp", "repeats=2").code == 0
+    assert [record.succeeded for record in STORE.read_all()[0]] == [True] * 4
