@@ -11,7 +11,6 @@ lineups:
   # What the IMSL paper's presets share.
   imsl_paper: [lpp, lda, latlrr, lrcs, rmsl, clrs1, clrs2, imsl, imsl_stable,
                knn, whitened_knn, shrinkage_lda, auto_recognize]
-  imsl_raw: [lpp, lda, latlrr, lrcs, clrs1, clrs2, imsl, knn, shrinkage_lda]
   # The methods made for missing views, then some that run behind a fill.
   missing_views: [daimc, ueaf, ee_imvc, pimvc, imvc_cbg, nemo, auto_cluster,
                   snf, gmc, concat_kmeans, concat_spectral]

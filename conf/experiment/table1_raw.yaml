@@ -14,16 +14,18 @@ parts:
   table:
     sweeps:
       - split: ${lineups.pie_tasks}
-        method: ${lineups.imsl_raw}
+        method: [lpp, lda, latlrr, lrcs]
       # RMSL fails on pixels of unit length, so it gets its program's input and dimension.
       - split: ${lineups.pie_tasks}
         method: rmsl
         preprocess: none
         method.n_components: 500
+      - split: ${lineups.pie_tasks}
+        method: [clrs1, clrs2, imsl, knn, shrinkage_lda]
     outputs:
       - kind: table
         name: table1_raw
-        title: Accuracy on clean CMU-PIE, from raw pixels
+        title: Accuracy on clean CMU-PIE, under the raw protocol, inferred from the printed figures
         rows: [split]
         columns: [method]
         average: true
