@@ -22,6 +22,7 @@ class Outcome:
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("COLUMNS", raising=False)  # Parallel test runs set it.
 
 
 def _command(entry_point, capsys):

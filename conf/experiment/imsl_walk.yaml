@@ -13,6 +13,7 @@ parts:
     sweeps:
       - &axes
         method: [lpp, lda, latlrr, lrcs, rmsl, clrs1, clrs2, imsl, knn]
+        method.dtype: auto
         preprocess: pca
         classifier.metric: [cosine, euclidean]
       - &pixels { <<: *axes, preprocess: unit, classifier.metric: euclidean }

@@ -22,6 +22,7 @@ parts:
         method.n_components: 500
       - split: ${lineups.pie_tasks}
         method: [clrs1, clrs2, imsl, knn, shrinkage_lda]
+        method.dtype: auto # to save time on pixels
     outputs:
       - kind: table
         name: table1_raw

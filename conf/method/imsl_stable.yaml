@@ -16,7 +16,7 @@ tol: 1.0e-6  # stop once no residual has an entry this large
 latent: true  # false drops the latent factor L
 dual: true  # false drops the view part Z_v and its graph
 keep_path: false  # true keeps every iteration's projection
-dtype: auto  # float32 for large data of about unit length, else float64
+dtype: float64  # auto is float32 for large data of about unit length: faster, less accurate
 grid:
   n_components: [50, 100, 200]
   alpha: [0.001, 0.01, 0.1]

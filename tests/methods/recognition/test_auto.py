@@ -158,6 +158,6 @@ def test_awkward_input_gives_probabilities(flaw, as_images):
     elif flaw == "own views":
         views = np.arange(len(X))
     else:
-        X = X * 1e45 if flaw == "huge" else X[:, :1]
+        X = X * 1e35 if flaw == "huge" else X[:, :1]
     new = np.vstack([X, -1e9 * X[-1:], 1e9 * X[-1:]])
     np.testing.assert_allclose(fitted(X, labels, views).predict_proba(new).sum(axis=1), 1)

@@ -65,7 +65,7 @@ class IMSL(Recognizer):
     dual: bool = True
     keep_path: bool = False
     random_state: Seed = None
-    dtype: Precision = "auto"
+    dtype: Precision = "float64"
 
     _proximal: ClassVar[bool] = False
 
