@@ -32,6 +32,8 @@ class AutoPaired(PairedMethod):
 
     Attributes:
         view_weights_: Each view's share of the joint variance.
+        embedding_: What `transform` gives for the samples of `fit`.
+        confidence_: For each fitted sample, the probability of the class or cluster that it got.
         projection_: The map from views to the joint space.
         spaces_: The anchors under each metric that the final graph uses.
         anchor_scores_: (n_anchors, n_classes) class shares, which new samples average.
@@ -45,6 +47,11 @@ class AutoPaired(PairedMethod):
     fill_views: bool = True
     whiten: bool = True
     n_anchors: Annotated[int, Field(ge=10)] = 5000
+
+    def transform(self, Xs: Any, present: Any = None) -> Array:
+        """Samples in the joint space, whose axes come by falling variance. Views may be missing."""
+        views = self._new_views(Xs, present)
+        return self.projection_.apply(views)
 
     def _embed(self, views: Views, n_classes: int) -> Array:
         """Fit `projection_` and `view_weights_`, and return the samples in the joint space."""
@@ -73,7 +80,8 @@ class AutoPaired(PairedMethod):
         gains = np.repeat(np.sqrt(self.view_weights_), widths)
         axes = gains[:, None] * principal_axes(joined * gains, rank)[1]
         self.projection_ = Projection(reductions, covariance, axes)
-        return joined @ axes
+        self.embedding_ = joined @ axes
+        return self.embedding_
 
     def _first_metric(self, Z: Array, n_classes: int) -> Array:
         return whitening(Z, n_classes) if self.whiten else np.eye(Z.shape[1])
@@ -94,8 +102,7 @@ class AutoPaired(PairedMethod):
         return np.mean([space.links(Z) @ self.anchor_scores_ for space in self.spaces_], axis=0)
 
     def _vote_on_new(self, Xs: Any, present: Any) -> Array:
-        views = self._new_views(Xs, present)
-        return self._vote(self.projection_.apply(views))
+        return self._vote(self.transform(Xs, present))
 
     def _check_sample_count(self, n_samples: int) -> None:
         if n_samples < 3:

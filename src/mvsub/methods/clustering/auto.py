@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
+from mvsub.methods.assurance.confidence import own_share
 from mvsub.methods.auto_paired.base import AutoPaired
 from mvsub.methods.auto_paired.graph import AnchorSpace, evenly_spread
 from mvsub.methods.auto_paired.metrics import refined
@@ -57,9 +58,13 @@ class AutoClusterer(AutoPaired, Clusterer):
     diffuse: bool = True
     random_state: Seed = None
 
+    def predict_proba(self, Xs: Any, present: Any = None) -> Array:
+        """Each cluster's share of a new sample's nearest fitted ones. Views may be missing."""
+        return self._vote_on_new(Xs, present)
+
     def predict(self, Xs: Any, present: Any = None) -> Indices:
         """The cluster of each new sample. Views may be missing."""
-        return self._vote_on_new(Xs, present).argmax(axis=1)
+        return self.predict_proba(Xs, present).argmax(axis=1)
 
     def _fit(self, views: Views, rng: np.random.RandomState) -> Indices:
         c = self.n_clusters
@@ -77,7 +82,10 @@ class AutoClusterer(AutoPaired, Clusterer):
         placement = sparse.eye_array(len(Z), format="csr")[:, anchors]
         self.affinity_ = (placement @ W @ placement.T).tocsr()
         self._keep_anchors(spaces, one_hot(found, c))
-        return self._extend(Z, anchors, self.anchor_scores_).argmax(axis=1)
+        shares = self._extend(Z, anchors, self.anchor_scores_)
+        self.confidence_ = shares.max(axis=1)
+        self.confidence_[anchors] = own_share(W, found)
+        return shares.argmax(axis=1)
 
     def _partition(self, W: Sparse, rng: np.random.RandomState) -> Indices:
         if not self.diffuse:

@@ -91,6 +91,7 @@ class AutoClassifier(AutoPaired, SemiSupervisedClassifier):
         )
         F = self._label_nodes(Z[nodes], labels[nodes], len(anchors))
         self.label_distributions_ = self._extend(Z, nodes, F)
+        self.confidence_ = self.label_distributions_.max(axis=1)
         return self.label_distributions_
 
     def _label_nodes(self, Z: Array, labels: Indices, n_anchors: int) -> Array:
