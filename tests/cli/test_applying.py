@@ -150,8 +150,8 @@ def test_fit_and_predict_show_what_bears_on_the_result(mvsub, truth):
     outcome = mvsub("fit", "old", "method=mvar", "dataset.unlabelled=NA", "--overwrite")
     assert (outcome.code, "NA" in outcome.err) == (0, False)
     assert read("old_mvar.csv").source.value_counts().to_dict() == {"predicted": 55, "given": 15}
-    Path("new/sizes.xlsx").touch()
-    assert "sizes.xlsx" in mvsub("predict", "old_mvar.mvsub", "new").err
+    Path("new/sizes.xls").touch()
+    assert "sizes.xls" in mvsub("predict", "old_mvar.mvsub", "new").err
 
 
 @pytest.fixture

@@ -19,7 +19,9 @@ _CLASSES_SHOWN = 20
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "path", metavar="PATH", help="a .mat, .npz or CSV file, or a folder of tables or images"
+        "path",
+        metavar="PATH",
+        help="a .mat, .npz, .xlsx or CSV file, or a folder of tables or images",
     )
     parser.add_argument(
         "settings",

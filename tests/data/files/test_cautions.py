@@ -11,7 +11,7 @@ B = "id,r\ns3,30\ns2,20\ns1,10\n"
 EVENTS = {
     "'NA' is read as a class, with 1 of 3": ({"a.csv": A.replace("z", "NA")}, {}),
     "1 of 3 samples are unlabelled": ({"a.csv": A.replace("z", "NA").replace("x", "1")}, {}),
-    "Not used: c.xlsx": ({"c.xlsx": ""}, {}),
+    "Not used: c.xls": ({"c.xls": ""}, {}),
     "left out.*column town": ({"b.csv": "id,r,town\ns1,1,Oslo\ns2,2,Rome\ns3,4,Oslo\n"}, {}),
     r"a.csv lacks 1 of the 4 ids \(sample2\)": ({"b.csv": B.replace("s2", "sample2")}, {}),
     "Merged ids": ({"b.csv": B.replace("s2", "S2")}, {"lookalikes": "merge"}),

@@ -35,7 +35,7 @@ def test_paths_work_as_typed(tmp_path, monkeypatch):
     ("name", "options", "cause"),
     [
         ("absent.mat", {}, "no file or folder"),
-        ("book.xlsx", {}, "CSV UTF-8"),
+        ("book.xls", {}, "save it as an Excel workbook"),
         ("t.csv", {"labels": "absent.csv"}, "no file or folder"),
         ("t.csv", {"orientation": "row"}, "dataset.orientation=row .*'rows' or 'columns'"),
         ("t.csv", {"encoding": "chinese-ish"}, "not an encoding"),
@@ -45,7 +45,7 @@ def test_paths_work_as_typed(tmp_path, monkeypatch):
     ],
 )
 def test_wrong_arguments(tmp_path, name, options, cause):
-    (tmp_path / "book.xlsx").touch()
+    (tmp_path / "book.xls").touch()
     (tmp_path / "t.csv").write_text("p,q\n1,2\n")
     with pytest.raises(DataError, match=cause):
         load(tmp_path / name, **options)

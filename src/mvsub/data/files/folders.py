@@ -1,5 +1,6 @@
-"""What a folder holds: a table per view and perhaps a file of labels, or images."""
+"""What a folder or a workbook holds: a table per view and perhaps one of labels, or images."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,11 +8,23 @@ from mvsub.data.containers import find_names
 from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES
 from mvsub.data.files.images import IMAGE_SUFFIXES
-from mvsub.data.files.names import LABEL_NAMES, listing, natural_key, plain, tidy
+from mvsub.data.files.names import listing, natural_key, tidy
 from mvsub.data.files.request import Request
-from mvsub.data.files.tables.rows import TABLE_SUFFIXES
+from mvsub.data.files.tables.sources import (
+    Source,
+    is_gzipped,
+    is_named_labels,
+    is_prose,
+    is_table,
+    is_workbook,
+    key_of,
+    sheets_among_files,
+    sheets_of,
+    stem_of,
+    suffix_of,
+)
+from mvsub.data.files.tables.workbooks import OTHER_SPREADSHEETS, Worksheet
 
-_PROSE_NAMES = frozenset({"readme", "license", "licence", "notes"})
 _DEEPEST = 3  # one more level than view/class, so that deeper images are noticed
 
 
@@ -19,21 +32,21 @@ _DEEPEST = 3  # one more level than view/class, so that deeper images are notice
 class Contents:
     """Either tables or images, and the file of labels if there is one."""
 
-    tables: list[Path]
+    tables: Sequence[Source]
     images: list[Path]
-    label_path: Path | None
+    label_path: Source | None
 
 
-def survey_folder(request: Request, label_path: Path | None) -> Contents:
+def survey_folder(request: Request, label_path: Source | None) -> Contents:
     root = request.path
     files = _list_files(root, request, _DEEPEST)
-    top = [path for path in files if path.parent == root]
-    label_paths = [path for path in top if _is_label_file(path)]
-    if request.labels is None:
-        label_path = _only_label_file(label_paths)
-    tables = _view_tables([path for path in top if path not in label_paths], label_path, request)
     images = [path for path in files if path.suffix.lower() in IMAGE_SUFFIXES]
     nested = [path for path in images if path.parent != root]
+    top = [path for path in files if path.parent == root]
+    # A workbook beside folders of images describes them, and is no view.
+    opened = [p for p in top if is_workbook(p) and (not nested or is_named_labels(p))]
+    sources = _with_sheets(top, opened, request)
+    tables, label_path = _sort_tables(_without_copies(sources), label_path, request)
     if tables and nested and not request.views:
         raise DataError(
             f"{root.name} holds both tables ({listing(path.name for path in tables)}) and folders "
@@ -42,15 +55,24 @@ def survey_folder(request: Request, label_path: Path | None) -> Contents:
         )
     if not tables and not images:
         raise DataError(
-            f"{root} holds no CSV or TSV views and no images. Found: "
+            f"{root} holds no CSV, TSV or .xlsx views and no images. Found: "
             f"{listing(path.relative_to(root) for path in files) or 'nothing'}. To read a .mat or "
-            ".npz file, give the path of the file."
+            f".npz file, give the path of the file.{_spreadsheet_hint(files)}"
         )
-    used = {label_path, *(tables or images)}
-    if unused := [path.relative_to(root) for path in files if path not in used]:
-        is_prose = all(plain(path.stem) in _PROSE_NAMES for path in unused)
-        (request.note if is_prose else request.caution)(f"Not used: {listing(unused)}.")
+    found = [*sources, *(path for path in files if path.parent != root)]
+    _report_unused(found, [label_path, *(tables or images)], request)
     return Contents(tables, [] if tables else images, label_path)
+
+
+def survey_workbook(request: Request, label_path: Source | None) -> Contents:
+    sheets = sheets_of(request.path, request)
+    if len(sheets) == 1:
+        return Contents(sheets, [], label_path)
+    tables, label_path = _sort_tables(sheets, label_path, request)
+    if not tables:
+        raise DataError(f"{request.path.name} has no sheet of data. Give each view a sheet.")
+    _report_unused(sheets, [label_path, *tables], request)
+    return Contents(tables, [], label_path)
 
 
 def _list_files(folder: Path, request: Request, depth: int) -> list[Path]:
@@ -58,7 +80,7 @@ def _list_files(folder: Path, request: Request, depth: int) -> list[Path]:
     files = []
     for path in sorted(folder.iterdir(), key=lambda path: natural_key(tidy(path.name))):
         is_litter = path.name.startswith((".", "~$", "__MACOSX")) or path.name == "Thumbs.db"
-        if is_litter or request.ignores(tidy(path.name)) or request.ignores(tidy(path.stem)):
+        if is_litter or request.ignores(tidy(path.name)) or request.ignores(stem_of(path)):
             continue
         if not path.is_dir():
             files.append(path)
@@ -67,38 +89,78 @@ def _list_files(folder: Path, request: Request, depth: int) -> list[Path]:
     return files
 
 
-def _is_label_file(path: Path) -> bool:
-    name = plain(path.stem)
-    is_named = name in LABEL_NAMES or name.endswith(("label", "labels"))
-    return is_named and path.suffix.lower() in TABLE_SUFFIXES + ARRAY_SUFFIXES
+def _with_sheets(paths: list[Path], opened: list[Path], request: Request) -> list[Source]:
+    sources: list[Source] = []
+    for path in paths:
+        sources += sheets_among_files(path, request) if path in opened else [path]
+    return sources
 
 
-def _only_label_file(paths: list[Path]) -> Path | None:
-    if len(paths) > 1:
+def _without_copies(sources: list[Source]) -> list[Source]:
+    """A plain table stands for the sheet or the gzipped file that it was made from."""
+    originals = [s for s in sources if isinstance(s, Worksheet) or is_gzipped(s)]
+    names = {stem_of(s) for s in sources if is_table(s) and s not in originals}
+    return [s for s in sources if s not in originals or stem_of(s) not in names]
+
+
+def _sort_tables(
+    sources: Sequence[Source], labels: Source | None, request: Request
+) -> tuple[list[Source], Source | None]:
+    """The views, and the labels: those given, or a sheet that the key names, or a usual name."""
+    usual = [source for source in sources if _is_label_file(source)]
+    if request.labels is None:
+        labels = _only_label_file(usual)
+    elif request.labels and labels is None:
+        sheets = (source for source in sources if isinstance(source, Worksheet))
+        wanted = tidy(request.labels).casefold()
+        labels = next((sheet for sheet in sheets if sheet.stem.casefold() == wanted), None)
+    every = list(filter(is_table, sources))
+    if request.views and every and every != [labels]:
+        names = [stem_of(Path(n)) if _is_file_name(n) else n for n in request.views]
+        return [every[i] for i in find_names(names, list(map(stem_of, every)), "table")], labels
+    tables = [s for s in every if s not in usual and not is_prose(s) and not _is_same(s, labels)]
+    tables = [source for source in tables if suffix_of(source) != ".txt"] or tables
+    stems = list(map(stem_of, tables))
+    if twins := [source for source in tables if stems.count(stem_of(source)) > 1]:
+        file = twins[0].file if isinstance(twins[0], Worksheet) else twins[0]
         raise DataError(
-            f"Several files could hold the labels: {listing(path.name for path in paths)}. "
-            f"Choose one, as in dataset.labels={paths[0].name}."
+            f"{listing(source.name for source in twins)} would be views of one name. Rename one, "
+            f"or set dataset.ignore=[{file.name}]."
         )
-    return paths[0] if paths else None
+    return tables, labels
 
 
-def _view_tables(paths: list[Path], label_path: Path | None, request: Request) -> list[Path]:
-    if request.views:
-        every = [p for p in _list_files(request.path, request, 0) if _is_table(p)]
-        names = [Path(name).stem if _is_table(Path(name)) else name for name in request.views]
-        if every and every != [label_path]:
-            return [every[i] for i in find_names(names, [tidy(p.stem) for p in every], "table")]
-    tables = [path for path in paths if _is_table(path) and plain(path.stem) not in _PROSE_NAMES]
-    tables = [path for path in tables if not (label_path and path.samefile(label_path))]
-    tables = [path for path in tables if path.suffix.lower() != ".txt"] or tables
-    stems = [path.stem for path in tables]
-    if twins := [path.name for path in tables if stems.count(path.stem) > 1]:
+def _is_file_name(name: str) -> bool:
+    return is_table(Path(name)) or is_workbook(Path(name))
+
+
+def _is_same(source: Source, other: Source | None) -> bool:
+    if isinstance(source, Worksheet) and isinstance(other, Worksheet):
+        return source.title == other.title and source.file.samefile(other.file)
+    return isinstance(source, Path) and isinstance(other, Path) and source.samefile(other)
+
+
+def _is_label_file(source: Source) -> bool:
+    return is_named_labels(source) and (is_table(source) or suffix_of(source) in ARRAY_SUFFIXES)
+
+
+def _only_label_file(sources: list[Source]) -> Source | None:
+    if len(sources) > 1:
         raise DataError(
-            f"{listing(twins)} would be views of one name. Rename one, or set "
-            f"dataset.ignore=[{twins[0]}]."
+            f"Several files could hold the labels: {listing(each.name for each in sources)}. "
+            f"Choose one, as in dataset.labels={key_of(sources[0])}."
         )
-    return tables
+    return sources[0] if sources else None
 
 
-def _is_table(path: Path) -> bool:
-    return path.suffix.lower() in TABLE_SUFFIXES
+def _report_unused(found: Sequence[Source], used: list[Source | None], request: Request) -> None:
+    labels, taken = used[0], set(used)
+    if unused := [s for s in found if s not in taken and not _is_same(s, labels)]:
+        names = (s.relative_to(request.path) if isinstance(s, Path) else s.name for s in unused)
+        tell = request.note if all(map(is_prose, unused)) else request.caution
+        tell(f"Not used: {listing(names)}.{_spreadsheet_hint(unused)}")
+
+
+def _spreadsheet_hint(sources: Sequence[Source]) -> str:
+    found = sorted({suffix_of(source) for source in sources}.intersection(OTHER_SPREADSHEETS))
+    return f" To use a {found[0]} file, save it as .xlsx." if found else ""

@@ -16,6 +16,7 @@ from mvsub.data.files.tables.frames import Frame, read_frame
 from mvsub.data.files.tables.matching import check_ids, unify_ids
 from mvsub.data.files.tables.numbers import is_text
 from mvsub.data.files.tables.orientation import has_labels_across
+from mvsub.data.files.tables.sources import Source, stem_of
 from mvsub.data.files.tables.table import Table, as_table
 from mvsub.data.files.tables.turning import turn
 
@@ -24,7 +25,7 @@ from mvsub.data.files.tables.turning import turn
 class LabelFile:
     """Labels, "" where unknown, with their ids and their table if the file has these."""
 
-    path: Path
+    path: Source
     labels: list[str]
     request: Request
     ids: list[str] | None = None
@@ -93,8 +94,8 @@ class LabelFile:
         )
 
 
-def read_label_file(path: Path, request: Request, id_name: str | None = None) -> LabelFile:
-    if path.suffix.lower() in ARRAY_SUFFIXES:
+def read_label_file(path: Source, request: Request, id_name: str | None = None) -> LabelFile:
+    if isinstance(path, Path) and path.suffix.lower() in ARRAY_SUFFIXES:
         return LabelFile(path, _from_variables(path, request), request)
     table = read_label_table(path, request)
     free, label = _free_columns(table, request)
@@ -109,15 +110,15 @@ def read_label_file(path: Path, request: Request, id_name: str | None = None) ->
     return LabelFile(path, labels, request, ids, table)
 
 
-def read_label_table(path: Path, request: Request) -> Table:
+def read_label_table(path: Source, request: Request) -> Table:
     return as_label_table(read_label_frame(path, request), request)
 
 
-def read_label_frame(path: Path, request: Request) -> Frame:
+def read_label_frame(path: Source, request: Request) -> Frame:
     """With samples in rows. Only an orientation that names this file applies to it."""
     request = _for_labels(request)
     frame = read_frame(path, request)
-    stated = request.orientation_of(path.stem, path.name)
+    stated = request.orientation_of(stem_of(path), path.name)
     is_turned = stated == "columns" or (not stated and has_labels_across(frame))
     return turn(frame, request) if is_turned else frame
 

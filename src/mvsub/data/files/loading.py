@@ -12,7 +12,7 @@ from mvsub.data.files.arrays.reader import read_array_file
 from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES
 from mvsub.data.files.assembly import assemble
 from mvsub.data.files.draft import Draft
-from mvsub.data.files.folders import Contents, survey_folder
+from mvsub.data.files.folders import Contents, survey_folder, survey_workbook
 from mvsub.data.files.images import IMAGE_SUFFIXES, read_images
 from mvsub.data.files.label_files import read_label_file
 from mvsub.data.files.limits import MAX_GB
@@ -28,7 +28,8 @@ from mvsub.data.files.request import (
     expand_home,
 )
 from mvsub.data.files.tables.reader import read_tables
-from mvsub.data.files.tables.rows import TABLE_SUFFIXES
+from mvsub.data.files.tables.sources import Source, is_table, is_workbook, label_sheet
+from mvsub.data.files.tables.workbooks import OTHER_SPREADSHEETS
 from mvsub.kinds import KindChoice
 
 _Name = str | int
@@ -62,16 +63,16 @@ def load(
     colour: bool = False,
     max_gb: float = MAX_GB,
 ) -> PairedData | UnpairedData:
-    """Read a .mat, .npz, CSV or TSV file, a folder with a table per view, or a folder of images.
+    """Read a .mat, .npz, .xlsx, CSV or TSV file, or a folder of tables or of images.
 
     An option left at None is worked out from the file, and the result's `notes` say how.
 
     Args:
-        views: The variables or tables that are views; for images, the view folders to read.
-        labels: The variable, column or file that holds the labels; False for none.
+        views: The variables, tables or sheets that are views; for images, the view folders to read.
+        labels: The variable, column, sheet or file that holds the labels; False for none.
         label_name: The variable or column within a separate file of labels.
         unlabelled: The label that means unknown, such as -1. An empty or NaN one always does.
-        ignore: Variables, columns, rows, files or folders to leave out.
+        ignore: Variables, columns, rows, sheets, files or folders to leave out.
         id_column: The column or vector of sample ids; False matches rows by their order.
         view_column: The column or vector of each sample's view, which makes the data unpaired.
         orientation: Whether samples are "rows" or "columns", in every view or by the view's name.
@@ -111,7 +112,7 @@ def load(
 
 def _read(request: Request) -> Draft:
     path, suffix, label_path = request.path, request.path.suffix.lower(), _label_path(request)
-    if label_path is None and not path.is_dir():
+    if label_path is None and not (path.is_dir() or is_workbook(path)):
         _refuse_unusable(request, "labels in the data's own file", "label_name")
     if path.is_dir():
         contents = survey_folder(request, label_path)
@@ -119,23 +120,27 @@ def _read(request: Request) -> Draft:
         _refuse_unusable(request, "arrays", "levels", "image_size")
         label_file = read_label_file(label_path, request) if label_path else None
         return read_array_file(request, label_file)
-    elif suffix in TABLE_SUFFIXES:
+    elif is_workbook(path):
+        contents = survey_workbook(request, label_path)
+    elif is_table(path):
         contents = Contents([path], [], label_path)
     elif suffix in IMAGE_SUFFIXES:
         contents = Contents([], [path], label_path)
     else:
+        _refuse_other_spreadsheet(path)
         raise DataError(
-            f"{path.name} is not a kind of file that mvsub reads: .mat, .npz, .npy, .csv, .tsv, or "
-            "a folder of tables or images. Save a spreadsheet as CSV UTF-8, and unpack an archive."
+            f"{path.name} is not a kind of file that mvsub reads: .mat, .npz, .npy, .xlsx, .csv, "
+            ".tsv, .csv.gz, .tsv.gz, or a folder of tables or images. Unpack an archive."
         )
     if contents.images:
         _refuse_unusable(request, "images", "presence", "view_column", "orientation")
         return _select_views(_read_images(contents, request), request)
     _refuse_unusable(request, "tables", "presence", "levels", "image_size")
     if len(contents.tables) > 1:
-        _refuse_unusable(request, "a folder of several tables", "view_column")
+        _refuse_unusable(request, "several tables", "view_column")
     draft = read_tables(contents.tables, contents.label_path, request)
-    return draft if path.is_dir() else _select_views(draft, request)
+    are_chosen = path.is_dir() or len(contents.tables) > 1
+    return draft if are_chosen else _select_views(draft, request)
 
 
 def _report_unmet_names(draft: Draft, request: Request) -> None:
@@ -157,17 +162,27 @@ def _refuse_unusable(request: Request, kind: str, *keys: str) -> None:
             raise DataError(f"dataset.{key} does not apply to {kind}. Leave it out.")
 
 
-def _label_path(request: Request) -> Path | None:
+def _refuse_other_spreadsheet(path: Path) -> None:
+    if path.suffix.lower() in OTHER_SPREADSHEETS:
+        raise DataError(
+            f"{path.name} is in a spreadsheet format that mvsub does not read. Open it and save "
+            "it as an Excel workbook (.xlsx)."
+        )
+
+
+def _label_path(request: Request) -> Source | None:
     """The file that `labels` names, looked for in the working folder and then beside the data."""
     if not request.labels:
         return None
     given = expand_home(request.labels)
-    if given.suffix.lower() not in ARRAY_SUFFIXES + TABLE_SUFFIXES:
+    _refuse_other_spreadsheet(given)
+    if not (is_table(given) or is_workbook(given) or given.suffix.lower() in ARRAY_SUFFIXES):
         return None
     beside = (request.path if request.path.is_dir() else request.path.parent) / given
     if given.exists() and beside.exists() and not given.samefile(beside):
         raise DataError(f"Both {given.absolute()} and {beside} exist. Give the labels' full path.")
-    return existing_path(beside if beside.exists() else given)
+    path = existing_path(beside if beside.exists() else given)
+    return label_sheet(path, request) if is_workbook(path) else path
 
 
 def _read_images(contents: Contents, request: Request) -> Draft:

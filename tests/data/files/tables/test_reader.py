@@ -114,7 +114,7 @@ REFUSED = {
     "an id or a feature": ({"a.csv": NUMBERED, "b.csv": NUMBERED}, {"id_column": 1}),
     "no column of numbers": ({"a.csv": A, "who.csv": "id,town\ns1,Oslo\n"}, {"ignore": "who.csv"}),
     "another file gives": ({"a.csv": "y,p\n1,2\n", "b.csv": "y,r\n2,2\n"}, {"labels": False}),
-    "no CSV or TSV views": ({"data.mat": ""}, None),
+    "no CSV, TSV or .xlsx views": ({"data.mat": ""}, None),
 }
 
 

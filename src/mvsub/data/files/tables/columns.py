@@ -20,6 +20,7 @@ from mvsub.data.files.names import (
 )
 from mvsub.data.files.request import Request
 from mvsub.data.files.tables.headers import is_numeric_column
+from mvsub.data.files.tables.sources import key_of
 from mvsub.data.files.tables.summaries import ends_with_sum, report_summaries
 from mvsub.data.files.tables.table import Table
 
@@ -165,7 +166,7 @@ def _feature_columns(table: Table, free: list[int], request: Request) -> list[in
         raise DataError(
             f"{table.path.name} has no column of numbers to use as features. Its columns are "
             f"{listing(table.columns)}. If they are split wrongly, set dataset.delimiter=…; if it "
-            f"is not a view, set dataset.ignore=[{table.path.name}]."
+            f"is not a view, set dataset.ignore=[{key_of(table.path)}]."
         )
     if left_out:
         request.caution(

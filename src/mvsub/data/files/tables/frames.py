@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.names import ID_NAMES, listing, plain
@@ -11,6 +10,8 @@ from mvsub.data.files.request import Delimiter, Request
 from mvsub.data.files.tables.headers import TITLE_ROWS, find_start
 from mvsub.data.files.tables.numbers import is_text, looks_like_number
 from mvsub.data.files.tables.rows import Row, read_rows
+from mvsub.data.files.tables.sources import Source, line_unit
+from mvsub.data.files.tables.workbooks import Worksheet
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +23,7 @@ class Frame:
         column_lines: The line that each column came from, if the frame is turned.
     """
 
-    path: Path
+    path: Source
     delimiter: Delimiter
     rows: list[Row]
     slot_lines: Sequence[int]
@@ -31,7 +32,12 @@ class Frame:
     @property
     def unit(self) -> str:
         """What the file's reader would call one of `rows`."""
-        return "line" if self.column_lines is None else "column"
+        return line_unit(self.path) if self.column_lines is None else "column"
+
+    @property
+    def first_column(self) -> int:
+        """The number that the file's reader would give the first of a row's cells."""
+        return 1 + (self.path.margin if isinstance(self.path, Worksheet) else 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +56,7 @@ class Layout:
     end: int
 
 
-def read_frame(path: Path, request: Request) -> Frame:
+def read_frame(path: Source, request: Request) -> Frame:
     rows, delimiter = read_rows(path, request, request.skip_rows)
     filled = _with_whole_titles([row for row in rows if any(row.cells)])
     if not filled:
@@ -147,7 +153,7 @@ def _is_prose(cells: list[str], sample: list[str]) -> bool:
     return is_text(cells[0]) and not any(cells[1:]) and is_unlike_an_id
 
 
-def _check_widths(body: list[Row], header: Row | None, path: Path) -> None:
+def _check_widths(body: list[Row], header: Row | None, path: Source) -> None:
     """Refuse a row whose cells have slid sideways. Trailing empty cells may come and go."""
     usual = len(header.cells) if header else _usual_width(body)
     for row in body:

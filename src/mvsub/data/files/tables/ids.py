@@ -86,7 +86,7 @@ class _Column:
     @property
     def counts_rows(self) -> bool:
         """Whether a program wrote it unasked. A line of numbers above samples is their names."""
-        return self.is_index and self.is_counter and self.table.unit == "line"
+        return self.is_index and self.is_counter and self.table.unit != "column"
 
     @property
     def is_named(self) -> bool:

@@ -12,6 +12,7 @@ from mvsub.data.errors import DataError
 from mvsub.data.files.classes import settle_lookalikes, without_points
 from mvsub.data.files.names import id_key, listing
 from mvsub.data.files.request import Request
+from mvsub.data.files.tables.sources import key_of, stem_of
 from mvsub.data.files.tables.table import Table
 
 Positions = NDArray[np.intp]  # for each row of a table, the sample that it belongs to
@@ -72,8 +73,8 @@ def match_by_id(
             raise DataError(
                 f"No id of {table.path.name} ({listing(ids, 3)}) is in another view. Choose the "
                 "id column with dataset.id_column=…, match rows by their order with "
-                f"dataset.id_column=false, or set dataset.ignore=[{table.path.name}]. If its "
-                f"samples are columns, set dataset.orientation={{{table.path.stem}:columns}}."
+                f"dataset.id_column=false, or set dataset.ignore=[{key_of(table.path)}]. If its "
+                f"samples are columns, set dataset.orientation={{{stem_of(table.path)}:columns}}."
             )
     position = {name: index for index, name in enumerate(counts)}
     request.note("Rows are matched by id.")

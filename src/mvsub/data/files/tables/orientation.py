@@ -10,6 +10,7 @@ from mvsub.data.files.tables.frames import Frame
 from mvsub.data.files.tables.headers import TITLE_ROWS, spans_table, spread
 from mvsub.data.files.tables.numbers import is_text, loose_numbers
 from mvsub.data.files.tables.numeric_headers import is_axis
+from mvsub.data.files.tables.sources import stem_of
 from mvsub.data.files.tables.turning import turn
 
 
@@ -25,7 +26,7 @@ class _Edges:
 
 def oriented(frames: Sequence[Frame], labels: Frame | None, request: Request) -> list[Frame]:
     """Each view's frame with samples in rows, as `labels` already has them."""
-    stated = [request.orientation_of(frame.path.stem, frame.path.name) for frame in frames]
+    stated = [request.orientation_of(stem_of(frame.path), frame.path.name) for frame in frames]
     known = [turn(f, request) if s == "columns" else f for f, s in zip(frames, stated, strict=True)]
     if all(stated):
         return known
@@ -40,7 +41,7 @@ def oriented(frames: Sequence[Frame], labels: Frame | None, request: Request) ->
                 "samples. dataset.orientation settles it."
             )
             result.append(turn(own.frame, request))
-            request.turned.append(own.frame.path.stem)
+            request.turned.append(stem_of(own.frame.path))
             continue
         result.append(own.frame)
         if not is_stated and not own.side & label_ids:

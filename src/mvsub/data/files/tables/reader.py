@@ -16,7 +16,7 @@ from mvsub.data.files.label_files import (
     read_label_file,
     read_label_frame,
 )
-from mvsub.data.files.names import plain, tidy
+from mvsub.data.files.names import plain
 from mvsub.data.files.request import Request
 from mvsub.data.files.tables.columns import (
     Sheet,
@@ -30,20 +30,20 @@ from mvsub.data.files.tables.ids import choose_id_columns
 from mvsub.data.files.tables.matching import Positions, match_by_id, match_by_order
 from mvsub.data.files.tables.numbers import is_text
 from mvsub.data.files.tables.orientation import oriented
-from mvsub.data.files.tables.rows import TABLE_SUFFIXES
+from mvsub.data.files.tables.sources import Source, is_table, stem_of
 from mvsub.data.files.tables.summaries import find_summaries, report_summaries
 from mvsub.data.files.tables.table import Table, as_table
 
 _ROW_NAMES = frozenset({"i", "row", "rows", "doc", "docid"})  # how a list of triplets starts
 
 
-def read_tables(paths: Sequence[Path], label_path: Path | None, request: Request) -> Draft:
+def read_tables(paths: Sequence[Source], label_path: Source | None, request: Request) -> Draft:
     sheets, label_file = _read_sheets(paths, label_path, request)
     _refuse_triplets(sheets, label_file, request)
     ids, n_samples, positions = _match(sheets, label_file, request)
 
     request.check_size(8 * n_samples * sum(sheet.X.shape[1] for sheet in sheets))
-    draft = Draft([], [tidy(path.stem) for path in paths], ids, sample_views=sheets[0].views)
+    draft = Draft([], [stem_of(path) for path in paths], ids, sample_views=sheets[0].views)
     draft.positions = positions
     for sheet, rows in zip(sheets, positions, strict=True):
         X = np.full((n_samples, sheet.X.shape[1]), np.nan)
@@ -63,11 +63,11 @@ def read_tables(paths: Sequence[Path], label_path: Path | None, request: Request
 
 
 def _read_sheets(
-    paths: Sequence[Path], label_path: Path | None, request: Request
+    paths: Sequence[Source], label_path: Source | None, request: Request
 ) -> tuple[list[Sheet], LabelFile | None]:
-    request.check_size(sum(path.stat().st_size for path in paths))
+    request.check_size(sum(path.stat().st_size for path in paths if isinstance(path, Path)))
     label_frame = None
-    if label_path and label_path.suffix.lower() in TABLE_SUFFIXES:
+    if label_path and is_table(label_path):
         label_frame = read_label_frame(label_path, request)
     tables = _read_samples(paths, label_frame, request)
     label_name = request.labels if request.labels and label_path is None else None
@@ -87,7 +87,7 @@ def _read_sheets(
     return sheets, label_file
 
 
-def _read_samples(paths: Sequence[Path], labels: Frame | None, request: Request) -> list[Table]:
+def _read_samples(paths: Sequence[Source], labels: Frame | None, request: Request) -> list[Table]:
     """Each file with a row per sample, and no other rows."""
     ignored = {name.casefold() for name in request.unmet("ignore")}  # but no file's name
     frames = oriented([read_frame(path, request) for path in paths], labels, request)

@@ -1,9 +1,11 @@
-"""A text file as rows of cells."""
+"""A text file or a sheet as rows of cells."""
 
 import csv
+import gzip
 import io
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -12,11 +14,11 @@ from typing import NamedTuple
 from mvsub.data.errors import DataError
 from mvsub.data.files.request import Delimiter, Request
 from mvsub.data.files.tables.numbers import is_text, looks_like_number
-
-TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
+from mvsub.data.files.tables.sources import Source, is_gzipped
+from mvsub.data.files.tables.workbooks import BYTES_PER_CELL, Worksheet
 
 _CHARACTERS: dict[Delimiter, str] = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}
-_BYTES_PER_CELL = 64  # a Python string, while the table is being read
+_CHUNK_BYTES = 2**24
 _SAMPLE_ROWS = 60
 _QUOTED = r'"[^"]*"'
 _SPACED = re.compile(rf"({_QUOTED}|[\w.+-]+(,\d+)?)( +({_QUOTED}|[\w.+-]+(,\d+)?))+")
@@ -28,11 +30,13 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_rows(path: Path, request: Request, skip_rows: int) -> tuple[list[Row], Delimiter]:
+def read_rows(path: Source, request: Request, skip_rows: int) -> tuple[list[Row], Delimiter]:
     """Every row after the first `skip_rows`, empty ones included, and what separates the cells."""
-    request.check_size(path.stat().st_size)
+    if isinstance(path, Worksheet):
+        path.check_formulas(request)
+        return [Row(*row) for row in enumerate(path.cells, start=1)][skip_rows:], "tab"
     try:
-        text = path.read_text(encoding=request.encoding)
+        text = _read_text(path, request)
     except UnicodeError:
         raise DataError(
             f"{path.name} is not {request.encoding} text. Save it as CSV UTF-8, or name its "
@@ -46,12 +50,29 @@ def read_rows(path: Path, request: Request, skip_rows: int) -> tuple[list[Row], 
     try:
         delimiter = delimiter or _find_delimiter(_head(text, skip_rows), request)
         n_cells = text.count(_CHARACTERS.get(delimiter, " ")) + text.count("\n")
-        request.check_size(len(text) + _BYTES_PER_CELL * n_cells)
+        request.check_size(len(text) + BYTES_PER_CELL * n_cells)
         return list(islice(_split(text, delimiter, strict=True), skip_rows, None)), delimiter
     except csv.Error as error:
         raise DataError(
             f"{path.name} is not a well-formed table ({error}). Look for a quotation mark that "
             "is never closed, or set dataset.delimiter=…."
+        ) from None
+
+
+def _read_text(path: Path, request: Request) -> str:
+    request.check_size(path.stat().st_size)
+    if not is_gzipped(path):
+        return path.read_text(encoding=request.encoding)
+    try:
+        with gzip.open(path) as file:
+            while file.read(_CHUNK_BYTES):  # the size that it declares wraps round at 4 GB
+                request.check_size(file.tell())
+        with gzip.open(path, "rt", encoding=request.encoding) as file:
+            return file.read()
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise DataError(
+            f"{path.name} cannot be unpacked ({error}). Get the file again; if it is unpacked "
+            "already, take .gz off its name."
         ) from None
 
 

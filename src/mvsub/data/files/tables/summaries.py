@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from mvsub.data.files.names import listing, plain
 from mvsub.data.files.request import Request
 from mvsub.data.files.tables.headers import spread
 from mvsub.data.files.tables.numbers import is_text, looks_like_number, loose_numbers
+from mvsub.data.files.tables.sources import Source
 
 _Values = NDArray[np.float64]
 _Formula = Callable[..., Any]
@@ -88,7 +88,7 @@ def find_summaries(
     return Summaries(sorted(found), {i: grid[i][named[i]] for i in doubtful}, is_footer)
 
 
-def report_summaries(path: Path, unit: str, places: Sequence[int], request: Request) -> None:
+def report_summaries(path: Source, unit: str, places: Sequence[int], request: Request) -> None:
     if places:
         request.caution(f"{path.name}: skipped as a summary of the rest: {unit} {listing(places)}.")
 

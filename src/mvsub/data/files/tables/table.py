@@ -1,8 +1,7 @@
-"""One CSV or TSV file as a rectangle of text with a row per sample."""
+"""One file or sheet as a rectangle of text with a row per sample."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -14,7 +13,9 @@ from mvsub.data.files.tables.frames import Frame, Layout, lay_out, note_skipped,
 from mvsub.data.files.tables.headers import spread
 from mvsub.data.files.tables.numbers import NotANumberError, looks_like_number, parse_numbers
 from mvsub.data.files.tables.numeric_headers import is_unlike
+from mvsub.data.files.tables.sources import Source, line_unit, stem_of
 from mvsub.data.files.tables.turning import turn
+from mvsub.data.files.tables.workbooks import Worksheet
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,7 @@ class Table:
         column_lines: Each column's line in the file, if the table was turned.
     """
 
-    path: Path
+    path: Source
     columns: list[str]
     has_header: bool
     cells: NDArray[np.object_]
@@ -53,15 +54,16 @@ class Table:
     @property
     def unit(self) -> str:
         """What the file's reader would call a sample's place."""
-        return "line" if self.column_lines is None else "column"
+        return line_unit(self.path) if self.column_lines is None else "column"
 
     def place(self, row: int, column: int | None = None) -> str:
         """Where a sample, or one of its cells, is in the file."""
         if column is None:
             return f"{self.path.name}, {self.unit} {self.lines[row]}"
+        start = f"{self.path.name}, {line_unit(self.path)}"
         if self.column_lines is None:
-            return f"{self.path.name}, line {self.lines[row]}, column {self.columns[column]}"
-        return f"{self.path.name}, line {self.column_lines[column]}, column {self.lines[row]}"
+            return f"{start} {self.lines[row]}, column {self.columns[column]}"
+        return f"{start} {self.column_lines[column]}, column {self.lines[row]}"
 
     def without(self, rows: Collection[int]) -> Self:
         if not rows:
@@ -81,10 +83,12 @@ class Table:
 
     def numbers(self, columns: list[int], request: Request) -> NDArray[np.float64]:
         """The values of these columns, NaN where a cell has none."""
-        cells = self.cells[:, columns]
+        cells, stated = self.cells[:, columns], request.decimal
+        if isinstance(self.path, Worksheet) and self.path.has_fractions:
+            stated = stated or "point"  # a cell of text must not change what a stored number is
         try:
             likely: Decimal = "comma" if self.delimiter == "semicolon" else "point"
-            values, decimal = parse_numbers(cells, request.decimal, likely)
+            values, decimal = parse_numbers(cells, stated, likely)
         except NotANumberError as error:
             row, column = error.position
             place = f"{self.place(row, columns[column])}: {cells[row, column]!r}"
@@ -103,9 +107,9 @@ class Table:
         return values
 
 
-def read_table(path: Path, request: Request) -> Table:
+def read_table(path: Source, request: Request) -> Table:
     frame = read_frame(path, request)
-    is_turned = request.orientation_of(path.stem, path.name) == "columns"
+    is_turned = request.orientation_of(stem_of(path), path.name) == "columns"
     return as_table(turn(frame, request) if is_turned else frame, request)
 
 

@@ -21,8 +21,8 @@ def turn(frame: Frame, request: Request) -> Frame:
     if header is not None and _names_a_role(grid[header][0], request):
         header = 0 if header else None
     left_out = _left_out_columns(frame, grid, header, layout.used, request)
-    columns = zip(layout.used, zip(*grid, strict=True), strict=True)
-    rows = [Row(j + 1, list(cells)) for j, cells in columns if j not in left_out and any(cells)]
+    columns, first = zip(layout.used, zip(*grid, strict=True), strict=True), frame.first_column
+    rows = [Row(j + first, list(cells)) for j, cells in columns if j not in left_out and any(cells)]
     if not rows:
         raise DataError(f"dataset.ignore leaves no sample in {frame.path.name}. Name fewer.")
     if header is not None and request.id_column is None:
@@ -31,7 +31,7 @@ def turn(frame: Frame, request: Request) -> Frame:
     return replace(
         frame,
         rows=rows,
-        slot_lines=[j + 1 for j in range(width) if j not in left_out],
+        slot_lines=[j + first for j in range(width) if j not in left_out],
         column_lines=[frame.rows[i].line for i in kept],
     )
 
@@ -70,7 +70,7 @@ def _table_rows(frame: Frame, layout: Layout, request: Request) -> list[int]:
     data = [i for i in range(layout.start, layout.end) if not _names_a_role(grid[i][0], request)]
     found = find_summaries([grid[i] for i in data], range(len(grid[0])), request)
     summaries = [data[i] for i in found.rows]
-    report_summaries(frame.path, "line", [frame.rows[i].line for i in summaries], request)
+    report_summaries(frame.path, frame.unit, [frame.rows[i].line for i in summaries], request)
     return [i for i in kept if i not in summaries]
 
 
@@ -82,7 +82,7 @@ def _left_out_columns(
     ignored = [j for j, name in enumerate(names) if name and request.ignores(name)]
     remarks = _remark_columns(grid, [j for j in range(len(used)) if j not in ignored], header)
     if remarks:
-        found = listing(names[j] or used[j] + 1 for j in remarks)
+        found = listing(names[j] or used[j] + frame.first_column for j in remarks)
         request.caution(f"{frame.path.name}: left out as no sample: column {found}.")
     return {used[j] for j in ignored + remarks}
 
