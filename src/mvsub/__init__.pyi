@@ -13,6 +13,8 @@ from .evaluation.masks import SampleMask as SampleMask
 from .experiments.importing import import_results as import_results
 from .experiments.results import Results as Results
 from .experiments.running import run as run
+from .methods.assurance.drift import DriftWarning as DriftWarning
+from .methods.assurance.evidence import NoEvidenceWarning as NoEvidenceWarning
 from .methods.by_kind import ByKind as ByKind
 from .methods.clustering.amgl_clustering import AMGLClustering as AMGLClustering
 from .methods.clustering.auto import AutoClusterer as AutoClusterer

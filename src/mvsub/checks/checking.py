@@ -10,6 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from mvsub.checks.examples import N_CLASSES, N_SAMPLES, WIDTHS
 from mvsub.checks.rules import ADVISED, BASIC, REQUIRED, BrokenRuleError, Rules
+from mvsub.methods.assurance.evidence import NoEvidenceWarning
 from mvsub.methods.base import Method
 
 
@@ -74,6 +75,7 @@ def _broken(method: Any, rules: Rules) -> list[tuple[str, Exception | None]]:
         with warnings.catch_warnings():
             # The data is made to be hard.
             warnings.simplefilter("ignore", ConvergenceWarning)
+            warnings.simplefilter("ignore", NoEvidenceWarning)
             warnings.filterwarnings("ignore", "No label reaches")
             try:
                 rule(clone(method))

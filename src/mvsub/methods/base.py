@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
+from mvsub.methods.assurance.drift import Extent, extents, warn_if_far
 from mvsub.methods.inputs.alignment import as_names
 from mvsub.methods.memory import available_bytes
 from mvsub.methods.parameters import check_parameters
@@ -25,6 +26,9 @@ class Method(BaseEstimator):
 
     task: ClassVar[str]
     scalable_alternative: ClassVar[str]
+
+    # Where the fitted samples lie, if the method takes new ones. Older saved models do not say.
+    extents_: list[Extent | None] | None = None
 
     def check_params(self) -> None:
         """Raise a ValueError if a parameter has the wrong type or is out of range."""
@@ -81,11 +85,18 @@ class PairedMethod(Method):
         self.check_memory(views.n_samples, views.widths)
         self.view_widths_, self.view_layout_ = views.widths, views.layout()
         self.ids_ = _as_plain_array(views.naming.ids)
+        if hasattr(self, "predict"):
+            self.extents_ = extents(views.matrices, views.present, views.kinds)
         return views
 
     def _new_views(self, Xs: Any, present: Any) -> Views:
         check_is_fitted(self)
-        return self._accepted(check_new_views(Xs, present, self.view_widths_, self.view_layout_))
+        views = self._accepted(check_new_views(Xs, present, self.view_widths_, self.view_layout_))
+        if self.extents_:
+            names = views.naming.views or range(len(views.matrices))
+            titles = [f"view {name!r}" for name in names]
+            warn_if_far(self.extents_, views.matrices, views.present, titles)
+        return views
 
     def _accepted(self, views: Views) -> Views:
         if not self.handles_missing_views and not views.present.all():

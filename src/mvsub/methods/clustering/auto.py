@@ -1,6 +1,6 @@
 """Our own recommended clustering method. See docs/methods/auto_paired.md."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy import sparse
@@ -51,6 +51,8 @@ class AutoClusterer(AutoPaired, Clusterer):
     Attributes:
         affinity_: The sparse (n, n) graph that was cut. Only anchors have edges.
     """
+
+    warns_of_noise: ClassVar[bool] = True
 
     n_clusters: Count = 8
     n_neighbors: Count | None = None

@@ -1,11 +1,13 @@
 """The base class of clustering methods."""
 
+import warnings
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import ClusterMixin
 from sklearn.utils import check_random_state
 
+from mvsub.methods.assurance.evidence import NO_EVIDENCE, NoEvidenceWarning, lacks_groups
 from mvsub.methods.base import PairedMethod
 from mvsub.methods.parameters import Seed
 from mvsub.methods.views import Views
@@ -24,6 +26,8 @@ class Clusterer(ClusterMixin, PairedMethod):
 
     task: ClassVar[str] = "clustering"
     scalable_alternative: ClassVar[str] = "auto_cluster (AutoClusterer)"
+    # A published method does only what was published, so that its time is its own.
+    warns_of_noise: ClassVar[bool] = False
 
     n_clusters: int
     random_state: Seed
@@ -37,6 +41,8 @@ class Clusterer(ClusterMixin, PairedMethod):
                 f"({views.n_samples}), but is {self.n_clusters}."
             )
         self.labels_ = self._fit(views, check_random_state(self.random_state))
+        if self.warns_of_noise and lacks_groups(views):
+            warnings.warn(NO_EVIDENCE, NoEvidenceWarning, stacklevel=2)
         return self
 
     def _fit(self, views: Views, rng: np.random.RandomState) -> Indices:

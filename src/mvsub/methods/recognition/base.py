@@ -7,6 +7,7 @@ from sklearn.base import ClassifierMixin, TransformerMixin
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.utils.validation import check_is_fitted
 
+from mvsub.methods.assurance.drift import extents, warn_if_far
 from mvsub.methods.base import Method
 from mvsub.methods.inputs.alignment import aligned
 from mvsub.methods.inputs.labels import labelled_accuracy, read_labels
@@ -57,6 +58,7 @@ class Recognizer(ClassifierMixin, TransformerMixin, Method):
         if (X[0] == X).all():
             raise ValueError("All samples in X are equal, so there is nothing to learn.")
         self.check_memory(len(X), [X.shape[1]])
+        self.extents_ = extents([X], np.ones((len(X), 1), dtype=bool), ["features"])
         self._fit(X, labels, np.unique(views, return_inverse=True)[1])
         if not self.has_own_classifier:
             self.gallery_ = unit_rows(self._project(X))
@@ -87,4 +89,7 @@ class Recognizer(ClassifierMixin, TransformerMixin, Method):
 
     def _new_samples(self, X: Any) -> Array:
         check_is_fitted(self)
-        return new_samples(self, X)
+        X = new_samples(self, X)
+        if self.extents_:
+            warn_if_far(self.extents_, [X], np.ones((len(X), 1), dtype=bool), ["X"])
+        return X
