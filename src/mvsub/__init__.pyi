@@ -39,6 +39,7 @@ from .methods.clustering.tsvd_msc import TSVDMSC as TSVDMSC
 from .methods.clustering.ueaf import UEAF as UEAF
 from .methods.imputation import ViewImputer as ViewImputer
 from .methods.inputs.multi_view import MultiView as MultiView
+from .methods.preprocessing import LogScaler as LogScaler
 from .methods.preprocessing import PrincipalAxes as PrincipalAxes
 from .methods.preprocessing import UnitLength as UnitLength
 from .methods.preprocessing import ViewScaler as ViewScaler

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from scipy import sparse
 from sklearn.decomposition import PCA
 
-from mvsub import PrincipalAxes, ViewScaler
+from mvsub import LogScaler, MultiView, PrincipalAxes, ViewScaler
 from synthetic import paired, unpaired
 
 
@@ -28,3 +29,28 @@ def test_view_scaler_ignores_missing_rows_and_keeps_them_missing():
     assert np.isnan(scaled[:10]).all()
     np.testing.assert_allclose(scaled[10:].mean(axis=0), 0, atol=1e-12)
     np.testing.assert_allclose(scaled[10:].std(axis=0), 1)
+
+
+def test_logarithms_keep_zeros_gaps_and_graphs():
+    counts = np.array([[0, 2], [6, 0], [14, 0]])
+    Xs = [np.array([[0], [np.nan], [2]]), sparse.csr_array(counts), np.ones((3, 3))]
+    dense, thin, graph = LogScaler(offset=2).fit_transform(
+        MultiView(Xs, kinds=[None, None, "graph"])
+    )
+    np.testing.assert_allclose(dense, [[0], [np.nan], [np.log(2)]])
+    np.testing.assert_allclose(thin.data, np.log([2, 4, 8]))
+    np.testing.assert_array_equal(graph, Xs[2])
+    np.testing.assert_array_equal(Xs[1].toarray(), counts)
+
+
+def test_logarithms_of_negative_values():
+    Xs = {"reads": np.array([[1.0], [3]]), "protein": np.array([[-1.0], [3]])}
+    with pytest.raises(ValueError, match=r"View 'protein' has negative.*negatives=skip"):
+        LogScaler().fit(Xs)
+    signed = LogScaler(negatives="signed").fit_transform(Xs)[1]
+    np.testing.assert_allclose(signed.ravel(), np.log([1 / 2, 4]))
+    skipping = LogScaler(negatives="skip").fit(Xs)
+    alone = skipping.transform({name: X[1:] for name, X in Xs.items()})
+    np.testing.assert_allclose(np.ravel(alone), [np.log(4), 3])
+    with pytest.raises(ValueError, match="had none in the fit"):
+        skipping.transform([Xs["protein"]] * 2)

@@ -45,6 +45,7 @@ class PairedData:
         notes: How the source was understood, and caveats to state with results.
         cautions: The notes that bear on a result: what was left out, filled in or guessed.
         orientation: The value for `load`'s key, if it found samples in a file's columns.
+        reading: The keys of `load` that give another file these features, if some were derived.
     """
 
     views: list[Matrix]
@@ -58,6 +59,7 @@ class PairedData:
     notes: tuple[str, ...] = field(default=())
     cautions: tuple[str, ...] = ()
     orientation: Any = None
+    reading: dict[str, Any] | None = None
 
     def __post_init__(self) -> None:
         stale = isinstance(self.kinds, _SettledKinds) and not self.kinds.fit(self.views)
@@ -149,6 +151,7 @@ class UnpairedData:
         notes: How the source was understood, and caveats to state with results.
         cautions: The notes that bear on a result: what was left out, filled in or guessed.
         orientation: The value for `load`'s key, if it found samples in a file's columns.
+        reading: The keys of `load` that give another file these features, if some were derived.
     """
 
     X: NDArray[Any]
@@ -163,6 +166,7 @@ class UnpairedData:
     notes: tuple[str, ...] = field(default=())
     cautions: tuple[str, ...] = ()
     orientation: Any = None
+    reading: dict[str, Any] | None = None
 
     @property
     def n_samples(self) -> int:

@@ -32,10 +32,14 @@ _BUSY = frozenset({408, 429, 500, 502, 503, 504})
 _BROKEN = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
 
 
+def is_offline() -> bool:
+    return os.environ.get("MVSUB_OFFLINE", "").lower() not in ("", "0", "false", "no")
+
+
 def download(source: Source, data_dir: Folder, check: Callable[[Path], object] | None) -> Path:
     """Fetch `source`, and keep the file if its hash is right and `check` raises no DataError."""
     by_hand = source.manual_steps(data_dir)
-    if os.environ.get("MVSUB_OFFLINE", "").lower() not in ("", "0", "false", "no"):
+    if is_offline():
         raise DataError(f"{source.title} is absent, and MVSUB_OFFLINE forbids downloads. {by_hand}")
 
     path = _writable_folder(source, data_dir) / source.filename

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from mvsub.data.containers import Dataset, PairedData
+from mvsub.data.files.images import PAIRED_HINT
 from mvsub.evaluation.draw import Task
 from mvsub.experiments.checking import NONE, Request, UnsuitableError, task_of
 from mvsub.experiments.options.composing import GROUPS, Options, interpolated
@@ -126,9 +127,10 @@ class Resolver:
             and ("split" in self.options.load("dataset", name)) == (task == "recognition")
         ]
         kind = "paired" if isinstance(data, PairedData) else "unpaired"
+        cure = f" {PAIRED_HINT}" if getattr(data, "image_size", None) else ""
         raise UnsuitableError(
             f"method={method.spec['name']} is for {_TASK_WORDS.get(task, task)}, which does not "
-            f"suit the {kind} views of dataset={dataset.spec['name']}.\n"
+            f"suit the {kind} views of dataset={dataset.spec['name']}.{cure}\n"
             f"Methods for this data: {', '.join(methods)}.\n"
             f"Data for this method: {', '.join(datasets)}."
         )

@@ -1,19 +1,20 @@
 """Transformers that every method of a table shares."""
 
 from dataclasses import replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from mvsub.methods.inputs.unpaired import check_same_order, new_samples, training_samples
-from mvsub.methods.parameters import Count, check_parameters, estimator
+from mvsub.methods.parameters import Count, Positive, check_parameters, estimator
 from mvsub.methods.view_transformer import ViewTransformer
 from mvsub.methods.views import Views
-from mvsub.numerics.arrays import Array
+from mvsub.numerics.arrays import Array, Matrix
 from mvsub.numerics.scaling import FeatureScaling, feature_scaling, unit_rows
 from mvsub.numerics.subspaces import truncated_svd
+from mvsub.strays import stored
 
 
 class UnitLength(TransformerMixin, BaseEstimator):
@@ -81,3 +82,52 @@ class ViewScaler(ViewTransformer):
 
     def _fitted_widths(self) -> list[int]:
         return [len(scaling.mean) for scaling in self.scalings_]
+
+
+@estimator
+class LogScaler(ViewTransformer):
+    """Takes log(1 + x/offset) of paired views. Zeros stay zeros, and a graph is left as it is.
+
+    Args:
+        offset: Values well below it are hardly bent.
+        negatives: For a view with negative values, which is often logged already: "refuse" it,
+            "skip" it if the fit had any, or take the "signed" logarithm of each value's size.
+    """
+
+    offset: Positive = 1.0
+    negatives: Literal["refuse", "skip", "signed"] = "refuse"
+
+    def _fit(self, views: Views) -> None:
+        self.logged_ = [
+            kind != "graph" and not (self.negatives == "skip" and _lowest(X) < 0)
+            for X, kind in zip(views.matrices, views.kinds, strict=True)
+        ]
+        self._check_signs(
+            views,
+            "If it is logged already, set preprocess.negatives=skip to leave it as it is; or set "
+            "preprocess.negatives=signed.",
+        )
+
+    def _transform(self, views: Views) -> Views:
+        self._check_signs(views, "It had none in the fit. Give it on the fit's scale, unlogged.")
+        pairs = zip(views.matrices, self.logged_, strict=True)
+        return replace(views, matrices=[self._log(X) if logged else X for X, logged in pairs])
+
+    def _log(self, X: Matrix) -> Matrix:
+        values = stored(X := X.copy())
+        np.copysign(np.log1p(np.abs(values) / self.offset), values, out=values)
+        return X
+
+    def _check_signs(self, views: Views, cure: str) -> None:
+        for view, (X, logged) in enumerate(zip(views.matrices, self.logged_, strict=True)):
+            if logged and self.negatives != "signed" and _lowest(X) < 0:
+                names = views.naming.views
+                name = repr(names[view]) if names else f"number {view + 1} of {len(self.logged_)}"
+                raise ValueError(
+                    f"View {name} has negative "
+                    f"values (down to {_lowest(X):.3g}), which have no logarithm. {cure}"
+                )
+
+
+def _lowest(X: Matrix) -> float:
+    return float(stored(X).min(initial=0))

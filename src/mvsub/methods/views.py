@@ -1,25 +1,29 @@
 """Paired views as a method receives them: checked once, in floating point, gaps marked."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, TypedDict
 
 import numpy as np
 from scipy import sparse
 
+from mvsub.categories import with_fitted_levels
 from mvsub.kinds import Kind, erase, settle_kinds
-from mvsub.methods.inputs.alignment import NOWHERE, columns_for, find, go_by_position
+from mvsub.methods.inputs.alignment import NOWHERE, as_names, columns_for, find, go_by_position
+from mvsub.methods.inputs.cells import BadCells, treat_strays
 from mvsub.methods.inputs.magnitudes import check_magnitude
 from mvsub.methods.inputs.multi_view import MultiView
 from mvsub.methods.inputs.paired import GivenViews, as_view_list, read_views
-from mvsub.numerics.arrays import Mask, Matrix, dense
+from mvsub.numerics.arrays import Array, Mask, Matrix, dense
+from mvsub.strays import column_means
 from mvsub.view_list import Naming, ViewList
 
 
 class Layout(TypedDict, total=False):
     """What a fit remembers of its views to read new samples alike. It is plain, to be saved.
 
-    `unseen` marks, for a graph, the columns of the fitted samples that lacked it.
+    `unseen` marks, for a graph, the columns of the fitted samples that lacked it. `categorical`
+    and `bad_cells` are there if a MultiView asked for them, and `means` if it asked for those.
     """
 
     names: tuple[str, ...]
@@ -27,6 +31,9 @@ class Layout(TypedDict, total=False):
     columns: tuple[tuple[str, ...] | None, ...]
     unseen: list[Mask | None]
     is_sparse: list[bool | None]
+    categorical: tuple[tuple[str, ...], ...]
+    bad_cells: BadCells
+    means: list[Array]
 
 
 @dataclass(frozen=True)
@@ -40,12 +47,14 @@ class Views:
             sample, so it is square in a fit. It may be directed, weighted or dense.
         naming: The ids, and the names of views and columns. The runner gives none, since row
             numbers would betray a file's order.
+        treatment: What was done to the cells, which new samples need too.
     """
 
     matrices: list[Matrix]
     present: Mask
     kinds: tuple[Kind, ...] = ()
     naming: Naming = field(default_factory=Naming)
+    treatment: Layout = field(default_factory=Layout)
 
     def __post_init__(self) -> None:
         if not self.kinds:
@@ -66,6 +75,7 @@ class Views:
             "columns": self.naming.columns,
             "unseen": _unseen_columns(self.kinds, self.present),
             "is_sparse": [sparse.issparse(X) for X in self.matrices],
+            **self.treatment,
         }
 
     def as_list(self) -> ViewList:
@@ -81,13 +91,26 @@ def check_views(Xs: Any, present: Any = None) -> Views:
         given = read_views(Xs, present).settled()
     if (unused := np.flatnonzero(~given.present.any(axis=0))).size:
         raise ValueError(f"{given.title(unused[0])} is missing for every sample. Leave it out.")
-    return _checked(given, _unseen_columns(given.kinds, given.present), is_training=True)
+    treatment = Layout()
+    if any(given.categorical):
+        treatment["categorical"] = given.categorical
+    if given.bad_cells != "refuse":
+        treatment["bad_cells"] = given.bad_cells
+    if given.bad_cells == "mean":
+        treatment["means"] = list(map(column_means, given.matrices, given.present.T))
+    unseen = _unseen_columns(given.kinds, given.present)
+    views = _checked(given, unseen, treatment.get("means"), is_training=True)
+    return replace(views, treatment=treatment)
 
 
 def check_new_views(Xs: Any, present: Any, widths: Sequence[int], layout: Layout | None) -> Views:
     """Validate new samples for a fitted model. One saved in format 1 has no `layout`."""
     layout = _bare_layout(len(widths)) | (layout or Layout())
-    given = _in_fitted_order(read_new_views(Xs, present), layout["names"])
+    names = layout["names"] or as_names(range(len(widths)))
+    categorical = dict(zip(names, layout["categorical"], strict=True))
+    given = _in_fitted_order(read_new_views(Xs, present, categorical), layout["names"])
+    if given.bad_cells == "refuse":
+        given = replace(given, bad_cells=layout["bad_cells"])
     if len(given.matrices) == len(widths):
         matrices = [
             _stored_alike(_with_fitted_columns(given, view, width, layout), is_sparse)
@@ -97,13 +120,15 @@ def check_new_views(Xs: Any, present: Any, widths: Sequence[int], layout: Layout
     naming = replace(given.naming, columns=layout["columns"])
     given = replace(given, kinds=layout["kinds"], naming=naming)
     check_widths(Views(given.matrices, given.present, given.kinds), widths)
-    return _checked(given, layout["unseen"], is_training=False)
+    return _checked(given, layout["unseen"], layout.get("means"), is_training=False)
 
 
-def read_new_views(Xs: Any, present: Any = None) -> GivenViews:
+def read_new_views(
+    Xs: Any, present: Any = None, categorical: Mapping[str, Sequence[str]] | None = None
+) -> GivenViews:
     if isinstance(Xs, MultiView):
         return Xs.for_prediction().hiding(present)
-    return read_views(Xs, present)
+    return read_views(Xs, present, categorical)
 
 
 def check_widths(views: Views, fitted: Sequence[int]) -> None:
@@ -125,6 +150,8 @@ def _bare_layout(n_views: int) -> Layout:
         "columns": (None,) * n_views,
         "unseen": [None] * n_views,
         "is_sparse": [None] * n_views,
+        "categorical": ((),) * n_views,
+        "bad_cells": "refuse",
     }
 
 
@@ -152,6 +179,7 @@ def _in_fitted_order(given: GivenViews, fitted: tuple[str, ...]) -> GivenViews:
 
 def _with_fitted_columns(given: GivenViews, view: int, width: int, layout: Layout) -> Matrix:
     X, title, unseen = given.matrices[view], given.title(view), layout["unseen"][view]
+    names: Sequence[str] | None
     names, fitted = given.naming.columns[view], layout["columns"][view]
     if X.shape[1] == 0:
         return sparse.csr_array((X.shape[0], width))
@@ -163,6 +191,8 @@ def _with_fitted_columns(given: GivenViews, view: int, width: int, layout: Layou
                 f"for {lacking.size} of them (the first is {fitted[lacking[0]]!r}). Add them."
             )
         return X[:, columns]
+    if names and fitted:
+        X, names = with_fitted_levels(X, names, fitted, layout["categorical"][view], title)
     order = columns_for(names, fitted, title)
     return X if order is None else X[:, order]
 
@@ -178,9 +208,19 @@ def _unseen_columns(kinds: Sequence[Kind], present: Mask) -> list[Mask | None]:
     return [~rows if kind == "graph" else None for kind, rows in zip(kinds, present.T, strict=True)]
 
 
-def _checked(given: GivenViews, unseen: Sequence[Mask | None], *, is_training: bool) -> Views:
+def _checked(
+    given: GivenViews,
+    unseen: Sequence[Mask | None],
+    means: Sequence[Array] | None,
+    *,
+    is_training: bool,
+) -> Views:
     parts = zip(given.matrices, ~given.present.T, unseen, strict=True)
     matrices = [erase(X, rows, columns) for X, rows, columns in parts]
+    matrices, present = treat_strays(matrices, given.present, given.bad_cells, means)
+    if (present != given.present).any():
+        matrices = [erase(X, rows) for X, rows in zip(matrices, ~present.T, strict=True)]
+        given = replace(given, present=present)
     for view, X in enumerate(matrices):
         _check_finite(X, given.title(view))
         check_magnitude(X, given.title(view), is_training=is_training)
@@ -199,5 +239,6 @@ def _check_finite(X: Matrix, title: str) -> None:
     if stray := np.count_nonzero(~np.isfinite(values)):
         raise ValueError(
             f"{title} has {stray} NaN or infinite cells in rows that also hold numbers. "
-            "Fill them in, or set the whole row to NaN to mark that view as missing."
+            "Fit on mvsub.MultiView(Xs, bad_cells='mean'), which fills them in new samples too, or "
+            "choose 'zero' or 'missing' there. Only a whole row of NaN is a missing view."
         )

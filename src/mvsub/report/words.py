@@ -73,6 +73,7 @@ _PHRASES = {
         "pca": "principal axes",
         "unit": "unit length",
         "zscore": "z-scores",
+        "log": "logarithms",
         "by_kind": "scaling by kind of view",
         "by_kind_zscore": "scaling by kind of view, and z-scores",
     },

@@ -8,16 +8,17 @@ import numpy as np
 
 from mvsub.data.containers import UNLABELLED, Dataset, Presence, UnpairedData
 from mvsub.data.errors import DataError
-from mvsub.data.files.gaps import column_means
 from mvsub.kinds import Kind
 from mvsub.numerics.arrays import Array, Indices, Matrix
 from mvsub.runs.model_input import (
     FittedView,
     as_dataset,
+    categorical_columns,
     graph_digest,
     paired_input,
     unpaired_input,
 )
+from mvsub.strays import column_means
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +54,7 @@ class Model:
             class_names=() if clusters else data.class_names,
             view_names=data.view_names,
             feature_names=data.feature_names,
+            reading=self.reading | (data.reading or {}),
             **_description(data),
         )
         if data.labels is None and not clusters:
@@ -79,11 +81,12 @@ class Model:
                 f"to the file and run `mvsub fit` again, or use {self.method.scalable_alternative}."
             )
         if not isinstance(data, Dataset):
-            data = as_dataset(data, self.view_names)
+            data = as_dataset(data, self.view_names, self.reading)
         if self.method.task == "recognition":
             self._check_image_size(data)
             means = self.means[0] if self.means else None
             fitted = FittedView("the data", self.widths[0], self.feature_names, means=means)
+            fitted = replace(fitted, categorical=self.reading.get("categorical", ()))
             return self.method.predict(self._features(unpaired_input(data, fitted)))
         Xs, gaps = self._prepared(*paired_input(data, self._fitted_views()), fit=False)
         return self.method.predict(Xs, **gaps)
@@ -112,6 +115,7 @@ class Model:
     def _fitted_views(self) -> dict[str, FittedView]:
         columns = self.feature_names or ()
         facts: list[Any] = [self.widths, columns, self.kinds, self.means, self.graph_digests]
+        facts.append(categorical_columns(self.reading, self.view_names))
         return {
             name: FittedView(f"view '{name}'", *known)
             for name, *known in zip_longest(self.view_names, *facts)

@@ -2,26 +2,28 @@
 
 import hashlib
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from mvsub.categories import with_fitted_levels
 from mvsub.data.containers import Dataset, PairedData, Presence, row_numbers
 from mvsub.data.errors import DataError
-from mvsub.data.files.gaps import fill_strays
 from mvsub.data.files.names import listing
 from mvsub.kinds import Kind, are_names
 from mvsub.methods.inputs.alignment import go_by_position
+from mvsub.methods.inputs.cells import BadCells, treat_strays
 from mvsub.methods.views import read_new_views
 from mvsub.numerics.arrays import Array, Matrix, dense
+from mvsub.strays import fill_strays, stray_rows
 
 _OTHER_FORM = (
     "Only one of the model and this file has paired views. Give new data in the form that the "
-    "model was fitted on."
+    "model was fitted on; for images, that includes the fit's dataset.features."
 )
 
 
@@ -35,9 +37,12 @@ class FittedView:
     kind: Kind | None = None
     means: NDArray[Any] | None = None
     graph_digest: str | None = None
+    categorical: Sequence[str] = ()
 
     def conform(self, X: Matrix, columns: Sequence[str] | None, present: Presence) -> Matrix:
         """X with the fit's columns, and the fit's means in its stray cells."""
+        if columns and self.columns:
+            X, columns = with_fitted_levels(X, columns, self.columns, self.categorical, self.name)
         if columns and self.columns and not go_by_position(columns, self.columns):
             X = X[:, self._positions(columns)]
         if X.shape[1] != self.width:
@@ -112,20 +117,34 @@ def graph_digest(X: Matrix) -> str:
     return hashlib.sha256(links.astype("<f8").tobytes()).hexdigest()
 
 
-def as_dataset(Xs: Any, fitted_names: tuple[str, ...]) -> PairedData:
+def categorical_columns(reading: Mapping[str, Any], views: Sequence[str]) -> list[Sequence[str]]:
+    """For each view of a fit, the columns that became indicators."""
+    found = reading.get("categorical") or ()
+    return [found.get(name, ()) if isinstance(found, Mapping) else found for name in views]
+
+
+def as_dataset(
+    Xs: Any, fitted_names: tuple[str, ...], reading: Mapping[str, Any] | None = None
+) -> PairedData:
     """Arrays or DataFrames as a file of them would load. Views without names go in order."""
-    given = read_new_views(Xs)
-    if any(map(_has_strays, given.matrices, given.present.T)):
+    reading = reading or {}
+    categorical = dict(zip(fitted_names, categorical_columns(reading, fitted_names), strict=True))
+    given = read_new_views(Xs, categorical=categorical)
+    bad_cells = given.bad_cells
+    if bad_cells == "refuse" and reading.get("bad_cells") in get_args(BadCells):
+        bad_cells = reading["bad_cells"]
+    matrices, present = treat_strays(given.matrices, given.present, bad_cells)
+    if bad_cells != "mean" and any(map(_has_strays, matrices, present.T)):
         raise DataError(
-            "Some rows hold NaN or infinite cells beside numbers. Fill them in, or set the whole "
-            "row to NaN to mark that view as missing."
+            "Some rows hold NaN or infinite cells beside numbers. To give them the means of the "
+            "fit, pass mvsub.MultiView(Xs, bad_cells='mean'). A whole row of NaN is a missing view."
         )
     n_samples, n_views = given.present.shape
     in_order = fitted_names if n_views == len(fitted_names) else row_numbers(n_views)
     return PairedData(
-        views=given.matrices,
+        views=matrices,
         view_names=given.naming.views or in_order,
-        present=given.present,
+        present=present,
         labels=None,
         class_names=(),
         ids=row_numbers(n_samples),
@@ -184,5 +203,4 @@ def _view_positions(data: PairedData, fitted: dict[str, FittedView]) -> list[int
 
 
 def _has_strays(X: Matrix, present: Presence) -> bool:
-    rows = X if present.all() else X[present]
-    return not np.isfinite(rows if isinstance(rows, np.ndarray) else rows.data).all()
+    return bool(stray_rows(X, present).any())

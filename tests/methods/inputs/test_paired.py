@@ -81,7 +81,7 @@ def test_indexes_that_only_count_rows_and_differ_get_a_warning(index):
         ([A[:40], B[:40]], Y[20:], "lacks 20 of the 40"),
         ([A, B], Y[:9].rename(str.upper), "lacks 60 of the 60"),
         ([A, None], Y, "View 1 is missing for every sample"),
-        ([A, B.assign(site="north")], Y, "View 1 is not.*north"),
+        ([A, B.assign(site="north")], Y, "View 1 is not.*column 'site'"),
         ({}, Y, "Xs is empty"),
     ],
 )

@@ -64,6 +64,7 @@ def _paired(draft: Draft, request: Request) -> PairedData:
         notes=tuple(request.notes),
         cautions=tuple(request.cautions),
         orientation=request.found_orientation(len(draft.matrices)),
+        reading=draft.reading,
     ).hide(draft.present)
 
 
@@ -92,4 +93,5 @@ def _unpaired(draft: Draft, request: Request) -> UnpairedData:
         notes=tuple(request.notes),
         cautions=tuple(request.cautions),
         orientation=request.found_orientation(len(draft.matrices)),
+        reading=draft.reading,
     )

@@ -1,12 +1,12 @@
 """From the names that a file gives classes and views to integer codes."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
+from mvsub.categories import lookalike_key
 from mvsub.data.containers import UNLABELLED, Codes
 from mvsub.data.errors import DataError
 from mvsub.data.files.names import listing, natural_key
@@ -64,11 +64,6 @@ def encode(texts: Sequence[str], kind: str, request: Request) -> tuple[Codes, tu
     code = {name: index for index, name in enumerate(names)} | {"": UNLABELLED}
     codes = np.array([code[spelling.get(text, text)] for text in texts], dtype=np.int64)
     return codes, tuple(names)
-
-
-def lookalike_key(text: str) -> str:
-    """The same for spellings that differ in case, width, spacing or a final full stop."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".。")
 
 
 def settle_lookalikes(groups: list[list[str]], kind: str, request: Request) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 from mvsub.data.containers import Codes, Matrix, Presence, row_numbers
 from mvsub.kinds import Kind, take_samples
@@ -18,6 +18,7 @@ class Draft:
         sample_views: Each sample's view. It makes the data unpaired, with a single matrix.
         positions: For tables, the sample that each row of each table became.
         kinds: Each view's kind, as far as it is settled.
+        reading: The keys that give another file the same features, if some were derived.
     """
 
     matrices: list[Matrix]
@@ -31,6 +32,7 @@ class Draft:
     image_size: tuple[int, int] | None = None
     positions: Sequence[Codes] | None = None
     kinds: list[Kind | None] | None = None
+    reading: dict[str, Any] | None = None
 
     def take(self, rows: Codes) -> Self:
         """These samples. They keep their row numbers in the source, if they have no ids."""

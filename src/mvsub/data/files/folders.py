@@ -43,10 +43,15 @@ def survey_folder(request: Request, label_path: Source | None) -> Contents:
     images = [path for path in files if path.suffix.lower() in IMAGE_SUFFIXES]
     nested = [path for path in images if path.parent != root]
     top = [path for path in files if path.parent == root]
-    # A workbook beside folders of images describes them, and is no view.
-    opened = [p for p in top if is_workbook(p) and (not nested or is_named_labels(p))]
+    wants_images = bool(request.features and images)
+    # A workbook beside images describes them, and is no view.
+    opened = [
+        p for p in top if is_workbook(p) and (is_named_labels(p) or not (nested or wants_images))
+    ]
     sources = _with_sheets(top, opened, request)
-    tables, label_path = _sort_tables(_without_copies(sources), label_path, request)
+    candidates = list(filter(is_named_labels, sources)) if wants_images else sources
+    tables, label_path = _sort_tables(_without_copies(candidates), label_path, request)
+    tables = [] if wants_images else tables
     if tables and nested and not request.views:
         raise DataError(
             f"{root.name} holds both tables ({listing(path.name for path in tables)}) and folders "
@@ -115,7 +120,7 @@ def _sort_tables(
         wanted = tidy(request.labels).casefold()
         labels = next((sheet for sheet in sheets if sheet.stem.casefold() == wanted), None)
     every = list(filter(is_table, sources))
-    if request.views and every and every != [labels]:
+    if request.views and not request.features and every and every != [labels]:
         names = [stem_of(Path(n)) if _is_file_name(n) else n for n in request.views]
         return [every[i] for i in find_names(names, list(map(stem_of, every)), "table")], labels
     tables = [s for s in every if s not in usual and not is_prose(s) and not _is_same(s, labels)]

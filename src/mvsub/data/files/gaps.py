@@ -1,17 +1,15 @@
 """Missing views, and the stray NaN or infinite cells that must not pass for them."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
 
-from mvsub.data.containers import Matrix, Presence
+from mvsub.data.containers import Presence
 from mvsub.data.errors import DataError
 from mvsub.data.files.draft import Draft
 from mvsub.data.files.names import listing
 from mvsub.data.files.request import Request
+from mvsub.strays import column_means, count_per_row, fill_strays, stored, stray_rows
 
 
 def settle_gaps(draft: Draft, ids: Sequence[str], request: Request) -> tuple[Presence, Presence]:
@@ -19,7 +17,7 @@ def settle_gaps(draft: Draft, ids: Sequence[str], request: Request) -> tuple[Pre
     present = np.column_stack([_present_rows(draft, v, request) for v in range(len(draft.names))])
     kept = np.ones(len(ids), dtype=bool)
     for view, X in enumerate(draft.matrices):
-        stray = (_count_per_row(X, ~np.isfinite(_stored(X))) > 0) & present[:, view]
+        stray = stray_rows(X, present[:, view])
         if not stray.any():
             continue
         found = _describe_strays(draft, view, stray, ids)
@@ -42,26 +40,10 @@ def settle_gaps(draft: Draft, ids: Sequence[str], request: Request) -> tuple[Pre
     return present, kept & _samples_with_a_view(present, ids, request)
 
 
-def column_means(X: Matrix, present: Presence) -> NDArray[np.float64]:
-    """The mean of each column's finite cells in the present rows; 0 if it has none."""
-    is_good = np.isfinite(_stored(X))
-    n_good = present.sum() - present @ _like(X, ~is_good).astype(float)
-    return (present @ _like(X, np.where(is_good, _stored(X), 0))) / np.maximum(n_good, 1)
-
-
-def fill_strays(X: Matrix, fillers: NDArray[np.float64], present: Presence) -> None:
-    """Give each NaN or infinite cell of the present rows its column's filler, in place."""
-    if isinstance(X, np.ndarray):
-        np.copyto(X, fillers, where=~np.isfinite(X) & present[:, None])
-    else:
-        stray = ~np.isfinite(X.data) & np.repeat(present, np.diff(X.indptr))
-        X.data[stray] = fillers[X.indices[stray]]
-
-
 def _present_rows(draft: Draft, view: int, request: Request) -> Presence:
     X, name = draft.matrices[view], draft.names[view]
-    is_nan = _count_per_row(X, np.isnan(_stored(X))) == X.shape[1]
-    is_zero = _count_per_row(X, _stored(X) != 0) == 0
+    is_nan = count_per_row(X, np.isnan(stored(X))) == X.shape[1]
+    is_zero = count_per_row(X, stored(X) != 0) == 0
     present = ~is_nan
     if draft.present is not None:
         declared = draft.present[:, view]
@@ -106,18 +88,3 @@ def _describe_strays(draft: Draft, view: int, stray: Presence, ids: Sequence[str
         f"{draft.names[view]} has empty, NaN or infinite cells in {stray.sum()} of {len(ids)} "
         f"samples, first in sample {ids[row]}, column {name}"
     )
-
-
-def _stored(X: Matrix) -> NDArray[np.float64]:
-    return X if isinstance(X, np.ndarray) else X.data
-
-
-def _like(X: Matrix, entries: NDArray[Any]) -> Matrix:
-    """An entry for each stored value, laid out as X is."""
-    if isinstance(X, np.ndarray):
-        return entries
-    return sparse.csr_array((entries, X.indices, X.indptr), shape=X.shape)
-
-
-def _count_per_row(X: Matrix, flags: Presence) -> NDArray[np.int64]:
-    return _like(X, flags).sum(axis=1)

@@ -17,9 +17,11 @@ def settle_graphs(draft: Draft, request: Request) -> None:
             raise DataError("dataset.kinds does not apply to unpaired views. Leave it out.")
         return
     try:
-        draft.kinds = chosen_kinds(request.kinds, len(draft.names), draft.names)
+        chosen = chosen_kinds(request.kinds, len(draft.names), draft.names)
     except ValueError as error:
         raise DataError(f"dataset.{error}") from None
+    known = draft.kinds or chosen
+    draft.kinds = [new or old for new, old in zip(chosen, known, strict=True)]
     for view, kind in enumerate(draft.kinds):
         if kind in (None, "graph"):
             _settle_graph(draft, view, request)

@@ -11,9 +11,14 @@ from PIL import ExifTags, Image, ImageOps
 from mvsub.data.errors import DataError
 from mvsub.data.files.draft import Draft
 from mvsub.data.files.names import listing, tidy
-from mvsub.data.files.request import Request
+from mvsub.data.files.request import Level, Request
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".ppm", ".tif", ".tiff", ".gif", ".webp")
+
+PAIRED_HINT = (
+    "To cluster images, or to label them from a few, make paired views of them with "
+    "dataset.features=[pixels,lbp,hog,gabor,colour]."
+)
 
 _FORMATS = ("PNG", "JPEG", "BMP", "PPM", "TIFF", "GIF", "WEBP")  # none runs another program
 _SIDEWAYS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
@@ -23,7 +28,7 @@ _ONLY_VIEW = "all"
 def read_images(paths: Sequence[Path], root: Path, request: Request) -> Draft:
     """One row of pixels per image, row by row. An image's id is its path below `root`."""
     relative = [path.relative_to(root) for path in paths]
-    views, labels = _folder_names(relative, request)
+    views, labels = folder_names(relative, request.levels or ["view", "class"], request)
     width, height, is_deep = _survey(paths, root, request)
     dtype, brightest = (np.uint16, 65535) if is_deep else (np.uint8, 255)
     n_features = width * height * (3 if request.colour and not is_deep else 1)
@@ -39,6 +44,7 @@ def read_images(paths: Sequence[Path], root: Path, request: Request) -> Draft:
             X[row] = resized.clip(0, brightest).ravel()
     tone = "in colour" if n_features > width * height else "in grey"
     request.note(f"Images are read {tone}, {width} wide and {height} high.")
+    request.note(PAIRED_HINT)
     return Draft(
         [X],
         [root.name],
@@ -50,9 +56,10 @@ def read_images(paths: Sequence[Path], root: Path, request: Request) -> Draft:
     )
 
 
-def _folder_names(paths: Sequence[Path], request: Request) -> tuple[list[str], list[str]]:
+def folder_names(
+    paths: Sequence[Path], levels: Sequence[Level], request: Request
+) -> tuple[list[str], list[str]]:
     """Each image's view and class. One that lies directly in its view's folder is unlabelled."""
-    levels = request.levels or ["view", "class"]
     depth = max(len(path.parts) for path in paths) - 1
     if depth > len(levels):
         deepest = max(paths, key=lambda path: len(path.parts))
@@ -62,7 +69,11 @@ def _folder_names(paths: Sequence[Path], request: Request) -> tuple[list[str], l
         )
     layout = "/".join([*levels[:depth], "image"])
     other = {1: "dataset.levels=[class]", 2: "dataset.levels=[class,view]"}.get(depth)
-    hint = f" For the other reading, set {other}." if other and not request.levels else ""
+    hint = (
+        f" For the other reading, set {other}."
+        if other and not request.levels and levels[0] == "view"
+        else ""
+    )
     request.note(f"The folder is read as {layout}.{hint}")
     named = [dict(zip(levels, map(tidy, path.parts[:-1]), strict=False)) for path in paths]
     default_view = "" if "view" in levels[:depth] else _ONLY_VIEW
@@ -80,9 +91,7 @@ def _survey(paths: Sequence[Path], root: Path, request: Request) -> tuple[int, i
     depths: dict[bool, Path] = {}
     for path in paths:
         with _opened(path) as image:
-            request.check_size(4 * image.width * image.height)
-            if image.mode == "F":
-                raise DataError(f"{path} has floating-point pixels. Save it with 8 or 16 bits.")
+            _check_header(image, path, request)
             # Asking a PNG for its EXIF would decode it, unless the header had any.
             has_exif = "exif" in image.info
             turned = has_exif and image.getexif().get(ExifTags.Base.Orientation) in _SIDEWAYS
@@ -99,9 +108,22 @@ def _survey(paths: Sequence[Path], root: Path, request: Request) -> tuple[int, i
         found = listing((f"{path} is {w}×{h}" for (w, h), path in sizes.items()), 3)
         raise DataError(
             f"The images differ in size: {found}. Resize them as they load with "
-            "dataset.image_size=[WIDTH,HEIGHT]."
+            f"dataset.image_size=[WIDTH,HEIGHT]. {PAIRED_HINT}"
         )
     return *next(iter(sizes)), True in depths
+
+
+def upright_image(path: Path, request: Request) -> Image.Image:
+    """The decoded image, turned by its EXIF tag."""
+    with _opened(path) as image:
+        _check_header(image, path, request)
+        return ImageOps.exif_transpose(image)
+
+
+def _check_header(image: Image.Image, path: Path, request: Request) -> None:
+    request.check_size(4 * image.width * image.height)
+    if image.mode == "F":
+        raise DataError(f"{path} has floating-point pixels. Save it with 8 or 16 bits.")
 
 
 @contextmanager

@@ -145,7 +145,7 @@ def _for_labels(request: Request) -> Request:
     """The request without the settings that describe how the views' tables are laid out."""
     by_name = request.orientation if isinstance(request.orientation, dict) else None
     layout = {"header": None, "skip_rows": 0, "orientation": by_name, "decimal": None}
-    return request.model_copy(update=layout)
+    return request.model_copy(update=layout | {"categorical": None})
 
 
 def _free_columns(table: Table, request: Request) -> tuple[list[int], int | None]:

@@ -13,6 +13,7 @@ from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES
 from mvsub.data.files.assembly import assemble
 from mvsub.data.files.draft import Draft
 from mvsub.data.files.folders import Contents, survey_folder, survey_workbook
+from mvsub.data.files.image_views import read_image_views
 from mvsub.data.files.images import IMAGE_SUFFIXES, read_images
 from mvsub.data.files.label_files import read_label_file
 from mvsub.data.files.limits import MAX_GB
@@ -49,6 +50,7 @@ def load(
     presence: str | Literal[False] | None = None,
     zero_rows: ZeroRows = "keep",
     bad_cells: BadCells = "refuse",
+    categorical: _Name | Sequence[_Name] | Mapping[str, Sequence[_Name]] | None = None,
     lookalikes: Lookalikes = "refuse",
     kinds: KindChoice = None,
     allow_kernels: bool = False,
@@ -58,6 +60,7 @@ def load(
     header: bool | None = None,
     skip_rows: int = 0,
     empty_rows: EmptyRows | None = None,
+    features: str | Sequence[str] | None = None,
     levels: str | Sequence[str] | None = None,
     image_size: int | Sequence[int] | None = None,
     colour: bool = False,
@@ -80,6 +83,8 @@ def load(
         zero_rows: Whether an all-zero row is data ("keep") or a "missing" view.
         bad_cells: For stray NaN or infinite cells: "refuse", fill with the column's "mean" or
             with "zero", count the view as "missing", "drop" the sample, or "keep" them as NaN.
+        categorical: "onehot" gives each level of a text column a feature of 0 and 1. A list, or a
+            list by view, does so for just those columns, which may hold numbers.
         lookalikes: For names such as Cat and cat: "refuse", "merge" or "keep" apart.
         kinds: Whether views are "features", "counts" or a "graph", in order or by name.
         allow_kernels: Use the rows of kernels as features even if there is nothing else.
@@ -89,6 +94,8 @@ def load(
         header: Whether tables have a row of column names.
         skip_rows: How many rows to skip at the top of each view's table.
         empty_rows: In tables without ids, whether to "skip" them or read "missing" views.
+        features: Make paired views of images, from "pixels", "lbp", "hog", "gabor", "colour" and
+            "dinov2". The folders above the images are then classes.
         levels: What the folders above an image stand for, by default ["view", "class"].
         image_size: Resize images to [width, height], or to a square.
         colour: Keep the three channels of images instead of converting to grey.
@@ -117,7 +124,7 @@ def _read(request: Request) -> Draft:
     if path.is_dir():
         contents = survey_folder(request, label_path)
     elif suffix in ARRAY_SUFFIXES:
-        _refuse_unusable(request, "arrays", "levels", "image_size")
+        _refuse_unusable(request, "arrays", "levels", "image_size", "features", "categorical")
         label_file = read_label_file(label_path, request) if label_path else None
         return read_array_file(request, label_file)
     elif is_workbook(path):
@@ -133,9 +140,10 @@ def _read(request: Request) -> Draft:
             ".tsv, .csv.gz, .tsv.gz, or a folder of tables or images. Unpack an archive."
         )
     if contents.images:
-        _refuse_unusable(request, "images", "presence", "view_column", "orientation")
-        return _select_views(_read_images(contents, request), request)
-    _refuse_unusable(request, "tables", "presence", "levels", "image_size")
+        _refuse_unusable(request, "images", "presence", "view_column", "orientation", "categorical")
+        draft = _read_images(contents, request)
+        return draft if request.features else _select_views(draft, request)
+    _refuse_unusable(request, "tables", "presence", "levels", "image_size", "features")
     if len(contents.tables) > 1:
         _refuse_unusable(request, "several tables", "view_column")
     draft = read_tables(contents.tables, contents.label_path, request)
@@ -187,7 +195,8 @@ def _label_path(request: Request) -> Source | None:
 
 def _read_images(contents: Contents, request: Request) -> Draft:
     root = request.path if request.path.is_dir() else request.path.parent
-    draft = read_images(contents.images, root, request)
+    read = read_image_views if request.features else read_images
+    draft = read(contents.images, root, request)
     if contents.label_path:
         label_file = read_label_file(contents.label_path, request)
         draft.labels = label_file.labels_for(draft.ids, len(contents.images))

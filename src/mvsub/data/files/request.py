@@ -1,7 +1,7 @@
 """One call of `load`: its checked options, and the notes that the readers make on the way."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeAlias
 
@@ -19,6 +19,7 @@ ZeroRows: TypeAlias = Literal["keep", "missing"]
 EmptyRows: TypeAlias = Literal["skip", "missing"]
 Lookalikes: TypeAlias = Literal["refuse", "merge", "keep"]
 Level: TypeAlias = Literal["view", "class"]
+Feature: TypeAlias = Literal["pixels", "lbp", "hog", "gabor", "colour", "dinov2"]
 
 _MARKS = {".": "point", ",": "comma", ";": "semicolon", "\t": "tab", " ": "space", "|": "bar"}
 
@@ -33,6 +34,15 @@ def _as_text(value: Any) -> Any:
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 
+def _as_columns(value: Any) -> Any:
+    return value if isinstance(value, Mapping) or value == "onehot" else _as_list(value)
+
+
+def _as_feature(name: Any) -> Any:
+    return str(name).lower().replace("color", "colour")
+
+
+_Features: TypeAlias = list[Annotated[Feature, BeforeValidator(_as_feature)]]
 _OneOrMore = BeforeValidator(_as_list)
 _ByName = BeforeValidator(lambda mark: _MARKS.get(str(mark), mark))
 _NameOrOff: TypeAlias = Annotated[str | Literal[False] | None, BeforeValidator(_as_text)]
@@ -55,6 +65,10 @@ class Request(BaseModel):
     presence: _NameOrOff
     zero_rows: ZeroRows
     bad_cells: BadCells
+    categorical: Annotated[
+        Literal["onehot"] | list[str] | dict[str, list[str]] | None, BeforeValidator(_as_columns)
+    ] = None
+    features: Annotated[Annotated[_Features, Field(min_length=1)] | None, _OneOrMore] = None
     lookalikes: Lookalikes
     kinds: Any  # checked once the views are known
     allow_kernels: bool
@@ -112,6 +126,13 @@ class Request(BaseModel):
         """The plain names of the columns that may hold ids, labels or views."""
         given = [self.labels, self.label_name, self.id_column, self.view_column]
         return {*ID_NAMES, *LABEL_NAMES, *VIEW_NAMES, *(plain(name) for name in given if name)}
+
+    def categorical_names(self, view: str) -> list[str]:
+        """The columns of this view that `categorical` lists."""
+        if not isinstance(self.categorical, dict):
+            return self.categorical if isinstance(self.categorical, list) else []
+        by_view = {name.casefold(): columns for name, columns in self.categorical.items()}
+        return self.categorical.get(view, by_view.get(view.casefold(), []))
 
     def ignores(self, name: str) -> bool:
         return self._meet("ignore", name) is not None

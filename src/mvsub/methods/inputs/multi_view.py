@@ -2,11 +2,13 @@
 
 import copy
 from dataclasses import replace
-from typing import Any, NoReturn, Self
+from typing import Any, NoReturn, Self, get_args
 
 import numpy as np
 
 from mvsub.kinds import Kind, KindChoice, erase, take_samples
+from mvsub.methods.inputs.categorical import Categorical, listed_columns
+from mvsub.methods.inputs.cells import BadCells, treat_strays
 from mvsub.methods.inputs.paired import GivenViews, as_view_list, read_views
 from mvsub.numerics.arrays import Mask, Matrix
 from mvsub.view_list import Naming
@@ -25,10 +27,29 @@ class MultiView:
         present: (n_samples, n_views); whether each sample has each view, besides rows of NaN.
         kinds: "features", "counts" or "graph" for each view, as a list or by name. By default
             they are judged once, on all samples.
+        bad_cells: For stray NaN or infinite cells: "refuse", fill with the column's "mean" or
+            with "zero", or count the view as "missing".
+        categorical: "onehot" gives each level in DataFrames' columns of text or categories a
+            feature of 0 and 1. A list does so for just those columns.
+
+    A fit remembers the last two, with its means and levels, and reads new samples by them.
     """
 
-    def __init__(self, Xs: Any, present: Any = None, kinds: KindChoice = None) -> None:
-        whole = read_views(Xs, present).settled(kinds)
+    def __init__(
+        self,
+        Xs: Any,
+        present: Any = None,
+        kinds: KindChoice = None,
+        *,
+        bad_cells: BadCells = "refuse",
+        categorical: Categorical = None,
+    ) -> None:
+        if bad_cells not in get_args(BadCells):
+            choices = ", ".join(get_args(BadCells))
+            raise ValueError(f"bad_cells is {bad_cells!r}. Choose from: {choices}.")
+        given = read_views(Xs, present, categorical)
+        _check_listed(categorical, given)
+        whole = given.settled(kinds)
         self._rows = np.arange(len(whole.present))
         # With the total, so that the rows of another data set do not pass for the fitted ones.
         rows = (f"row {row} of {len(self)}" for row in self._rows)
@@ -37,12 +58,14 @@ class MultiView:
             names or numbering if kind == "graph" else names
             for names, kind in zip(whole.naming.columns, whole.kinds, strict=True)
         )
-        matrices = [
-            erase(X, absent, absent) if kind == "graph" else X
-            for X, kind, absent in zip(whole.matrices, whole.kinds, ~whole.present.T, strict=True)
-        ]
+        matrices, mask = treat_strays(_without_absent_links(whole), whole.present, bad_cells)
         naming = replace(whole.naming, columns=columns)
-        self._whole = replace(whole, matrices=matrices, naming=naming)
+        whole = replace(whole, matrices=matrices, present=mask, naming=naming, bad_cells=bad_cells)
+        if bad_cells == "zero":  # which may turn out to be counts
+            known = zip(whole.kinds, given.kinds, strict=True)
+            open_kinds = tuple(new if new == "graph" else old for new, old in known)
+            whole = replace(whole, kinds=open_kinds).settled(kinds)
+        self._whole = replace(whole, matrices=_without_absent_links(whole))
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -94,11 +117,29 @@ class MultiView:
         )
         pairs = zip(self._whole.matrices, self.kinds, strict=True)
         matrices = [take_samples(X, kind, self._rows) for X, kind in pairs]
-        return GivenViews(matrices, self.present, self.kinds, replace(naming, columns=columns))
+        naming = replace(naming, columns=columns)
+        return replace(self._whole, matrices=matrices, present=self.present, naming=naming)
 
     def for_prediction(self) -> GivenViews:
         matrices = [X[self._rows] for X in self._whole.matrices]
-        return GivenViews(matrices, self.present, self.kinds, self._naming())
+        return replace(self._whole, matrices=matrices, present=self.present, naming=self._naming())
 
     def _naming(self) -> Naming:
         return replace(self._whole.naming, ids=self.ids)
+
+
+def _without_absent_links(given: GivenViews) -> list[Matrix]:
+    return [
+        erase(X, absent, absent) if kind == "graph" else X
+        for X, kind, absent in zip(given.matrices, given.kinds, ~given.present.T, strict=True)
+    ]
+
+
+def _check_listed(categorical: Categorical, given: GivenViews) -> None:
+    found = {name.casefold() for names in given.categorical for name in names}
+    for name in listed_columns(categorical):
+        if name.casefold() not in found:
+            raise ValueError(
+                f"categorical names {name!r}, which is no column of a DataFrame here. Give "
+                "'onehot', or a list of columns."
+            )

@@ -1,6 +1,6 @@
 """Paired views in any container, as float matrices whose rows are the same samples."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -28,6 +28,8 @@ from mvsub.methods.inputs.alignment import (
     index_of,
     overlap,
 )
+from mvsub.methods.inputs.categorical import Categorical, encoded, text_columns
+from mvsub.methods.inputs.cells import BadCells
 from mvsub.numerics.arrays import Indices, Mask, Matrix
 from mvsub.view_list import Naming, ViewList, is_described
 
@@ -36,7 +38,8 @@ from mvsub.view_list import Naming, ViewList, is_described
 class GivenViews:
     """Views with aligned rows and unchecked values. Rows that are absent may hold anything.
 
-    A view given as None has no columns. `indexes` holds each DataFrame's own index.
+    A view given as None has no columns. `indexes` holds each DataFrame's own index, and
+    `categorical` its columns that became indicators. `bad_cells` is yet to be applied.
     """
 
     matrices: list[Matrix]
@@ -44,6 +47,8 @@ class GivenViews:
     kinds: tuple[Any, ...]
     naming: Naming
     indexes: tuple[Any, ...] = ()
+    categorical: tuple[tuple[str, ...], ...] = ()
+    bad_cells: BadCells = "refuse"
 
     def title(self, view: int) -> str:
         return f"View {_titles(self.naming.views, len(self.matrices))[view]}"
@@ -64,11 +69,12 @@ class GivenViews:
             if index is not None and (graph := self._as_graph(view, kinds[view])) is not None:
                 matrices[view], kinds[view] = graph, "graph"
                 columns[view] = as_names(self.naming.ids)
-        return type(self)(
-            matrices,
-            self.present,
-            settle_kinds(matrices, self.present, kinds, self.naming.views),
-            replace(self.naming, columns=tuple(columns)),
+        return replace(
+            self,
+            matrices=matrices,
+            kinds=settle_kinds(matrices, self.present, kinds, self.naming.views),
+            naming=replace(self.naming, columns=tuple(columns)),
+            indexes=(),
         )
 
     def _as_graph(self, view: int, kind: Kind | None) -> Matrix | None:
@@ -86,10 +92,17 @@ class GivenViews:
         return X if is_certain or infer_kind(X, self.present[:, view]) == "graph" else None
 
 
-def read_views(Xs: Any, present: Any = None) -> GivenViews:
-    """From a list or dict of matrices or DataFrames, a single one, or a `ViewList`."""
+def read_views(
+    Xs: Any, present: Any = None, categorical: Categorical | Mapping[str, Sequence[str]] = None
+) -> GivenViews:
+    """From a list or dict of matrices or DataFrames, a single one, or a `ViewList`.
+
+    A mapping gives the `categorical` columns of each view of a fit, in that fit's order.
+    """
     names, items = _unpack(Xs)
     titles = _titles(names, len(items))
+    choices = _by_view(categorical, names, len(items))
+    items, encodings = zip(*map(encoded, items, choices, titles), strict=True)
     given = {title: X for title, X in zip(titles, items, strict=True) if X is not None}
     ids, is_merged, places = gather_ids({title: index_of(X) for title, X in given.items()})
     placed = {
@@ -104,7 +117,8 @@ def read_views(Xs: Any, present: Any = None) -> GivenViews:
         )
     absent = np.empty((lengths[0], 0)), np.zeros(lengths[0], dtype=bool)
     matrices, found = zip(*(placed.get(title, absent) for title in titles), strict=True)
-    mask, kinds = np.column_stack(found), (None,) * len(items)
+    mask = np.column_stack(found)
+    kinds: tuple[Kind | None, ...] = tuple("features" if each else None for each in encodings)
     naming = Naming(names, tuple(map(columns_of, items)), ids, is_merged)
     if is_described(Xs):
         kinds = Xs.kinds
@@ -113,7 +127,9 @@ def read_views(Xs: Any, present: Any = None) -> GivenViews:
     # A DataFrame with only a default numbering is paired by position, so it has no say.
     indexes = [index_of(X) for X in items]
     indexes = [index if index is not None and overlap(index, ids) else None for index in indexes]
-    return GivenViews(list(matrices), mask, kinds, naming, tuple(indexes)).hiding(present)
+    return GivenViews(list(matrices), mask, kinds, naming, tuple(indexes), encodings).hiding(
+        present
+    )
 
 
 def as_view_list(
@@ -129,7 +145,15 @@ def as_view_list(
     return ViewList(blanked, kinds, present | is_dense, replace(naming, columns=columns))
 
 
-def _unpack(Xs: Any) -> tuple[tuple[str, ...], list[Any]]:
+def _by_view(categorical: Any, names: tuple[str, ...], n_views: int) -> list[Categorical]:
+    if not isinstance(categorical, Mapping):
+        return [categorical] * n_views
+    if categorical.keys() & set(names):
+        return [categorical.get(name) for name in names]
+    return [*categorical.values(), *[None] * n_views][:n_views]
+
+
+def _unpack(Xs: Any) -> tuple[tuple[str, ...], Sequence[Any]]:
     if sparse.issparse(Xs) or getattr(Xs, "ndim", None) == 2:
         return (), [Xs]
     names, items = (as_names(Xs), Xs.values()) if isinstance(Xs, Mapping) else ((), Xs)
@@ -146,6 +170,12 @@ def _titles(names: tuple[str, ...], n_views: int) -> list[str]:
 
 
 def _as_float_matrix(X: Any, title: str) -> Matrix:
+    if texts := text_columns(X):
+        raise ValueError(
+            f"View {title} is not a matrix of numbers: it has text in the column {texts[0]!r}. "
+            "Drop such columns, or fit on mvsub.MultiView(Xs, categorical='onehot'); "
+            "mvsub.paired_data takes that key too."
+        )
     try:
         X = check_array(X, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False)
     except (ValueError, TypeError) as error:

@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.utils.validation import validate_data
 
 from mvsub.methods.inputs.alignment import columns_for, columns_of, index_of, rows_for
+from mvsub.methods.inputs.categorical import text_columns
 from mvsub.methods.inputs.magnitudes import check_magnitude
 from mvsub.numerics.arrays import Array
 from mvsub.view_list import Naming
@@ -14,6 +15,11 @@ from mvsub.view_list import Naming
 def training_samples(estimator: Any, X: Any, *, fewest: int = 1) -> Array:
     """X as a checked float64 array. The estimator remembers its columns."""
     columns = columns_of(X)
+    if texts := text_columns(X):
+        raise ValueError(
+            f"X has text in the column {texts[0]!r}. Drop it, or put scikit-learn's OneHotEncoder "
+            "before this step with make_column_transformer."
+        )
     X = validate_data(estimator, X, dtype=np.float64, ensure_min_samples=fewest)
     check_magnitude(X, "X", is_training=True)
     estimator.columns_ = columns

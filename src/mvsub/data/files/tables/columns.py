@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ from mvsub.data.files.names import (
     plain,
 )
 from mvsub.data.files.request import Request
+from mvsub.data.files.tables.categorical import declared_categorical, encode_column, is_categorical
 from mvsub.data.files.tables.headers import is_numeric_column
 from mvsub.data.files.tables.sources import key_of
 from mvsub.data.files.tables.summaries import ends_with_sum, report_summaries
@@ -37,13 +38,17 @@ class Sheet:
     ids: list[str] | None
     labels: list[str] | None
     views: list[str] | None
+    categorical: tuple[str, ...] = ()
 
 
 def read_sheet(
     table: Table, request: Request, *, id_name: str | None, label_name: str | None, alone: bool
 ) -> Sheet:
     """Sort the columns into roles. Only a table that is `alone` can have a view column."""
-    free = [j for j, name in enumerate(table.columns) if not request.ignores(name)]
+    declared = declared_categorical(table, request)
+    free = [
+        j for j, name in enumerate(table.columns) if not (request.ignores(name) or j in declared)
+    ]
     view = None
     if alone and request.view_column is not False:
         view = _view_column(table, free, request)
@@ -53,7 +58,9 @@ def read_sheet(
         label = _only(table, usual_labels, "labels")
     free = [j for j in free if j not in (view, label, *usual_labels)]
     identifier = find_id_column(table, free, id_name, request)
-    features = _feature_columns(table, [j for j in free if j != identifier], request)
+    declared = [j for j in declared if j not in (view, label, identifier)]
+    free = [j for j in free if j != identifier]
+    features, categorical = _feature_columns(table, free, declared, request)
 
     X = table.numbers(features, request)
     if ends_with_sum(X):
@@ -61,14 +68,40 @@ def read_sheet(
         table, X = table.without_last_row(), X[:-1]
     roles = {"ids": identifier, "labels": label, "views": view}
     used = [f"{role} from '{table.columns[j]}'" for role, j in roles.items() if j is not None]
-    names = [table.columns[j] for j in features]
+    names = [table.columns[j] for j in features + categorical]
     if not table.has_header:
         used.insert(0, "no header (dataset.header settles it), so columns go by number")
     request.note(f"{table.path.name}: {'; '.join([*used, f'features from {listing(names, 4)}'])}.")
     ids, labels, views = (
         None if j is None else without_points(table.column(j)) for j in roles.values()
     )
-    return Sheet(table, X, _comparable(names) if table.has_header else None, ids, labels, views)
+    sheet = Sheet(table, X, _comparable(names) if table.has_header else None, ids, labels, views)
+    return (
+        _with_indicators(sheet, categorical, _comparable(names), request) if categorical else sheet
+    )
+
+
+def _with_indicators(
+    sheet: Sheet, columns: list[int], names: tuple[str, ...], request: Request
+) -> Sheet:
+    """`names` are those of the sheet's numbers, and then of these columns."""
+    numeric, own = names[: -len(columns)], names[-len(columns) :]
+    blocks = [encode_column(sheet.table, *each, request) for each in zip(columns, own, strict=True)]
+    found = [
+        f"{sheet.table.columns[j]} ({len(levels)})"
+        for j, (_, levels) in zip(columns, blocks, strict=True)
+    ]
+    text = f"{sheet.table.path.name}: a feature for each level of {listing(found, 20)}."
+    if request.categorical == "onehot":
+        request.caution(f"{text} If one holds the labels, name it with dataset.labels.")
+    else:
+        request.note(text)
+    return replace(
+        sheet,
+        X=np.hstack([sheet.X, *(X for X, _ in blocks)]),
+        feature_names=(*numeric, *(name for _, levels in blocks for name in levels)),
+        categorical=own,
+    )
 
 
 def find_id_column(
@@ -89,10 +122,11 @@ def find_id_column(
 
 
 def unclaimed_columns(table: Table, request: Request) -> list[int]:
-    """The columns that are not ignored, and hold neither labels nor views."""
+    """The columns that are not ignored, and hold no labels, views or categories."""
     given = [request.labels, request.label_name, request.view_column]
     claimed = LABEL_NAMES | VIEW_NAMES | {plain(name) for name in given if name}
-    names = enumerate(table.columns)
+    declared = declared_categorical(table, request)
+    names = [(j, name) for j, name in enumerate(table.columns) if j not in declared]
     return [j for j, name in names if not request.ignores(name) and plain(name) not in claimed]
 
 
@@ -145,35 +179,41 @@ def _only(table: Table, found: list[int], key: str) -> int | None:
     return found[0] if found else None
 
 
-def _feature_columns(table: Table, free: list[int], request: Request) -> list[int]:
-    features, left_out = [], []
-    # An empty column is padding, unless it is to be filled or the whole view is missing.
+def _feature_columns(
+    table: Table, free: list[int], declared: list[int], request: Request
+) -> tuple[list[int], list[int]]:
+    """The columns of numbers, and those of categories."""
     numeric = {j for j in free if is_numeric_column(table.column(j))}
+    free = [j for j in free if not (j == 0 and is_row_index(table.columns[j]) and j in numeric)]
+    usable = [
+        j for j in free if not (plain(table.columns[j]) in ID_NAMES or _names_subjects(table, j))
+    ]
+    texts = [j for j in usable if j not in numeric and is_categorical(table.column(j))]
+    categorical = texts if request.categorical == "onehot" else declared
+    # An empty column is padding, unless it is to be filled or the whole view is missing.
     keeps_empty = (
-        request.bad_cells in ("mean", "zero", "keep") or not table.cells[:, list(numeric)].any()
+        request.bad_cells in ("mean", "zero", "keep")
+        or len(table) == 1
+        or not table.cells[:, [*numeric, *categorical]].any()
     )
-    for j in free:
-        name, cells = table.columns[j], table.column(j)
-        if j == 0 and is_row_index(name) and j in numeric:
-            continue
-        is_key = plain(name) in ID_NAMES or _names_subjects(table, j)
-        is_empty = len(cells) > 1 and not any(cells) and not keeps_empty
-        if is_key or is_empty or j not in numeric:
-            left_out.append(name or f"number {j + 1}")
-        else:
-            features.append(j)
-    if not features:
+    features = [j for j in usable if j in numeric and (keeps_empty or any(table.column(j)))]
+    cure = ""
+    if set(texts) - set(categorical):
+        cure = " dataset.categorical=onehot makes features of the columns of categories."
+    if not features and not categorical:
         raise DataError(
             f"{table.path.name} has no column of numbers to use as features. Its columns are "
-            f"{listing(table.columns)}. If they are split wrongly, set dataset.delimiter=…; if it "
-            f"is not a view, set dataset.ignore=[{key_of(table.path)}]."
+            f"{listing(table.columns)}.{cure} If they are split wrongly, set dataset.delimiter=…; "
+            f"if it holds the labels, dataset.labels={key_of(table.path)}; if it is not a view, "
+            f"dataset.ignore=[{key_of(table.path)}]."
         )
-    if left_out:
+    used = {*features, *categorical}
+    if left_out := [table.columns[j] or f"number {j + 1}" for j in free if j not in used]:
         request.caution(
             f"{table.path.name}: left out as text, empty or a second id: column "
-            f"{listing(left_out)}. dataset.labels, view_column or id_column gives one a role."
+            f"{listing(left_out)}. dataset.labels, view_column or id_column gives one a role.{cure}"
         )
-    return features
+    return features, categorical
 
 
 def is_row_index(name: str) -> bool:

@@ -54,12 +54,24 @@ def read_tables(paths: Sequence[Source], label_path: Source | None, request: Req
             sheet.feature_names or tuple(str(j + 1) for j in range(sheet.X.shape[1]))
             for sheet in sheets
         ]
+    _record_categorical(draft, sheets)
     labels = [""] * n_samples
     if label_file:
         labels = label_file.labels_for(ids, n_samples)
         draft.ids = ids or label_file.ids_by_order(n_samples)
     draft.labels = _merge_labels(sheets, positions, labels)
     return draft
+
+
+def _record_categorical(draft: Draft, sheets: list[Sheet]) -> None:
+    """New data may show too few values to tell these columns by, so they are kept by name."""
+    by_view = {
+        n: list(s.categorical) for n, s in zip(draft.names, sheets, strict=True) if s.categorical
+    }
+    if by_view:
+        # A lone table is named after its file, and the next one will be named otherwise.
+        draft.reading = {"categorical": by_view if len(sheets) > 1 else by_view[draft.names[0]]}
+        draft.kinds = ["features" if sheet.categorical else None for sheet in sheets]
 
 
 def _read_sheets(
@@ -74,6 +86,8 @@ def _read_sheets(
     for key, name in (("id_column", request.id_column), ("labels", label_name)):
         if name:
             require_column(tables, name, key)
+    for name in request.categorical if isinstance(request.categorical, list) else []:
+        require_column(tables, name, "categorical")
     label_table = as_label_table(label_frame, request) if label_frame else None
     id_names = _id_names(tables, label_table, request)
     label_file = None

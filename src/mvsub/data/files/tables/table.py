@@ -8,10 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvsub.data.errors import DataError
+from mvsub.data.files.names import plain
 from mvsub.data.files.request import Decimal, Delimiter, Request
 from mvsub.data.files.tables.frames import Frame, Layout, lay_out, note_skipped, read_frame
-from mvsub.data.files.tables.headers import spread
-from mvsub.data.files.tables.numbers import NotANumberError, looks_like_number, parse_numbers
+from mvsub.data.files.tables.headers import spans_table, spread
+from mvsub.data.files.tables.numbers import (
+    NotANumberError,
+    is_text,
+    looks_like_number,
+    parse_numbers,
+)
 from mvsub.data.files.tables.numeric_headers import is_unlike
 from mvsub.data.files.tables.sources import Source, line_unit, stem_of
 from mvsub.data.files.tables.turning import turn
@@ -92,6 +98,7 @@ class Table:
         except NotANumberError as error:
             row, column = error.position
             place = f"{self.place(row, columns[column])}: {cells[row, column]!r}"
+            name = self.columns[columns[column]]
             if error.is_ambiguous:
                 raise DataError(
                     f"{place} may have a decimal mark or a thousands separator. Say which mark is "
@@ -100,7 +107,8 @@ class Table:
             raise DataError(
                 f"{place} is not a plain number like the others. Correct it, delete the "
                 f"{self.unit} if it is no sample (dataset.skip_rows=… skips a title), or leave the "
-                f"feature out with dataset.ignore=[{self.columns[columns[column]]}]."
+                f"feature out with dataset.ignore=[{name}]. If it holds categories, set "
+                f"dataset.categorical=[{name}]."
             ) from None
         if decimal == "comma":
             request.note(f"{self.path.name} has decimal commas.")
@@ -114,7 +122,11 @@ def read_table(path: Source, request: Request) -> Table:
 
 
 def as_table(frame: Frame, request: Request) -> Table:
-    layout = lay_out(frame, request, request.key_names, request.header)
+    listed = request.categorical_names(stem_of(frame.path))
+    key_names = request.key_names | set(map(plain, listed))
+    layout = lay_out(frame, request, key_names, request.header)
+    if request.categorical and request.header is None and _has_names_over_text(layout):
+        layout = lay_out(frame, request, key_names, True)
     header, start, end = layout.header, layout.start, layout.end
     if start >= end:
         raise DataError(f"{frame.path.name} has column names but no rows of data. Export it again.")
@@ -137,6 +149,15 @@ def as_table(frame: Frame, request: Request) -> Table:
         delimiter=frame.delimiter,
         column_lines=frame.column_lines and [frame.column_lines[j] for j in layout.used],
     )
+
+
+def _has_names_over_text(layout: Layout) -> bool:
+    """Where no numbers show a header, it is a row of words that their columns never repeat."""
+    rows = [cells for cells in layout.grid[layout.start : layout.end] if spans_table(cells)]
+    if layout.header is not None or len(rows) < 2:
+        return False
+    columns = [cells for cells in zip(*rows, strict=True) if cells[0]]
+    return all(is_text(name) and name not in cells for name, *cells in columns)
 
 
 def _note_first_row(frame: Frame, layout: Layout, request: Request) -> None:

@@ -1,0 +1,1 @@
+"""Paired views made from images."""
