@@ -45,7 +45,9 @@ class Dinov2:
     @cached_property
     def _network(self) -> Any:
         from transformers import Dinov2Model
+        from transformers.utils.logging import disable_progress_bar
 
+        disable_progress_bar()  # It would draw over ours.
         return Dinov2Model.from_pretrained(self._folder, use_safetensors=True).eval()
 
 
