@@ -78,8 +78,10 @@ def _paired_summary(data: "PairedData") -> list[str]:
 
 
 def _unpaired_summary(data: "UnpairedData") -> list[str]:
+    from mvsub.data.files.images import PAIRED_HINT
+
     return [
-        "Unpaired views, for recognition",
+        "Unpaired views, for recognition" + (f". {PAIRED_HINT}" if data.image_size else ""),
         f"Samples: {data.n_samples}",
         f"Views: {len(data.view_names)}",
         f"Features: {data.X.shape[1]}",

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from mvsub.data.containers import Dataset, PairedData
 from mvsub.data.files.images import PAIRED_HINT
+from mvsub.data.files.tables.sources import stem_of
 from mvsub.evaluation.draw import Task
 from mvsub.experiments.checking import NONE, Request, UnsuitableError, task_of
 from mvsub.experiments.options.composing import GROUPS, Options, interpolated
@@ -216,7 +217,7 @@ class Resolver:
 
 def data_name(path: Path) -> str:
     """What to call a user's data. A dot in a folder's name starts no suffix."""
-    return path.name if path.is_dir() else path.stem
+    return path.name if path.is_dir() else stem_of(path)
 
 
 def _with_variants_settings(point: Point) -> Point:

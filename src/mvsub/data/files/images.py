@@ -44,7 +44,6 @@ def read_images(paths: Sequence[Path], root: Path, request: Request) -> Draft:
             X[row] = resized.clip(0, brightest).ravel()
     tone = "in colour" if n_features > width * height else "in grey"
     request.note(f"Images are read {tone}, {width} wide and {height} high.")
-    request.note(PAIRED_HINT)
     return Draft(
         [X],
         [root.name],

@@ -62,3 +62,17 @@ def test_an_empty_cell_is_a_stray_and_spellings_are_not_guessed(folder):
     np.testing.assert_allclose(filled[3, 2:], [2 / 3, 1 / 3])
     with pytest.raises(DataError, match=r"column Sex of a\.csv are spelled almost alike"):
         load(folder({"a.csv": MIXED.replace("58,M", "58,m")}), categorical="onehot")
+
+
+@pytest.mark.parametrize(
+    ("text", "categorical", "n_samples"),
+    [
+        ("id,age,smokes\np,50,Y\n", ["smokes"], 1),
+        ("id,age,smokes\np,50,Y\n", None, 1),
+        ("smokes,drinks,runs,swims\nY,N,N,Y\n", ["smokes", "drinks", "runs", "swims"], 1),
+        ("smokes,drinks,runs,swims\nY,N,N,Y\nN,N,Y,N\nN,Y,N,N\n", "onehot", 3),
+    ],
+)
+def test_a_yes_is_not_the_heading_of_labels(folder, text, categorical, n_samples):
+    data = load(folder({"a.csv": text}), categorical=categorical)
+    assert (data.n_samples, data.labels) == (n_samples, None)

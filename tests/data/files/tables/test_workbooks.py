@@ -174,3 +174,17 @@ def test_refusals_name_the_place(tmp_path, sheets, keys, message):
 def test_a_file_that_is_no_workbook(folder):
     with pytest.raises(DataError, match=r"Save it again as \.xlsx"):
         load(folder({"book.xlsx": "id,a"}) / "book.xlsx")
+
+
+def test_labels_merged_along_a_row(tmp_path):
+    rows = [["id", "p", "q", "r"], ["label", "cat", None, "dog"], ["a", 1, 2, 4], ["b", 5, 3, 9]]
+    path = save(tmp_path / "book.xlsx", {"a": rows}, lambda book: book["a"].merge_cells("B2:C2"))
+    assert load(path).labels.tolist() == [0, 0, 1]
+
+
+def test_a_formula_may_give_an_empty_text_but_must_have_run(tmp_path):
+    path = save(tmp_path / "book.xlsx", {"a": [["p", "q"], [2, '=""'], [1, 5]]})
+    data = load(with_results(path, b'<c r="B2">', b'<c r="B2" t="str">'), bad_cells="zero")
+    assert data.views[0].tolist() == [[2, 0], [1, 5]]
+    with pytest.raises(DataError, match="sheet b, row 1, column A is a formula"):
+        load(save(path, {"a": SIZE, "b": [["=a!A1"]]}))

@@ -37,7 +37,10 @@ def find_start(
     first_data = next((i for i in wide if _holds_data(rows[i], numeric)), wide[0])
     above = [i for i in wide if i < first_data and _has_text_over_numbers(rows[i], numeric)]
     keyed = [i for i in wide if i <= first_data] if any(numeric) else wide[:TITLE_ROWS]
-    keyed = [i for i in keyed if _names_a_key(rows, i, key_names)]
+    surely = [i for i in keyed if _names_a_key(rows, i, set(key_names) - {"y"})]
+    # Below a header, Y is a yes.
+    last = min(surely + above, default=len(rows))
+    keyed = [i for i in keyed if i in surely or (i <= last and _names_a_key(rows, i, key_names))]
     if keyed or above:
         found = max(reversed(keyed or above), key=lambda i: len(set(rows[i]) - {""}))
         has_units = found + 1 < first_data and _holds_units(rows[found + 1], numeric)
@@ -117,6 +120,7 @@ def _names_a_key(rows: Sequence[list[str]], index: int, key_names: Collection[st
     return any(
         (plain(cell) in key_names or is_id_name(cell))
         and sum(row[column] == cell for row in rows) == 1
+        and not (plain(cell) == "y" and any(plain(row[column]) == "n" for row in rows))
         for column, cell in enumerate(rows[index])
         if is_text(cell)
     )

@@ -35,7 +35,11 @@ def oriented(frames: Sequence[Frame], labels: Frame | None, request: Request) ->
     result, in_doubt = [], []
     for own, is_stated in zip(edges, stated, strict=True):
         ids = [label_ids] if label_ids else [other.side for other in edges if other is not own]
-        if not is_stated and (_has_ids_on_top(own, ids) or has_labels_across(own.frame)):
+        is_header = plain(own.corner) in map(
+            plain, request.categorical_names(stem_of(own.frame.path))
+        )
+        has_labels = not is_header and has_labels_across(own.frame)
+        if not is_stated and (_has_ids_on_top(own, ids) or has_labels):
             request.caution(
                 f"{own.frame.path.name} has ids or labels along a line, so its columns are read as "
                 "samples. dataset.orientation settles it."
@@ -55,6 +59,9 @@ def has_labels_across(frame: Frame) -> bool:
     """Whether a line such as `label,a,b,a`, which is no header, follows a line of ids."""
     top, *below = [row.cells for row in frame.rows[:TITLE_ROWS] if any(row.cells[1:])] or [[]]
     if len(top) < 3 or not all(top[1:]) or len(set(top[1:])) < len(top) - 1:
+        return False
+    side = [plain(row.cells[0]) for row in frame.rows[-2:]]
+    if set(side) <= {"y", "n"}:  # a column of yes and no
         return False
     return any(
         plain(cells[0]) in LABEL_NAMES

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.names import tidy
+from mvsub.data.files.names import LABEL_NAMES, plain, tidy
 from mvsub.data.files.request import Request
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
@@ -89,9 +89,9 @@ class _Workbook:
             self._request.check_size(BYTES_PER_CELL * (n_cells := n_cells + len(row)))
         results = {} if self._is_plain else self._results(sheet.title, rows, blanks)
         used = {j for cells in rows for j, cell in enumerate(cells) if cell}
-        if not used:
+        if not used and not results:
             return None
-        left, right = min(used), max(used) + 1
+        left, right = min(used, default=0), max(used, default=0) + 1
         self._request.check_size(8 * len(rows) * right)
         cells = [row[:right] + [""] * (right - len(row)) for row in rows]
         if not self._is_plain:
@@ -155,13 +155,18 @@ def _is_fraction(value: object) -> bool:
 
 
 def _fill_merged(cells: list[list[str]], ranges: Any) -> None:
-    """A cell merged down a column, as a class often is, holds for each of its rows."""
+    """A cell merged down a column, or along a row of labels, holds for each place that it covers.
+
+    Any other that is merged along a row is a title.
+    """
     for block in ranges:
-        column = block.min_col - 1
-        if block.max_col == block.min_col <= len(cells[0]) and block.min_row < len(cells):
-            top, *below = cells[block.min_row - 1 : block.max_row]
-            for row in below:
-                row[column] = top[column]
+        rows, left = cells[block.min_row - 1 : block.max_row], block.min_col - 1
+        if not rows or left >= len(rows[0]):
+            continue
+        is_label = plain(next(filter(None, rows[0][:left]), "")) in LABEL_NAMES
+        if block.min_col == block.max_col or (is_label and len(rows) == 1):
+            for row in rows:
+                row[left : block.max_col] = [rows[0][left]] * len(row[left : block.max_col])
 
 
 @contextmanager
