@@ -15,6 +15,7 @@ from .experiments.results import Results as Results
 from .experiments.running import run as run
 from .methods.assurance.drift import DriftWarning as DriftWarning
 from .methods.assurance.evidence import NoEvidenceWarning as NoEvidenceWarning
+from .methods.assurance.stability import cluster_stability as cluster_stability
 from .methods.by_kind import ByKind as ByKind
 from .methods.clustering.amgl_clustering import AMGLClustering as AMGLClustering
 from .methods.clustering.auto import AutoClusterer as AutoClusterer

@@ -2,17 +2,25 @@
 
 import os
 import sys
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from math import isnan
 from pathlib import Path
 from typing import Any
 
 from mvsub.atomic import write_atomically, write_together
 from mvsub.cli.overrides import parse_overrides
-from mvsub.data.containers import UNLABELLED, Dataset, PairedData
+from mvsub.data.containers import Dataset, PairedData
 from mvsub.experiments.applying import apply_model, prepare_fit
+from mvsub.experiments.explaining import explain
 from mvsub.experiments.options.composing import Options
 from mvsub.experiments.overrides import absolute
 from mvsub.experiments.resolving import data_name
+from mvsub.experiments.reviewing import Review, fit_and_review
+from mvsub.methods.assurance.stability import REFITS
+from mvsub.numerics.arrays import Array
+from mvsub.report.fit_terminal import cluster_lines
 from mvsub.report.spreadsheet import to_csv
 from mvsub.runs.model import Model
 from mvsub.runs.model_file import model_bytes
@@ -25,22 +33,32 @@ def fit_file(
     out: Path | None,
     model_path: Path | None,
     overwrite: bool,
+    report: Path | None = None,
+    refits: int = REFITS,
 ) -> int:
-    with Options(folders) as options:
-        task = prepare_fit(options, path, _keys(words))
-    model, data = task.model, task.data
-    out = (out or Path(f"{data_name(task.source)}_{model.name}.csv")).expanduser()
-    model_path = (model_path or out.with_suffix(".mvsub")).expanduser()
-    _check_outputs({"--out": out, "--model": model_path}, [task.source], overwrite)
-    _print_notes(data.cautions)
-    if model.impute is not None and isinstance(data, PairedData) and not data.present.all():
-        fill = getattr(model.impute, "strategy", type(model.impute).__name__)
-        _print_notes([f"missing views are filled by impute={fill}."])
-    model, found = model.fit(data)
-    labels = _label_table(model, data, found, mark_given=bool(model.class_names))
-    write_together({out: labels, model_path: model_bytes(model)})
+    if refits < 0:
+        raise ValueError(f"--refits must be 0 or more, but is {refits}.")
+    with _warnings_noted() as warned:
+        with Options(folders) as options:
+            task = prepare_fit(options, path, _keys(words))
+        data = task.data
+        out = (out or Path(f"{data_name(task.source)}_{task.model.name}.csv")).expanduser()
+        model_path = (model_path or out.with_suffix(".mvsub")).expanduser()
+        pages = _report_paths(report)
+        outputs = [("--out", out), ("--model", model_path), *(("--report", it) for it in pages)]
+        _check_outputs(outputs, [task.source], overwrite)
+        _print_notes([*data.cautions, *_fill_notes(task.model, data)])
+        review = fit_and_review(task.model, data, refits, task.seed)
+    model = review.model
+    labels = _label_table(model, data, review.found, review.confidence, mark_given=True)
+    contents = {out: labels, model_path: model_bytes(model)}
+    write_together(contents | (_report(review, task.source, warned, *pages) if pages else {}))
+    if review.findings.are_clusters:
+        print(*cluster_lines(review.findings), "", sep="\n")
     _print_written(model, data, out)
     print(f"Wrote the model to {model_path}")
+    if pages:
+        print(f"Wrote the report to {pages[0]}, and its marker features to {pages[1]}")
     return 0
 
 
@@ -54,11 +72,11 @@ def predict_file(
 ) -> int:
     source = Path(absolute(path))
     out = (out or Path(f"{data_name(source)}_predicted.csv")).expanduser()
-    _check_outputs({"--out": out}, [source, model_path], overwrite)
+    _check_outputs([("--out", out)], [source, model_path], overwrite)
     with Options(folders) as options:
-        model, data, found = apply_model(options, model_path, path, _keys(words))
+        model, data, found, confidence = apply_model(options, model_path, path, _keys(words))
     _print_notes(data.cautions)
-    write_atomically(out, _label_table(model, data, found, mark_given=False))
+    write_atomically(out, _label_table(model, data, found, confidence, mark_given=False))
     _print_written(model, data, out)
     return 0
 
@@ -74,10 +92,10 @@ def _keys(words: list[str]) -> dict[str, Any]:
     }
 
 
-def _check_outputs(outputs: dict[str, Path], inputs: list[Path], overwrite: bool) -> None:
-    """Refuse before the work what could not be written after it. The keys are the options."""
+def _check_outputs(outputs: list[tuple[str, Path]], inputs: list[Path], overwrite: bool) -> None:
+    """Refuse before the work what could not be written after it. Each has its option."""
     taken = [path.resolve() for path in inputs]
-    for option, path in outputs.items():
+    for option, path in outputs:
         whole, cure = path.resolve(), f"choose another name with {option}."
         if whole in taken or whole.parent in taken:
             raise ValueError(f"{path} would replace or join an input or another output; {cure}")
@@ -91,12 +109,55 @@ def _check_outputs(outputs: dict[str, Path], inputs: list[Path], overwrite: bool
         taken.append(whole)
 
 
-def _label_table(model: Model, data: Dataset, found: Iterable[int], *, mark_given: bool) -> bytes:
+@contextmanager
+def _warnings_noted() -> Iterator[list[str]]:
+    """Warnings are shown as usual, and their texts listed."""
+    texts: list[str] = []
+    with warnings.catch_warnings():
+        show = warnings.showwarning
+
+        def note(message: Warning | str, *details: Any, **named: Any) -> None:
+            texts.append(str(message))
+            show(message, *details, **named)
+
+        warnings.showwarning = note  # type: ignore[assignment]
+        yield texts
+
+
+def _fill_notes(model: Model, data: Dataset) -> list[str]:
+    if model.impute is None or not isinstance(data, PairedData) or data.present.all():
+        return []
+    fill = getattr(model.impute, "strategy", type(model.impute).__name__)
+    return [f"missing views are filled by impute={fill}."]
+
+
+def _report_paths(report: Path | None) -> list[Path]:
+    """The page, and the markers beside it."""
+    if report is None:
+        return []
+    page = report.expanduser()
+    return [page, page.parent / f"{page.stem}_markers.csv"]
+
+
+def _report(
+    review: Review, source: Path, warned: list[str], page: Path, markers: Path
+) -> dict[Path, bytes]:
+    from mvsub.report.fit_page import fit_page, markers_csv  # Only a report waits for Matplotlib.
+
+    explanation = explain(review, source.name, warned)
+    html = fit_page(review.findings, explanation, markers.name)
+    return {page: html.encode(errors="replace"), markers: markers_csv(explanation)}
+
+
+def _label_table(
+    model: Model, data: Dataset, found: Iterable[int], confidence: Array, *, mark_given: bool
+) -> bytes:
     names = model.class_names
     columns = {"id": list(data.ids)}
     columns["label" if names else "cluster"] = [names[i] if names else str(i) for i in found]
-    if mark_given and data.labels is not None:
-        columns["source"] = ["predicted" if i == UNLABELLED else "given" for i in data.labels]
+    if mark_given and names:
+        columns["source"] = ["given" if given else "predicted" for given in model.given(data)]
+    columns["confidence"] = ["" if isnan(it) else f"{it:.3f}" for it in confidence.tolist()]
     rows = [columns, *zip(*columns.values(), strict=True)]
     # The byte-order mark lets spreadsheets show names in any script.
     return to_csv(rows).encode("utf-8-sig")

@@ -11,6 +11,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--method", help="the same as method=NAME")
     add("--out", type=Path, help="the CSV of labels (default: <file>_<method>.csv)")
     add("--model", type=Path, help="the saved model (default: as --out, with .mvsub)")
+    add("--report", type=Path, metavar="FILE", help="an HTML page that explains the result")
+    add(
+        "--refits",
+        type=int,
+        metavar="N",
+        help="refits on subsamples, which measure each cluster's stability (default: 10; 0: none)",
+    )
     add("--overwrite", action="store_true", help="replace these files if they exist")
     add("--config-dir", action="append", default=[], metavar="DIR", help="your own methods")
 
@@ -19,4 +26,6 @@ def run(args: argparse.Namespace) -> int:
     from mvsub.cli.applying import fit_file
 
     words = args.overrides + ([f"method={args.method}"] if args.method else [])
-    return fit_file(args.path, words, args.config_dir, args.out, args.model, args.overwrite)
+    files = args.out, args.model, args.overwrite, args.report
+    refits = {} if args.refits is None else {"refits": args.refits}
+    return fit_file(args.path, words, args.config_dir, *files, **refits)

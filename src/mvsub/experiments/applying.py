@@ -13,7 +13,7 @@ from mvsub.experiments.options.composing import Options, plain
 from mvsub.experiments.overrides import Variant, absolute
 from mvsub.experiments.resolving import Resolver
 from mvsub.experiments.sweeps import Point, base_point, group_hint
-from mvsub.numerics.arrays import Indices
+from mvsub.numerics.arrays import Array, Indices
 from mvsub.runs.components import (
     ConfigError,
     Spec,
@@ -38,6 +38,7 @@ class Application:
     model: Model
     data: Dataset
     source: Path
+    seed: int
 
 
 def prepare_fit(options: Options, path: str, keys: Mapping[str, Any]) -> Application:
@@ -53,13 +54,14 @@ def prepare_fit(options: Options, path: str, keys: Mapping[str, Any]) -> Applica
     request.check()
     spec = request.config["dataset"]
     data = resolver.inputs.dataset(spec)
-    return Application(_unfitted_model(request, data, _given(spec, keys)), data, Path(spec["path"]))
+    model = _unfitted_model(request, data, _given(spec, keys))
+    return Application(model, data, Path(spec["path"]), request.config["seed"])
 
 
 def apply_model(
     options: Options, model_path: Path, path: str, keys: Mapping[str, Any]
-) -> tuple[Model, Dataset, Indices]:
-    """The saved model, the samples of the new file, and their predictions."""
+) -> tuple[Model, Dataset, Indices, Array]:
+    """The saved model, the samples of the new file, their predictions and the confidence."""
     resolver, point = _resolving(options, path, keys, ("dataset",))
     spec = resolver.choose("dataset", point).spec
     resolver.check_all_taken()

@@ -5,7 +5,7 @@ from typing import Any
 
 from mvsub.data.containers import Dataset
 from mvsub.data.errors import DataError
-from mvsub.numerics.arrays import Indices
+from mvsub.numerics.arrays import Array, Indices
 from mvsub.runs.components import Spec
 from mvsub.runs.inputs import Inputs
 from mvsub.runs.model import Model
@@ -35,21 +35,21 @@ _ONLY_IF_NEEDED = ("encoding", "skip_rows")
 
 def predict_new_file(
     model: Model, inputs: Inputs, spec: Spec, given: dict[str, Any]
-) -> tuple[Dataset, Indices]:
-    """The file's samples and their predictions. The `given` keys overrule those of the fit."""
+) -> tuple[Dataset, Indices, Array]:
+    """The file's samples, predictions and confidence. The `given` keys overrule the fit's."""
     spec = spec | _for_new_samples(model) | model.reading | given
     refusals: dict[str, str] = {}
     for layout in _layouts(model, given):
         keys = " ".join(f"dataset.{key}={value}" for key, value in layout.items())
         try:
             data = _load(inputs, spec | layout)
-            found = model.predict(data)
+            found, confidence = model.predict_with_confidence(data)
         except DataError as error:
             refusals[str(error)] = f"With the fit's {keys}" if keys else "Without those keys"
             continue
         if keys:
             data = replace(data, cautions=(f"Read with the fit's {keys}.", *data.cautions))
-        return data, found
+        return data, found, confidence
     lines = [f"{attempt}: {error}" for error, attempt in refusals.items()]
     raise DataError("\n".join(lines if len(lines) > 1 else refusals))
 

@@ -1,15 +1,19 @@
 """A method fitted on a user's whole file, with all that applying it to new data needs."""
 
+import warnings
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any, Self
 
 import numpy as np
 
-from mvsub.data.containers import UNLABELLED, Dataset, Presence, UnpairedData
+from mvsub.data.containers import UNLABELLED, Dataset, PairedData, Presence, UnpairedData
 from mvsub.data.errors import DataError
 from mvsub.kinds import Kind
+from mvsub.methods.assurance.centres import Centres, centrality, group_centres
+from mvsub.methods.assurance.drift import DriftWarning, Extent, extents, warn_if_far
 from mvsub.numerics.arrays import Array, Indices, Matrix
+from mvsub.runs.model_confidence import Measure, answer, kept_confidence, measure_for_new
 from mvsub.runs.model_input import (
     FittedView,
     as_dataset,
@@ -28,7 +32,8 @@ class Model:
     Attributes:
         reading: The options of `load` that made the features, which new data needs too.
         layout: Those that described the fit's file, which new data may share.
-        kinds, means, graph_digests: Of each view. Models of format 1 have none.
+        kinds, means, graph_digests, extents: Of each view. Models of format 1 have none.
+        centres: Those of the classes or clusters in `groups`, if the method predicts bare labels.
     """
 
     name: str
@@ -45,6 +50,9 @@ class Model:
     kinds: tuple[Kind, ...] = ()
     means: tuple[Array, ...] = ()
     graph_digests: tuple[str | None, ...] = ()
+    extents: list[Extent | None] | None = None
+    centres: list[Centres] | None = None
+    groups: Indices | None = None
 
     def fit(self, data: Dataset) -> tuple[Self, Indices]:
         """The fitted model, and the class or cluster of every sample. Given labels are kept."""
@@ -63,11 +71,26 @@ class Model:
                 "dataset.labels=…, or use a clustering method."
             )
         if isinstance(data, UnpairedData):
-            return model, model._fit_unpaired(data)
-        Xs, gaps = model._prepared(data.views, data.present, fit=True)
-        if clusters:
-            return model, np.asarray(self.method.fit(Xs, **gaps).labels_)
-        return model, np.asarray(self.method.fit(Xs, data.labels, **gaps).transduction_)
+            found = model._fit_unpaired(data)
+        else:
+            found = model._fit_paired(data)
+        if hasattr(self.method, "predict"):
+            model = replace(model, extents=extents(*as_views(data)))
+            if measure_for_new(self.method) == "centrality":
+                groups, codes = np.unique(found, return_inverse=True)
+                model = replace(model, groups=groups, centres=group_centres(*as_views(data), codes))
+        return model, found
+
+    def fitted_confidence(self, data: Dataset, found: Indices) -> tuple[Array, Measure]:
+        """The confidence in what `fit` found in its data, and its measure. A given label has 1."""
+        confidence, measure = kept_confidence(self.method) or self._derived_confidence(data, found)
+        return np.where(self.given(data), 1.0, confidence), measure
+
+    def given(self, data: Dataset) -> Presence:
+        """Which samples of the fit's data came with a label that the method used."""
+        if not self.class_names or data.labels is None:
+            return np.zeros(data.n_samples, dtype=bool)
+        return data.labels != UNLABELLED
 
     def predict(self, data: Any) -> Indices:
         """The cluster of each new sample, or its class as an index into `class_names`.
@@ -75,6 +98,26 @@ class Model:
         `data` is what `load` returns, or what the method itself would take. Cells that `load` left
         as NaN, with bad_cells="keep", get the means of the fit.
         """
+        return self.predict_with_confidence(data)[0]
+
+    def predict_with_confidence(self, data: Any) -> tuple[Indices, Array]:
+        """What `predict` gives, and the confidence in each answer, from 0 to 1."""
+        Xs, present = self._conformed(data)
+        is_unpaired = self.method.task == "recognition"
+        if self.extents:
+            names = ["the file"] if is_unpaired else [f"view '{name}'" for name in self.view_names]
+            warn_if_far(self.extents, Xs, present, names)
+        # The method would repeat that warning, without the names.
+        with warnings.catch_warnings(action="ignore", category=DriftWarning):
+            X, gaps = self._method_input(Xs, present)
+            found, confidence = answer(self.method, X, **gaps)
+        return found, self._centrality(Xs, present, found) if confidence is None else confidence
+
+    def features(self, X: Array) -> Array:
+        """Unpaired samples as the method gets them."""
+        return X.astype(np.float64) if self.preprocess is None else self.preprocess.transform(X)
+
+    def _conformed(self, data: Any) -> tuple[list[Matrix], Presence]:
         if not hasattr(self.method, "predict"):
             raise DataError(
                 f"{self.name} labels only the samples that it was fitted on. Add the new samples "
@@ -87,21 +130,49 @@ class Model:
             means = self.means[0] if self.means else None
             fitted = FittedView("the data", self.widths[0], self.feature_names, means=means)
             fitted = replace(fitted, categorical=self.reading.get("categorical", ()))
-            return self.method.predict(self._features(unpaired_input(data, fitted)))
-        Xs, gaps = self._prepared(*paired_input(data, self._fitted_views()), fit=False)
-        return self.method.predict(Xs, **gaps)
+            return [unpaired_input(data, fitted)], np.ones((data.n_samples, 1), dtype=bool)
+        return paired_input(data, self._fitted_views())
+
+    def _method_input(self, Xs: list[Matrix], present: Presence) -> tuple[Any, dict[str, Any]]:
+        if self.method.task == "recognition":
+            return self.features(Xs[0]), {}
+        return self._prepared(Xs, present, fit=False)
+
+    def _centrality(self, Xs: list[Matrix], present: Presence, found: Indices) -> Array:
+        """NaN for a group without a centre, as all are in a model of format 1."""
+        if self.centres is None or self.groups is None:
+            return np.full(len(found), np.nan)
+        codes = np.searchsorted(self.groups[:-1], found)
+        places = centrality(self.centres, Xs, present, codes)
+        return np.where(self.groups[codes] == found, places, np.nan)
+
+    def _derived_confidence(self, data: Dataset, found: Indices) -> tuple[Array, Measure]:
+        Xs, present, kinds = as_views(data)
+        if (measure := measure_for_new(self.method)) != "centrality":
+            with warnings.catch_warnings(action="ignore"):
+                X, gaps = self._method_input(Xs, present)
+                predicted, confidence = answer(self.method, X, **gaps)
+            # A method may answer otherwise for a sample that it takes to be new.
+            if ((predicted == found) | self.given(data)).all():
+                return np.asarray(confidence), measure
+        codes = np.unique(found, return_inverse=True)[1]
+        centres = self.centres or group_centres(Xs, present, kinds, codes)
+        return centrality(centres, Xs, present, codes), "centrality"
+
+    def _fit_paired(self, data: PairedData) -> Indices:
+        Xs, gaps = self._prepared(data.views, data.present, fit=True)
+        if self.method.task == "clustering":
+            return np.asarray(self.method.fit(Xs, **gaps).labels_)
+        return np.asarray(self.method.fit(Xs, data.labels, **gaps).transduction_)
 
     def _fit_unpaired(self, data: UnpairedData) -> Indices:
         assert data.labels is not None
         known = data.labels != UNLABELLED
         if self.preprocess is not None:
             self.preprocess.fit(data.X[known])
-        X = self._features(data.X)
+        X = self.features(data.X)
         self.method.fit(X[known], data.labels[known], views=data.views[known])
         return np.where(known, data.labels, self.method.predict(X))
-
-    def _features(self, X: Array) -> Array:
-        return X.astype(np.float64) if self.preprocess is None else self.preprocess.transform(X)
 
     def _prepared(
         self, Xs: list[Matrix], present: Presence, *, fit: bool
@@ -130,6 +201,13 @@ class Model:
                 f"{given[0]}×{given[1]}. Turn or crop them, or resize them as they load with "
                 f"dataset.image_size=[{width},{height}]."
             )
+
+
+def as_views(data: Dataset) -> tuple[list[Matrix], Presence, tuple[Kind, ...]]:
+    """The matrices, which samples have each, and their kinds. Unpaired samples make one."""
+    if isinstance(data, UnpairedData):
+        return [data.X], np.ones((data.n_samples, 1), dtype=bool), ("features",)
+    return data.views, data.present, data.kinds
 
 
 def _description(data: Dataset) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from sklearn.base import ClassifierMixin, TransformerMixin
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.utils.validation import check_is_fitted
 
+from mvsub.methods.assurance.confidence import nearness
 from mvsub.methods.assurance.drift import extents, warn_if_far
 from mvsub.methods.base import Method
 from mvsub.methods.inputs.alignment import aligned
@@ -73,6 +74,10 @@ class Recognizer(ClassifierMixin, TransformerMixin, Method):
         """The class of each row of X."""
         nearest = pairwise_distances_argmin(unit_rows(self.transform(X)), self.gallery_)
         return self.classes_[self.gallery_labels_[nearest]]
+
+    def class_scores(self, X: Any) -> Array:
+        """How near each row of X is to the nearest training sample of each of `classes_`."""
+        return nearness(unit_rows(self.transform(X)), self.gallery_, self.gallery_labels_)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy of `predict` on the samples that y labels."""

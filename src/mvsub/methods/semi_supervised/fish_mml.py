@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from mvsub.methods.assurance.confidence import nearness
 from mvsub.methods.parameters import Count, NonNegative, Seed, estimator
 from mvsub.methods.semi_supervised.base import UNLABELLED, SemiSupervisedClassifier
 from mvsub.methods.views import Views
@@ -105,6 +106,11 @@ class FISHMML(SemiSupervisedClassifier):
         """The class of the nearest labelled sample, for each new sample."""
         nearest = self._nearest_label(self._new_views(Xs, present).matrices)
         return self.classes_[nearest]
+
+    def class_scores(self, Xs: Any, present: Any = None) -> Array:
+        """How near each new sample is to the nearest labelled one of each of `classes_`."""
+        queries = self._project(self._new_views(Xs, present).matrices)
+        return nearness(queries, self.gallery_, self.gallery_labels_)
 
     def _project(self, matrices: Sequence[Matrix]) -> Array:
         pairs = zip(matrices, self.projections_, strict=True)

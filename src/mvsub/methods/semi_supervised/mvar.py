@@ -114,8 +114,12 @@ class MVAR(SemiSupervisedClassifier):
         return state.votes
 
     def predict(self, Xs: Any, present: Any = None) -> np.ndarray:
-        """The class with the largest Σ_v w_v^r·[x_v, 1]·W_v, for each new sample."""
+        """The class with the best score, for each new sample."""
+        best = self.class_scores(Xs, present).argmax(axis=1)
+        return self.classes_[best]
+
+    def class_scores(self, Xs: Any, present: Any = None) -> Array:
+        """Σ_v w_v^r·[x_v, 1]·W_v, with a column for each of `classes_`."""
         matrices = self._new_views(Xs, present).matrices
         parts = zip(self.view_weights_, matrices, self.coefs_, self.intercepts_, strict=True)
-        scores = np.sum([w**self.r * (X @ slopes + bias) for w, X, slopes, bias in parts], axis=0)
-        return self.classes_[scores.argmax(axis=1)]
+        return np.sum([w**self.r * (X @ slopes + bias) for w, X, slopes, bias in parts], axis=0)

@@ -118,10 +118,18 @@ class SMCC(SemiSupervisedClassifier):
 
     def predict(self, Xs: Any, present: Any = None) -> np.ndarray:
         """Give each new sample a row of the graph, and the best class of its neighbours' scores."""
+        scores, nearest = self._vote(Xs, present)
+        # Where no label reached any neighbour, follow the class that the nearest one was given.
+        best = self.classes_[scores.argmax(axis=1)]
+        return np.where(scores.any(axis=1), best, self.transduction_[nearest])
+
+    def class_scores(self, Xs: Any, present: Any = None) -> Array:
+        """What `label_scores_` is for the fitted samples."""
+        return self._vote(Xs, present)[0]
+
+    def _vote(self, Xs: Any, present: Any) -> tuple[Array, Indices]:
+        """The mean scores of each new sample's neighbours, and the nearest of those."""
         queries = self.transform(Xs, present)
         costs, neighbours = nearest_neighbours(self.embedding_, self.n_neighbors + 1, queries)
         rows = neighbour_graph(adaptive_weights(costs)[0], neighbours[:, :-1], len(self.embedding_))
-        scores = rows @ self.label_scores_
-        # Where no label reached any neighbour, follow the class that the nearest one was given.
-        nearest = self.transduction_[neighbours[:, 0]]
-        return np.where(scores.any(axis=1), self.classes_[scores.argmax(axis=1)], nearest)
+        return rows @ self.label_scores_, neighbours[:, 0]

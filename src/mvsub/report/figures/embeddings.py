@@ -96,7 +96,7 @@ def _scatter(axes: Axes, panel: _Panel, perplexity: float) -> None:
     X = panel.points.array()
     kept = np.isfinite(X).all(axis=1)
     classes = np.array(panel.sketch.classes or [-1] * len(X))[kept]
-    colours = _palette(len(panel.sketch.class_names))[classes]
+    colours = palette(len(panel.sketch.class_names))[classes]
     size = 5 if len(X) > 250 else 9
     x, y = tsne_map(X[kept], perplexity).T
     axes.scatter(x, y, c=colours, s=size, linewidths=0)
@@ -104,7 +104,7 @@ def _scatter(axes: Axes, panel: _Panel, perplexity: float) -> None:
     axes.spines[:].set(visible=True, color="0.7")
 
 
-def _palette(n_classes: int) -> NDArray[np.float64]:
+def palette(n_classes: int) -> NDArray[np.float64]:
     """A colour for each class, and last the one for a sample without a label."""
     if n_classes <= MAX_LEGEND_CLASSES:
         colours = colormaps["tab10" if n_classes <= 10 else "tab20"](np.arange(n_classes))
@@ -118,5 +118,5 @@ def _legend(figure: Figure, sketches: list[Sketch]) -> None:
     names = sketches[0].class_names
     if len(names) <= MAX_LEGEND_CLASSES and all(it.class_names == names for it in sketches):
         look: dict[str, Any] = {"ls": "none", "marker": "o"}
-        colours = zip(names, _palette(len(names)), strict=False)
+        colours = zip(names, palette(len(names)), strict=False)
         add_legend(figure, {name: Line2D([], [], color=c, **look) for name, c in colours})
