@@ -120,7 +120,7 @@ def _warnings_noted() -> Iterator[list[str]]:
             texts.append(str(message))
             show(message, *details, **named)
 
-        warnings.showwarning = note  # type: ignore[assignment]
+        warnings.showwarning = note
         yield texts
 
 

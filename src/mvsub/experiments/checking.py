@@ -11,6 +11,8 @@ from mvsub.data.containers import UNLABELLED, Dataset, PairedData
 from mvsub.evaluation.draw import Draw, ProtocolError, Task
 from mvsub.evaluation.masks import FoldMask
 from mvsub.evaluation.protocol import Protocol
+from mvsub.methods.clustering.base import Clusterer
+from mvsub.methods.parameters import is_auto
 from mvsub.runs.components import ConfigError, Spec, build, parameters, suggestion, target
 from mvsub.runs.experiment import Experiment, config_code_checksum
 from mvsub.runs.inputs import Inputs, data_checksum, protocol_key
@@ -72,15 +74,16 @@ def task_of(method: Spec) -> Task:
 
 
 def with_cluster_count(method: Spec, data: Dataset) -> Spec:
-    """The method with `n_clusters: null` replaced by the number of classes."""
+    """The method with `n_clusters: null` replaced by the number of classes, or else by "auto"."""
     if method.get("n_clusters", 0) is not None:
         return method
-    if data.labels is None:
+    n_classes = 0 if data.labels is None else len(np.setdiff1d(data.labels, [UNLABELLED]))
+    if not n_classes and target(method).fit is not Clusterer.fit:
         raise UnsuitableError(
-            "The data has no labels, so the number of clusters is unknown. "
-            "Give it with method.n_clusters=…"
+            "The data has no labels, so the number of clusters is unknown, and a method with a "
+            "`fit` of its own cannot have it chosen. Give it with method.n_clusters=…"
         )
-    return method | {"n_clusters": len(np.setdiff1d(data.labels, [UNLABELLED]))}
+    return method | {"n_clusters": n_classes or "auto"}
 
 
 def imputation(request: Request, method: Any) -> Spec:
@@ -139,7 +142,7 @@ class Planner:
                 single_view=single_view,
                 repeats=repeats,
                 notes=list(data.notes),
-                caveats=[] if refusal else protocol.caveats(),
+                caveats=[] if refusal else [*protocol.caveats(), *_count_caveats(config["method"])],
             )
             for views in ([[name] for name in seen] if single_view else [seen])
         ]
@@ -155,10 +158,11 @@ class Planner:
             )
         if self.runs_here:
             method.check_memory(*size)
-        if not 2 <= config["method"].get("n_clusters", 2) < data.n_samples:
+        count = config["method"].get("n_clusters", 2)
+        if not is_auto(count) and (isinstance(count, str) or not 2 <= count < data.n_samples):
             raise UnsuitableError(
                 f"method.n_clusters must be at least 2 and below the {data.n_samples} samples, "
-                f"but is {config['method']['n_clusters']}."
+                f"or auto, but is {count}."
             )
 
     def _draw(self, config: dict[str, Any], protocol: Protocol, repeat: int) -> Draw:
@@ -166,6 +170,11 @@ class Planner:
         if key not in self._draws:
             self._draws[key] = protocol.draw(repeat)
         return self._draws[key]
+
+
+def _count_caveats(method: Spec) -> list[str]:
+    chosen = "auto_cluster chose the number of clusters in each repeat, without labels."
+    return [chosen] * is_auto(method.get("n_clusters"))
 
 
 def _default_repeats(protocol: Protocol) -> int:

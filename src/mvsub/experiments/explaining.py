@@ -1,7 +1,7 @@
 """Gathering what explains a fit on a user's file: its views, a map and the marker features."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -80,6 +80,7 @@ def _points(model: Model, data: Dataset, rows: Indices) -> tuple[Array, str]:
 
 def _markers(data: Dataset, codes: Indices, names: list[str]) -> Iterator[Marker]:
     Xs, present, kinds = as_views(data)
+    columns: Sequence[Sequence[str]]
     if isinstance(data, PairedData):
         views, columns = data.view_names, data.feature_names or [()] * len(Xs)
     else:

@@ -85,8 +85,8 @@ def _stability(
         fresh = {name: clone(step) for name, step in steps.items() if step is not None}
         part = data.take(rows)
         # A rare view may be absent from a whole subsample.
-        names = zip(part.view_names, part.present.any(axis=0), strict=True)
-        part = part.select_views([name for name, is_there in names if is_there])
+        kept = np.flatnonzero(part.present.sum(axis=0))
+        part = part.select_views([part.view_names[view] for view in kept])
         return Model(name=model.name, method=with_same_count(model.method), **fresh).fit(part)[1]
 
     try:

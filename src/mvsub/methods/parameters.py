@@ -24,16 +24,26 @@ def estimator(cls: type[_Class]) -> type[_Class]:
     return dataclass(eq=False, repr=False, kw_only=True)(cls)
 
 
+def is_auto(value: Any) -> bool:
+    """Whether a parameter is left for the method to choose."""
+    return isinstance(value, str) and value == "auto"
+
+
 def check_parameters(cls: type, values: dict[str, Any]) -> None:
-    """Raise a ValueError for the first value that does not fit its annotation in `cls`."""
+    """Raise a ValueError for the first value that does not fit its annotation in `cls`.
+
+    The parameters that the class lists as `automatic` may also be "auto".
+    """
+    automatic = getattr(cls, "automatic", ())
     for name, adapter in _adapters(cls).items():
-        if name not in values:
+        if name not in values or (name in automatic and is_auto(values[name])):
             continue
         value = values[name]
         try:
             adapter.validate_python(value.item() if isinstance(value, np.generic) else value)
         except ValidationError as error:
             rule = error.errors()[0]["msg"].removeprefix("Input ")
+            rule += " or 'auto'" * (name in automatic)
             raise ValueError(f"{cls.__name__}: {name} {rule}, but is {value!r}.") from None
 
 

@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import Any
 
 from mvsub.evaluation.draw import Task
+from mvsub.methods.clustering.base import COUNT_CHOOSER
+from mvsub.methods.parameters import is_auto
 from mvsub.runs.components import target
 from mvsub.runs.fingerprint import code_checksum, is_own, library_versions
 from mvsub.runs.given import given
@@ -70,6 +72,8 @@ def config_code_checksum(config: dict[str, Any]) -> str:
     live = [code for reference, code in given().code.items() if repr(reference) in repr(specs)]
     modules = {target(spec).__module__ for spec in specs if spec["_target_"] not in given().code}
     modules |= {name for code in live for name in code.modules if is_own(name)}
+    if is_auto(config["method"].get("n_clusters")):
+        modules.add(COUNT_CHOOSER.partition(":")[0])
     checksum = code_checksum(frozenset({"mvsub.runs.repeat", *modules}))
     digests = "".join(sorted(code.digest for code in live))
     return hashlib.sha256((checksum + digests).encode()).hexdigest() if live else checksum

@@ -58,7 +58,8 @@ class Sketcher:
         if _shape(method, "label_scores_")[:1] == (n,):
             return self.around(_rows(method.label_scores_, self.rows), "label scores")
         if _shape(method, "affinity_") == (n, n) and n <= MAX_SPECTRAL_SAMPLES:
-            embedding = _spectral_embedding(method.affinity_, method.n_clusters)
+            count = getattr(method, "n_clusters_", None) or method.n_clusters
+            embedding = _spectral_embedding(method.affinity_, count)
             return self.around(embedding[self.rows], "spectral embedding")
         return None
 

@@ -1,5 +1,6 @@
 """The base class of clustering methods."""
 
+import pkgutil
 import warnings
 from typing import Any, ClassVar, Self
 
@@ -9,38 +10,56 @@ from sklearn.utils import check_random_state
 
 from mvsub.methods.assurance.evidence import NO_EVIDENCE, NoEvidenceWarning, lacks_groups
 from mvsub.methods.base import PairedMethod
-from mvsub.methods.parameters import Seed
+from mvsub.methods.parameters import Seed, is_auto
 from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Indices
+
+# Named and not imported: it builds on this module, and only runs that use it depend on its code.
+COUNT_CHOOSER = "mvsub.methods.clustering.cluster_count:weigh_counts"
 
 
 class Clusterer(ClusterMixin, PairedMethod):
     """Groups the samples of paired views into `n_clusters` clusters.
 
     A subclass has the parameters `n_clusters` and `random_state`, and implements `_fit`. One that
-    clusters a similarity matrix keeps it as `affinity_`.
+    clusters a similarity matrix keeps it as `affinity_`. With `n_clusters="auto"`, the number is
+    chosen in `AutoClusterer`'s graph of the views, and `_fit` finds it in `n_clusters` as usual.
 
     Attributes:
         labels_: The cluster of every sample given to `fit`, numbered from 0.
+        n_clusters_: The number of clusters that was given or chosen.
+        n_clusters_evidence_: If it was chosen, the columns of a table with a row per candidate:
+            "n_clusters", its "score", and the parts of that score.
     """
 
     task: ClassVar[str] = "clustering"
     scalable_alternative: ClassVar[str] = "auto_cluster (AutoClusterer)"
+    automatic: ClassVar[tuple[str, ...]] = ("n_clusters",)
     # A published method does only what was published, so that its time is its own.
     warns_of_noise: ClassVar[bool] = False
 
     n_clusters: int
     random_state: Seed
 
+    n_clusters_: int | None = None
+    n_clusters_evidence_: dict[str, Any] | None = None
+
     def fit(self, Xs: Any, y: Any = None, present: Any = None) -> Self:
         """Cluster (n_samples, n_features) views. y is ignored."""
-        views = self._training_views(Xs, present)
-        if not 2 <= self.n_clusters < views.n_samples:
+        views, asked = self._training_views(Xs, present), self.n_clusters
+        evidence = pkgutil.resolve_name(COUNT_CHOOSER)(self, views) if is_auto(asked) else None
+        count = int(evidence["n_clusters"][evidence["score"].argmax()]) if evidence else asked
+        if isinstance(count, str) or not 2 <= count < views.n_samples:
             raise ValueError(
                 f"n_clusters must be at least 2 and below the number of samples "
-                f"({views.n_samples}), but is {self.n_clusters}."
+                f"({views.n_samples}), or 'auto', but is {count}."
             )
-        self.labels_ = self._fit(views, check_random_state(self.random_state))
+        self.n_clusters = count
+        try:
+            self.labels_ = self._fit(views, check_random_state(self.random_state))
+        finally:
+            self.n_clusters = asked
+        self.n_clusters_, self.n_clusters_evidence_ = count, evidence
         if self.warns_of_noise and lacks_groups(views):
             warnings.warn(NO_EVIDENCE, NoEvidenceWarning, stacklevel=2)
         return self
