@@ -131,8 +131,7 @@ def test_a_single_view_method_runs_on_each_view(mvsub_run, write_mat, results):
 
 def test_unlabelled_data_gives_clusters_in_the_files_order(mvsub_run, write_mat):
     data = write_mat(labelled=False, noise=0.2)
-    assert "method.n_clusters" in mvsub_run(*data, "method=concat_spectral").err
-    assert mvsub_run(*data, "method=concat_spectral", "method.n_clusters=3", "repeats=1").code == 0
+    assert mvsub_run(*data, "method=concat_spectral", "repeats=1").code == 0
     (path,) = Path("outputs/runs").glob("clusters-*.csv")
     clusters = np.loadtxt(path, delimiter=",", skiprows=1, encoding="utf-8-sig")[:, 1]
     assert len(set(zip(clusters, paired()[1], strict=True))) == 3

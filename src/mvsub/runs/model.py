@@ -130,7 +130,8 @@ class Model:
             means = self.means[0] if self.means else None
             fitted = FittedView("the data", self.widths[0], self.feature_names, means=means)
             fitted = replace(fitted, categorical=self.reading.get("categorical", ()))
-            return [unpaired_input(data, fitted)], np.ones((data.n_samples, 1), dtype=bool)
+            X = unpaired_input(data, fitted)
+            return [X], np.ones((len(X), 1), dtype=bool)
         return paired_input(data, self._fitted_views())
 
     def _method_input(self, Xs: list[Matrix], present: Presence) -> tuple[Any, dict[str, Any]]:
