@@ -19,7 +19,7 @@ from mvsub.numerics.spectral import leading_graph_eigenpairs
 
 _MOST_CLUSTERS, _FEWEST_PER_CLUSTER = 200, 5
 _MOST_SAMPLES = 3000
-_PILOT_CLUSTERS, _NEIGHBOURS = 20, 10
+_PILOT_CLUSTERS, _NEIGHBOURS = 10, 10
 _STEP = 1.2
 _MANY_CLUSTERS = 20
 # A cut gains from the finer eigenvectors, but they would blur a verdict on it.
