@@ -9,3 +9,8 @@ task_defaults:
 # The later rivals name their preprocessing in their own files.
 method_defaults:
   auto_cluster: { preprocess: none } # it reads each kind itself
+  # These score higher on z-scores than with their own programs' scaling alone.
+  amgl_clustering: &zscored { preprocess: by_kind_zscore }
+  mlan_clustering: *zscored
+  gmc: *zscored
+  pimvc: *zscored

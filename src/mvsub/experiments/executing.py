@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from mvsub.experiments.launching.launch import Launch
 from mvsub.experiments.launching.launcher import LauncherError
@@ -67,7 +68,8 @@ def execute(
     """Compute the plan's missing repeats, and write `results.csv` and the preset's outputs."""
     store, limits = RecordStore(plan.settings.output_folder), plan.settings.limits
     missing = [job for job in plan.jobs if not limits.settle(store.get(*job.key))]
-    to_fit = [job for job in missing if job.skipped is None]
+    passed = _limits_passed(plan, store) if limits else {}
+    to_fit = [job for job in missing if job.skipped is None and job.experiment.cell not in passed]
     n_skipped = len(missing) - len(to_fit)
     listener.say(
         f"Fits: {len(plan.jobs) - len(missing)} stored, {len(to_fit)} to compute"
@@ -77,8 +79,9 @@ def execute(
     for path in write_splits(plan) if plan.settings.export_splits else ():
         listener.say(f"Wrote {path}.mat and .npz")
     for job in missing:
-        if job.skipped is not None:
-            store.put(skip := job.experiment.record(job.repeat, command, skipped=job.skipped))
+        outcome = {"skipped": job.skipped} if job.skipped else passed.get(job.experiment.cell)
+        if outcome:
+            store.put(skip := job.experiment.record(job.repeat, command, **outcome))
             listener.finished(job, skip)
     if to_fit:
         with _scratch_in(store.folder) as scratch:
@@ -120,6 +123,15 @@ def following(
             yield
     finally:
         poll()
+
+
+def _limits_passed(plan: Plan, store: RecordStore) -> dict[str, dict[str, Any]]:
+    """The outcome of each experiment whose further repeats would pass a limit as one has."""
+    return {
+        job.experiment.cell: {"skipped": record.skipped, "limit": record.limit}
+        for job in plan.jobs
+        if (record := store.get(*job.key)) and record.limit and plan.settings.limits.settle(record)
+    }
 
 
 def _compute(launch: Launch, jobs: list[Job], listener: Listener) -> None:
