@@ -9,6 +9,7 @@ task_defaults:
 # The later rivals name their preprocessing in their own files.
 method_defaults:
   auto_cluster: { preprocess: none } # it reads each kind itself
+  dss_msc: { preprocess: none } # its own unit length suits it better than term weights
   # These score higher on z-scores than with their own programs' scaling alone.
   amgl_clustering: &zscored { preprocess: by_kind_zscore }
   mlan_clustering: *zscored

@@ -122,7 +122,9 @@ def _small(cls: Any) -> Any:
     wanted = {"random_state": 0, "n_clusters": 3, "n_components": 3, "n_axes": 5, "max_iter": 3}
     settings = wanted | {"negatives": "signed"}
     estimator = cls()
-    return estimator.set_params(**{k: v for k, v in settings.items() if k in estimator.get_params()})
+    return estimator.set_params(
+        **{k: v for k, v in settings.items() if k in estimator.get_params()}
+    )
 
 
 def _add_stable_name(path: str) -> str:

@@ -1,13 +1,17 @@
-# Our own recommended classifier: label propagation in a joint space with a re-learned metric.
+# Our own recommended classifier: label propagation on a graph that fuses the views by ranks.
 _target_: mvsub.methods.semi_supervised.auto.AutoClassifier
 title: Auto classify
 role: ours
 detect_text: true      # scale views that are mostly zero as text
+root_skewed: true      # take the root of features that this makes less skewed
 denoise: true          # take the noise floor off the axes of each view
+smooth_graphs: true    # read a graph as the other views, smoothed over it
 weigh_views: true      # weigh each view by its agreement with the others
-fill_views: true       # regress a missing view on the present ones
-whiten: true           # damp the strongest joint axes
-n_anchors: 5000        # neighbours are sought among this many samples
+fill_views: true       # in the joint space, regress a missing view on the present ones
+whiten: true           # damp the strongest axes
+fuse_ranks: true       # seek neighbours in each view, and not only in the joint space
+reassign: true         # Gaussians choose among the groups that the neighbours leave open
+n_anchors: 5000        # the graph has this many samples
 n_neighbors: 10        # neighbours of each sample
-n_refinements: 2       # how often the metric is re-learned from the labels found
+n_refinements: 2       # how often the metrics are re-learned: from the graph, then from the labels
 balance_classes: true  # pull class sizes towards their shares of the given labels

@@ -1,14 +1,18 @@
-# Our own recommended clustering: a diffusion map of a joint space with a re-learned metric.
+# Our own recommended clustering: a diffusion map of a graph that fuses the views by ranks.
 _target_: mvsub.methods.clustering.auto.AutoClusterer
 title: Auto cluster
 role: ours
 n_clusters: null       # null: the number of classes
 detect_text: true      # scale views that are mostly zero as text
+root_skewed: true      # take the root of features that this makes less skewed
 denoise: true          # take the noise floor off the axes of each view
+smooth_graphs: true    # read a graph as the other views, smoothed over it
 weigh_views: true      # weigh each view by its agreement with the others
-fill_views: true       # regress a missing view on the present ones
-whiten: true           # damp the strongest joint axes
-n_anchors: 5000        # neighbours are sought among this many samples
-n_neighbors: null      # null: half the mean cluster size, from 8 to 40
-n_refinements: 1       # how often the metric is re-learned from the clusters found
+fill_views: true       # in the joint space, regress a missing view on the present ones
+whiten: true           # damp the strongest axes
+fuse_ranks: true       # seek neighbours in each view, and not only in the joint space
+reassign: true         # Gaussians choose among the groups that the neighbours leave open
+n_anchors: 5000        # the graph has this many samples
+n_neighbors: null      # null: 8, beside half the mean cluster size up to 40
+n_refinements: 1       # how often the metrics are re-learned from the graph
 diffuse: true          # false: the usual n_clusters eigenvectors

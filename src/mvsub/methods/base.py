@@ -70,13 +70,15 @@ class PairedMethod(Method):
 
     single_view: ClassVar[bool] = False
     handles_missing_views: ClassVar[bool] = False
+    # If so, it gets its views uncopied: see `check_views`.
+    reads_in_batches: ClassVar[bool] = False
 
     view_layout_: Layout | None = None
     ids_: NDArray[Any] | None = None
 
     def _training_views(self, Xs: Any, present: Any) -> Views:
         self.check_params()
-        views = self._accepted(check_views(Xs, present))
+        views = self._accepted(check_views(Xs, present, lean=self.reads_in_batches))
         if self.single_view and len(views.matrices) > 1:
             raise ValueError(
                 f"{type(self).__name__} works on one view, but got {len(views.matrices)}. "
@@ -91,7 +93,11 @@ class PairedMethod(Method):
 
     def _new_views(self, Xs: Any, present: Any) -> Views:
         check_is_fitted(self)
-        views = self._accepted(check_new_views(Xs, present, self.view_widths_, self.view_layout_))
+        views = self._accepted(
+            check_new_views(
+                Xs, present, self.view_widths_, self.view_layout_, lean=self.reads_in_batches
+            )
+        )
         if self.extents_:
             names = views.naming.views or range(len(views.matrices))
             titles = [f"view {name!r}" for name in names]

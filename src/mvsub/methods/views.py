@@ -14,7 +14,7 @@ from mvsub.methods.inputs.cells import BadCells, treat_strays
 from mvsub.methods.inputs.magnitudes import check_magnitude
 from mvsub.methods.inputs.multi_view import MultiView
 from mvsub.methods.inputs.paired import GivenViews, as_view_list, read_views
-from mvsub.numerics.arrays import Array, Mask, Matrix, dense
+from mvsub.numerics.arrays import Array, Indices, Mask, Matrix, dense
 from mvsub.strays import column_means
 from mvsub.view_list import Naming, ViewList
 
@@ -68,6 +68,14 @@ class Views:
     def widths(self) -> list[int]:
         return [X.shape[1] for X in self.matrices]
 
+    @property
+    def precision(self) -> np.dtype[Any]:
+        return np.result_type(*(X.dtype for X in self.matrices))
+
+    def rows(self, rows: Indices | slice) -> "Views":
+        """These samples, unnamed. A graph keeps a column for every fitted sample."""
+        return Views([X[rows] for X in self.matrices], self.present[rows], self.kinds)
+
     def layout(self) -> Layout:
         return {
             "names": self.naming.views,
@@ -83,12 +91,15 @@ class Views:
         return as_view_list(self.matrices, self.present, self.kinds, self.naming)
 
 
-def check_views(Xs: Any, present: Any = None) -> Views:
-    """Validate the views of a fit, in which a row of NaN is a missing view."""
+def check_views(Xs: Any, present: Any = None, *, lean: bool = False) -> Views:
+    """Validate the views of a fit, in which a row of NaN is a missing view.
+
+    `lean` makes no copy of dense features: float32 stays, and absent rows may hold anything.
+    """
     if isinstance(Xs, MultiView):
         given = Xs.for_fit().hiding(present)
     else:
-        given = read_views(Xs, present).settled()
+        given = read_views(Xs, present, keep_single=lean).settled()
     if (unused := np.flatnonzero(~given.present.any(axis=0))).size:
         raise ValueError(f"{given.title(unused[0])} is missing for every sample. Leave it out.")
     treatment = Layout()
@@ -99,16 +110,20 @@ def check_views(Xs: Any, present: Any = None) -> Views:
     if given.bad_cells == "mean":
         treatment["means"] = list(map(column_means, given.matrices, given.present.T))
     unseen = _unseen_columns(given.kinds, given.present)
-    views = _checked(given, unseen, treatment.get("means"), is_training=True)
+    views = _checked(given, unseen, treatment.get("means"), is_training=True, lean=lean)
     return replace(views, treatment=treatment)
 
 
-def check_new_views(Xs: Any, present: Any, widths: Sequence[int], layout: Layout | None) -> Views:
+def check_new_views(
+    Xs: Any, present: Any, widths: Sequence[int], layout: Layout | None, *, lean: bool = False
+) -> Views:
     """Validate new samples for a fitted model. One saved in format 1 has no `layout`."""
     layout = _bare_layout(len(widths)) | (layout or Layout())
     names = layout["names"] or as_names(range(len(widths)))
     categorical = dict(zip(names, layout["categorical"], strict=True))
-    given = _in_fitted_order(read_new_views(Xs, present, categorical), layout["names"])
+    given = _in_fitted_order(
+        read_new_views(Xs, present, categorical, keep_single=lean), layout["names"]
+    )
     if given.bad_cells == "refuse":
         given = replace(given, bad_cells=layout["bad_cells"])
     if len(given.matrices) == len(widths):
@@ -120,15 +135,19 @@ def check_new_views(Xs: Any, present: Any, widths: Sequence[int], layout: Layout
     naming = replace(given.naming, columns=layout["columns"])
     given = replace(given, kinds=layout["kinds"], naming=naming)
     check_widths(Views(given.matrices, given.present, given.kinds), widths)
-    return _checked(given, layout["unseen"], layout.get("means"), is_training=False)
+    return _checked(given, layout["unseen"], layout.get("means"), is_training=False, lean=lean)
 
 
 def read_new_views(
-    Xs: Any, present: Any = None, categorical: Mapping[str, Sequence[str]] | None = None
+    Xs: Any,
+    present: Any = None,
+    categorical: Mapping[str, Sequence[str]] | None = None,
+    *,
+    keep_single: bool = False,
 ) -> GivenViews:
     if isinstance(Xs, MultiView):
         return Xs.for_prediction().hiding(present)
-    return read_views(Xs, present, categorical)
+    return read_views(Xs, present, categorical, keep_single=keep_single)
 
 
 def check_widths(views: Views, fitted: Sequence[int]) -> None:
@@ -214,16 +233,21 @@ def _checked(
     means: Sequence[Array] | None,
     *,
     is_training: bool,
+    lean: bool,
 ) -> Views:
     parts = zip(given.matrices, ~given.present.T, unseen, strict=True)
-    matrices = [erase(X, rows, columns) for X, rows, columns in parts]
+    matrices = [
+        X if lean and isinstance(X, np.ndarray) and columns is None else erase(X, rows, columns)
+        for X, rows, columns in parts
+    ]
     matrices, present = treat_strays(matrices, given.present, given.bad_cells, means)
     if (present != given.present).any():
         matrices = [erase(X, rows) for X, rows in zip(matrices, ~present.T, strict=True)]
         given = replace(given, present=present)
-    for view, X in enumerate(matrices):
-        _check_finite(X, given.title(view))
-        check_magnitude(X, given.title(view), is_training=is_training)
+    for view, (X, rows) in enumerate(zip(matrices, given.present.T, strict=True)):
+        if not np.isfinite(extremes := _extremes(X, rows)).all():
+            _refuse_strays(X[rows], given.title(view))
+        check_magnitude(extremes, given.title(view), is_training=is_training)
     if (blank := np.flatnonzero(~given.present.any(axis=1))).size:
         ids = given.naming.ids
         first = f"row {blank[0]}" if ids is None else ids[blank[0]]
@@ -234,7 +258,13 @@ def _checked(
     return Views(matrices, given.present, given.kinds, given.naming)
 
 
-def _check_finite(X: Matrix, title: str) -> None:
+def _extremes(X: Matrix, rows: Mask) -> Array:
+    """The least and greatest of 0 and the values in these rows; NaN if there is one."""
+    values, where = (X, rows[:, None]) if isinstance(X, np.ndarray) else (X.data, np.True_)
+    return np.array([values.min(initial=0, where=where), values.max(initial=0, where=where)])
+
+
+def _refuse_strays(X: Matrix, title: str) -> None:
     values = X if isinstance(X, np.ndarray) else X.data
     if stray := np.count_nonzero(~np.isfinite(values)):
         raise ValueError(

@@ -100,7 +100,7 @@ def test_hidden_values_change_nothing(fit):
     present[:20, 0] = False
     spoiled = [np.where(present[:, :1], Xs[0], 99.0), *Xs[1:]]
     first, second = fit(Xs, labels, present)[0], fit(spoiled, labels, present)[0]
-    np.testing.assert_array_equal(first.spaces_[-1].anchors, second.spaces_[-1].anchors)
+    np.testing.assert_array_equal(first.anchor_scores_, second.anchor_scores_)
 
 
 @pytest.mark.parametrize(

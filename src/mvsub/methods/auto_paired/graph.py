@@ -37,7 +37,7 @@ def lift(Z: Array) -> float:
 
 @dataclass(frozen=True)
 class AnchorSpace:
-    """The anchors under one metric, and the means to link any sample to its nearest ones."""
+    """The anchors under one metric of the joint space, and links from any sample to them."""
 
     metric: Array
     height: float

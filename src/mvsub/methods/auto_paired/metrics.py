@@ -1,13 +1,17 @@
-"""Linear maps of the centred joint space, in which neighbours are then sought."""
+"""Linear maps of centred scores, in which neighbours are then sought."""
 
 import numpy as np
 
-from mvsub.numerics.arrays import Array, Indices, one_hot
+from mvsub.methods.auto_paired.scores import Scores
+from mvsub.numerics.arrays import Array, Indices, Sparse, one_hot
+from mvsub.numerics.graphs import laplacian
 from mvsub.numerics.subspaces import truncated_svd
 
 _DAMPING = 0.25
 _SHRINKAGE = 0.01
 _KEPT = 0.1
+# Of the mean variance along the links, which are partly wrong.
+_LOCAL_SHRINKAGE = 0.3
 
 
 def whitening(Z: Array, n_classes: int) -> Array:
@@ -18,6 +22,22 @@ def whitening(Z: Array, n_classes: int) -> Array:
     """
     variances = Z.var(axis=0)
     return np.diag(1 / np.sqrt(variances + _DAMPING * variances.sum() / n_classes))
+
+
+def local_whitening(Z: Array, W: Sparse) -> Array:
+    """Whiten the differences between linked samples: what varies among neighbours is nuisance."""
+    variances, axes = np.linalg.eigh(Z.T @ (laplacian(W) @ Z) / (W.sum() or 1))
+    # The second term matters only if all linked samples are equal.
+    return axes / np.sqrt(np.maximum(variances, 0) + _LOCAL_SHRINKAGE * variances.mean() + 1e-9)
+
+
+def local_metrics(scores: Scores, W: Sparse) -> list[Array]:
+    """Each view's `local_whitening`, over the links between the samples that have it."""
+    views = zip(scores.blocks, scores.present.T, strict=True)
+    return [
+        local_whitening(T[rows], W[rows][:, rows]) if T[rows].size else np.eye(T.shape[1])
+        for T, rows in views
+    ]
 
 
 def discriminant(Z: Array, labels: Indices) -> Array:

@@ -6,6 +6,8 @@ import numpy as np
 from scipy import linalg
 
 from mvsub.methods.auto_paired.reduction import Reduction
+from mvsub.methods.auto_paired.scores import Scores
+from mvsub.methods.auto_paired.smoothing import Smoothing
 from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Mask
 
@@ -15,25 +17,41 @@ _RIDGE = 0.03
 
 @dataclass(frozen=True)
 class Projection:
-    """The map from views to the joint principal axes.
+    """The map from views to their scores, and on to the joint principal axes.
 
     `covariance` is that of the views' scores side by side, or None to leave a missing view at
-    its mean. The view weights are part of `axes`.
+    its mean. The view weights are part of `axes`. A graph with a smoothing has an empty reduction.
     """
 
     reductions: list[Reduction]
     covariance: Array | None
     axes: Array
+    smoothings: tuple[Smoothing | None, ...] = ()
 
     def apply(self, views: Views) -> Array:
-        scores = view_scores(views, self.reductions)
-        return join(scores, views.present, self.covariance) @ self.axes
+        return self.joint(self.scores(views))
+
+    def scores(self, views: Views) -> Scores:
+        content = Scores(view_scores(views, self.reductions), views.present)
+        blocks, present = list(content.blocks), views.present.copy()
+        for view, smoothing in enumerate(self.smoothings):
+            if smoothing is not None:
+                blocks[view], present[:, view] = smoothing.apply(views.matrices[view], content)
+        return Scores(blocks, present & (np.array([T.shape[1] for T in blocks]) > 0))
+
+    def joint(self, scores: Scores) -> Array:
+        return join(scores.blocks, scores.present, self.covariance) @ self.axes
 
 
 def view_scores(views: Views, reductions: list[Reduction]) -> list[Array]:
     """Each view's scores, with rows of zeros where it is missing."""
-    parts = zip(reductions, views.matrices, views.present.T, strict=True)
-    return [reduction.apply(X) * rows[:, None] for reduction, X, rows in parts]
+    blocks: list[Array] = [np.zeros((views.n_samples, len(each.offset))) for each in reductions]
+    for T, reduction, X, rows in zip(
+        blocks, reductions, views.matrices, views.present.T, strict=True
+    ):
+        if T.shape[1] and rows.any():
+            T[rows] = reduction.apply(X if rows.all() else X[rows])
+    return blocks
 
 
 def join(scores: list[Array], present: Mask, covariance: Array | None) -> Array:

@@ -9,7 +9,8 @@ from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 
 from mvsub.kinds import Kind, reads_as_counts
-from mvsub.numerics.arrays import Array, Indices, Matrix, Sparse, dense
+from mvsub.methods.auto_paired.roots import with_roots, worth_a_root
+from mvsub.numerics.arrays import Array, Indices, Mask, Matrix, Sparse, dense
 from mvsub.numerics.products import RowProducts, gram, stored_columns, take_columns
 from mvsub.numerics.scaling import FeatureScaling, feature_scaling
 from mvsub.numerics.subspaces import leading_eigenpairs, truncated_svd
@@ -51,12 +52,13 @@ class TextScaling:
 
 @dataclass(frozen=True)
 class DenseScaling:
-    """Centred and scaled features, however the view is stored."""
+    """Centred and scaled features, however the view is stored. The `rooted` ones are roots."""
 
     features: FeatureScaling
+    rooted: Mask | None = None
 
     def apply(self, X: Matrix) -> Matrix:
-        return self.features.apply(dense(X))
+        return self.features.apply(with_roots(dense(X), self.rooted))
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,11 @@ class Reduction:
     offset: Array
     samples: Sparse | None = None
 
+    @classmethod
+    def of_nothing(cls) -> "Reduction":
+        """The reduction to no scores."""
+        return cls(TextScaling(np.empty(0)), np.empty((0, 0)), np.empty(0))
+
     def apply(self, X: Matrix) -> Array:
         scaled = self.scaling.apply(X)
         if self.samples is None:
@@ -80,10 +87,16 @@ class Reduction:
 
 
 def fit_reduction(
-    X: Matrix, rank: int, *, detect_text: bool, denoise: bool, kind: Kind | None = None
+    X: Matrix,
+    rank: int,
+    *,
+    detect_text: bool,
+    denoise: bool,
+    kind: Kind | None = None,
+    root_skewed: bool = False,
 ) -> Reduction:
     """Scale X and keep `rank` principal axes. To denoise, take the next variance off theirs."""
-    scaling = _fit_scaling(X, detect_text and reads_as_counts(X, kind))
+    scaling = _fit_scaling(X, detect_text and reads_as_counts(X, kind), root_skewed)
     scaled = scaling.apply(X)
     n, d = scaled.shape
     if sparse.issparse(scaled) and n <= _LARGEST_GRAM and d * rank > _LARGEST_AXES:
@@ -92,7 +105,7 @@ def fit_reduction(
     truncated = len(variances) > rank
     if truncated and isinstance(scaling, DenseScaling) and _uncorrelated(variances[0], *X.shape):
         # Z-scores leave no axis to prefer, as with PCA scores. The view's own units may.
-        scaling = DenseScaling(FeatureScaling(scaling.features.mean, np.ones(X.shape[1])))
+        scaling = DenseScaling(FeatureScaling(X.mean(axis=0), np.ones(X.shape[1])))
         scaled = scaling.apply(X)
         variances, axes = principal_axes(scaled, rank + 1)
     axes = _weighted(axes, variances, rank, denoise)
@@ -112,6 +125,12 @@ def _fit_through_samples(
     return Reduction(scaling, axes, means @ axes, scaled)
 
 
+def signal_axes(X: Array, rank: int) -> Array:
+    """Up to `rank` principal axes, scaled so that the scores' variances sum to 1."""
+    variances, axes = principal_axes(X, rank)
+    return _weighted(axes, variances, rank, denoise=False)
+
+
 def _weighted(axes: Array, variances: Array, rank: int, denoise: bool) -> Array:
     """The first `rank` axes that carry signal, scaled so that the scores' variances sum to 1."""
     signal = variances[:rank]
@@ -121,11 +140,12 @@ def _weighted(axes: Array, variances: Array, rank: int, denoise: bool) -> Array:
     return axes[:, kept] * np.sqrt(signal[kept] / signal[kept].sum() / variances[kept])
 
 
-def _fit_scaling(X: Matrix, is_text: bool) -> TextScaling | DenseScaling:
+def _fit_scaling(X: Matrix, is_text: bool, root_skewed: bool) -> TextScaling | DenseScaling:
     """Z-scores would let a text's rarest words decide."""
     if is_text:
         return TextScaling.fit(X, may_narrow=True)
-    return DenseScaling(feature_scaling(dense(X)))
+    rooted = worth_a_root(dense(X)) if root_skewed else None
+    return DenseScaling(feature_scaling(with_roots(dense(X), rooted)), rooted)
 
 
 def _uncorrelated(largest_variance: float, n: int, d: int) -> bool:

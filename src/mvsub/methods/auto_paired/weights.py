@@ -1,6 +1,7 @@
 """View weights: a view counts as far as its neighbours are also alike in the other views."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 from sklearn.utils.extmath import row_norms
@@ -18,8 +19,10 @@ _STANDARD_ERRORS = 3
 # Agreement within a view settles what the other views cannot: which of two is the noise.
 _OWN_SHARE = 0.1
 # A sample may have no other view than a poor one.
-_LEAST_WEIGHT = 0.01
+LEAST_WEIGHT = 0.01
 _ROUNDING = 1e-13
+# Views whose inner products correlate this well are one view, given twice.
+_SAME_ABOVE = 0.98
 
 
 def agreement(neighbours: Indices, X: Matrix) -> float:
@@ -42,17 +45,30 @@ def agreement(neighbours: Indices, X: Matrix) -> float:
 
 
 def view_weights(views: Views, reductions: Sequence[Reduction], scores: Sequence[Array]) -> Array:
-    """Each view's mean agreement with the others, plus a little of its own; the largest is 1."""
-    merits = np.zeros(len(scores))
+    """Each view's mean agreement with the others, plus a little of its own; the largest is 1.
+
+    Copies of a view do not vouch for each other, and share one weight.
+    """
+    merits, same = np.zeros(len(scores)), copies(scores, views.present)
     for view, (X, T) in enumerate(zip(views.matrices, scores, strict=True)):
-        if T.shape[1]:
-            rows = np.flatnonzero(views.present[:, view])
+        if T.shape[1] and (rows := np.flatnonzero(views.present[:, view])).size > 1:
             probes = reductions[view].scaling.apply(X[rows[evenly_spread(T[rows], _PROBES)]])
             merits[view] = _OWN_SHARE * _own_agreement(probes)
-            merits[view] += _agreement_with_others(view, scores, views.present)
-    if not merits.any():
-        return np.ones(len(scores))
-    return np.maximum(merits / merits.max(), _LEAST_WEIGHT)
+            merits[view] += _agreement_with_others(view, scores, views.present, same[view])
+    merits = (merits if merits.any() else 1) / same.sum(axis=1)
+    return np.maximum(merits / merits.max(), LEAST_WEIGHT)
+
+
+def copies(scores: Sequence[Array], present: Mask) -> Mask:
+    """Which pairs of views are the same, by their RV coefficient on the samples that have both."""
+    same = np.eye(len(scores), dtype=bool)
+    for u, v in combinations(range(len(scores)), 2):
+        rows = present[:, u] & present[:, v]
+        if rows.sum() > _NEIGHBOURS:
+            A, B = scores[u][rows], scores[v][rows]
+            most = np.linalg.norm(A.T @ A) * np.linalg.norm(B.T @ B)
+            same[u, v] = same[v, u] = np.linalg.norm(A.T @ B) ** 2 > _SAME_ABOVE * most
+    return same
 
 
 def _own_agreement(X: Matrix) -> float:
@@ -60,12 +76,12 @@ def _own_agreement(X: Matrix) -> float:
     return agreement(_neighbours(X[:, ::2]), X[:, 1::2]) if X.shape[1] > 1 else 0.0
 
 
-def _agreement_with_others(view: int, scores: Sequence[Array], present: Mask) -> float:
+def _agreement_with_others(view: int, scores: Sequence[Array], present: Mask, same: Mask) -> float:
     found = []
     searched: dict[bytes, tuple[Indices, Indices]] = {}
     for other, target in enumerate(scores):
         rows = np.flatnonzero(present[:, view] & present[:, other])
-        if other == view or len(rows) <= _NEIGHBOURS:
+        if same[other] or not target.shape[1] or len(rows) <= _NEIGHBOURS:
             continue
         # Complete views share their rows, and so one search.
         if (key := rows.tobytes()) not in searched:

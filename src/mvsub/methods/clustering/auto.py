@@ -7,20 +7,21 @@ from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
-from mvsub.methods.assurance.confidence import own_share
 from mvsub.methods.auto_paired.base import AutoPaired
-from mvsub.methods.auto_paired.graph import AnchorSpace, evenly_spread
-from mvsub.methods.auto_paired.metrics import refined
+from mvsub.methods.auto_paired.gaussians import fit_mixture
+from mvsub.methods.auto_paired.graph import evenly_spread
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.parameters import Count, CountOrZero, Seed, estimator
 from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Sparse, one_hot
-from mvsub.numerics.graphs import normalise_by_degree, symmetrise
+from mvsub.numerics.graphs import normalise_by_degree
 from mvsub.numerics.spectral import leading_graph_eigenpairs, spectral_clustering
 
 _FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 8, 40
 _ANCHORS_PER_CLUSTER = 20
 _DECAY = 1.5
+# As much as a weak link, so that an anchor's own cluster stays open to it.
+_OWN_VOTE = 0.01
 
 
 def diffusion_map(W: Sparse, n_clusters: int) -> Array:
@@ -36,15 +37,15 @@ def diffusion_map(W: Sparse, n_clusters: int) -> Array:
 
 @estimator
 class AutoClusterer(AutoPaired, Clusterer):
-    """Diffusion clustering in a joint space of the views, under a metric re-learned from it.
+    """Diffusion clustering of a graph that fuses the views by their neighbours' ranks.
 
-    It takes sparse and missing views, and its cost is linear in the number of samples. For the
-    shared parameters and attributes, see `AutoPaired`.
+    It takes sparse, graph and missing views, and its cost is linear in the number of samples. For
+    the shared parameters and attributes, see `AutoPaired`.
 
     Args:
         n_clusters: The number of clusters.
-        n_neighbors: Neighbours of each anchor. None: half the mean cluster size, from 8 to 40.
-        n_refinements: How often the metric is re-learned from the clusters found so far.
+        n_neighbors: Neighbours of each anchor. None: 8, beside half the mean cluster size up to 40.
+        n_refinements: How often each view's metric is re-learned from the graph.
         diffuse: Cluster a diffusion map. If off, the usual `n_clusters` eigenvectors.
         random_state: Seeds k-means.
 
@@ -61,7 +62,7 @@ class AutoClusterer(AutoPaired, Clusterer):
     random_state: Seed = None
 
     def predict_proba(self, Xs: Any, present: Any = None) -> Array:
-        """Each cluster's share of a new sample's nearest fitted ones. Views may be missing."""
+        """How far each new sample belongs to each cluster. Views may be missing."""
         return self._vote_on_new(Xs, present)
 
     def predict(self, Xs: Any, present: Any = None) -> Indices:
@@ -70,24 +71,28 @@ class AutoClusterer(AutoPaired, Clusterer):
 
     def _fit(self, views: Views, rng: np.random.RandomState) -> Indices:
         c = self.n_clusters
-        Z = self._embed(views, c)
-        anchors = evenly_spread(Z, max(self.n_anchors, _ANCHORS_PER_CLUSTER * c))
-        half_cluster = round(len(anchors) / (2 * c))
-        k = self.n_neighbors or min(max(half_cluster, _FEWEST_NEIGHBOURS), _MOST_NEIGHBOURS)
-        first = AnchorSpace.fit(Z[anchors], self._first_metric(Z, c), k)
-        W = first_graph = symmetrise(first.links())
-        found, spaces = self._partition(W, rng), [first]
-        for _ in range(self.n_refinements):
-            learned = AnchorSpace.fit(Z[anchors], refined(Z[anchors], found, first.metric), k)
-            W = first_graph + symmetrise(learned.links())
-            found, spaces = self._partition(W, rng), [first, learned]
-        placement = sparse.eye_array(len(Z), format="csr")[:, anchors]
+        views, samples = self._represent(views, c)
+        count = max(self.n_anchors, _ANCHORS_PER_CLUSTER * c)
+        anchors = samples.take(evenly_spread(samples.joint, count))
+        sizes = self._neighbour_counts(len(anchors.rows))
+        W, gallery = self._link(anchors, c, sizes, self.n_refinements)
+        shares, gaussians = one_hot(self._partition(W, rng), c), None
+        if self.reassign:
+            prior = normalize(W @ shares + _OWN_VOTE * shares, norm="l1")
+            gaussians = fit_mixture(anchors.scores, shares, prior, self.view_weights_)
+            shares = gaussians.posterior(anchors.scores, prior)
+        self._keep_anchors(gallery, shares, gaussians)
+        placement = sparse.eye_array(views.n_samples, format="csc")[:, anchors.rows].tocsr()
         self.affinity_ = (placement @ W @ placement.T).tocsr()
-        self._keep_anchors(spaces, one_hot(found, c))
-        shares = self._extend(Z, anchors, self.anchor_scores_)
+        shares = self._extend(views, anchors.rows, shares)
         self.confidence_ = shares.max(axis=1)
-        self.confidence_[anchors] = own_share(W, found)
         return shares.argmax(axis=1)
+
+    def _neighbour_counts(self, n_anchors: int) -> list[int]:
+        """Few neighbours keep small clusters apart, and many keep large ones whole."""
+        half_cluster = round(n_anchors / (2 * self.n_clusters))
+        wide = min(max(half_cluster, _FEWEST_NEIGHBOURS), _MOST_NEIGHBOURS)
+        return [self.n_neighbors] if self.n_neighbors else [_FEWEST_NEIGHBOURS, wide]
 
     def _partition(self, W: Sparse, rng: np.random.RandomState) -> Indices:
         if not self.diffuse:

@@ -93,7 +93,11 @@ class GivenViews:
 
 
 def read_views(
-    Xs: Any, present: Any = None, categorical: Categorical | Mapping[str, Sequence[str]] = None
+    Xs: Any,
+    present: Any = None,
+    categorical: Categorical | Mapping[str, Sequence[str]] = None,
+    *,
+    keep_single: bool = False,
 ) -> GivenViews:
     """From a list or dict of matrices or DataFrames, a single one, or a `ViewList`.
 
@@ -106,7 +110,7 @@ def read_views(
     given = {title: X for title, X in zip(titles, items, strict=True) if X is not None}
     ids, is_merged, places = gather_ids({title: index_of(X) for title, X in given.items()})
     placed = {
-        title: _placed(_as_float_matrix(X, title), rows)
+        title: _placed(_as_float_matrix(X, title, keep_single), rows)
         for (title, X), rows in zip(given.items(), places, strict=True)
     }
     lengths = [X.shape[0] for X, _ in placed.values()]
@@ -169,15 +173,16 @@ def _titles(names: tuple[str, ...], n_views: int) -> list[str]:
     return list(map(repr, names or range(n_views)))
 
 
-def _as_float_matrix(X: Any, title: str) -> Matrix:
+def _as_float_matrix(X: Any, title: str, keep_single: bool) -> Matrix:
     if texts := text_columns(X):
         raise ValueError(
             f"View {title} is not a matrix of numbers: it has text in the column {texts[0]!r}. "
             "Drop such columns, or fit on mvsub.MultiView(Xs, categorical='onehot'); "
             "mvsub.paired_data takes that key too."
         )
+    dtype = [np.float64, np.float32] if keep_single and not sparse.issparse(X) else np.float64
     try:
-        X = check_array(X, accept_sparse="csr", dtype=np.float64, ensure_all_finite=False)
+        X = check_array(X, accept_sparse="csr", dtype=dtype, ensure_all_finite=False)
     except (ValueError, TypeError) as error:
         raise ValueError(
             f"View {title} is not an (n_samples, n_features) matrix of numbers: "

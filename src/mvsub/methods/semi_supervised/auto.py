@@ -6,17 +6,24 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from mvsub.methods.auto_paired.base import AutoPaired
+from mvsub.methods.assurance.sampling import some_rows
+from mvsub.methods.auto_paired.base import AutoPaired, Samples
+from mvsub.methods.auto_paired.fitting import MOST_FITTED
+from mvsub.methods.auto_paired.gallery import Gallery
+from mvsub.methods.auto_paired.gaussians import fit_mixture
 from mvsub.methods.auto_paired.graph import AnchorSpace, evenly_spread
 from mvsub.methods.auto_paired.metrics import refined
+from mvsub.methods.auto_paired.scores import Scores
 from mvsub.methods.parameters import Count, CountOrZero, Seed, estimator
 from mvsub.methods.semi_supervised.base import UNLABELLED, SemiSupervisedClassifier
 from mvsub.methods.views import Views
-from mvsub.numerics.arrays import Array, Indices, Sparse
+from mvsub.numerics.arrays import Array, Indices, Sparse, one_hot
 from mvsub.numerics.graphs import laplacian, nearest_neighbours, symmetrise
 from mvsub.numerics.harmonic import harmonic
 
 _LABELLED_ANCHORS_PER_CLASS = 20
+# With few labels, harmonic shares are far flatter than their accuracy warrants.
+_SHARPENING = 4
 
 
 def choose_anchors(Z: Array, labels: Indices, count: int) -> Indices:
@@ -30,7 +37,15 @@ def choose_anchors(Z: Array, labels: Indices, count: int) -> Indices:
 
 def anchor_graph(space: AnchorSpace, others: Array) -> Sparse:
     """The symmetric graph on the anchors, then `others`: each links to its nearest anchors."""
-    blocks = [space.links(), space.links(others)] if len(others) else [space.links()]
+    return _linked([space.links(), space.links(others)] if len(others) else [space.links()])
+
+
+def with_others(W: Sparse, gallery: Gallery, others: Scores) -> Sparse:
+    """The anchors' graph W, then `others`: each links to its nearest anchors."""
+    return _linked([W, gallery.links(others)]) if len(others.present) else W
+
+
+def _linked(blocks: list[Sparse]) -> Sparse:
     links = sparse.vstack(blocks, format="csr")
     links.resize((links.shape[0], links.shape[0]))
     return symmetrise(links)
@@ -53,14 +68,14 @@ def balance(F: Array, labels: Indices) -> Array:
 
 @estimator
 class AutoClassifier(AutoPaired, SemiSupervisedClassifier):
-    """Label propagation in a joint space of the views, under a metric re-learned from its result.
+    """Label propagation on a graph that fuses the views by their neighbours' ranks.
 
-    It takes sparse and missing views, and its cost is linear in the number of samples. For the
-    shared parameters and attributes, see `AutoPaired`.
+    It takes sparse, graph and missing views, and its cost is linear in the number of samples. For
+    the shared parameters and attributes, see `AutoPaired`.
 
     Args:
         n_neighbors: Neighbours of each sample, if there are that many.
-        n_refinements: How often the metric is re-learned from the labels found so far.
+        n_refinements: How often the metrics are re-learned: from the graph, then from the labels.
         balance_classes: Pull the classes' sizes towards their shares of the given labels.
         random_state: Unused: the method is deterministic.
 
@@ -83,31 +98,50 @@ class AutoClassifier(AutoPaired, SemiSupervisedClassifier):
         return self.classes_[best]
 
     def _fit(self, views: Views, labels: Indices) -> Array:
-        Z = self._embed(views, len(self.classes_))
-        anchors = choose_anchors(Z, labels, self.n_anchors)
-        # Every label takes part, however few of the labelled samples are anchors.
-        nodes = np.concatenate(
-            [anchors, np.setdiff1d(np.flatnonzero(labels != UNLABELLED), anchors)]
-        )
-        F = self._label_nodes(Z[nodes], labels[nodes], len(anchors))
-        self.label_distributions_ = self._extend(Z, nodes, F)
-        self.confidence_ = self.label_distributions_.max(axis=1)
-        return self.label_distributions_
-
-    def _label_nodes(self, Z: Array, labels: Indices, n_anchors: int) -> Array:
-        """Class probabilities of the graph's nodes, of which the first are the anchors."""
-        anchors, others = Z[:n_anchors], Z[n_anchors:]
-        metric = self._first_metric(Z, len(self.classes_))
-        first = AnchorSpace.fit(anchors, metric, self.n_neighbors)
-        W, spaces = anchor_graph(first, others), [first]
-        F = self._spread(W, Z, labels)
-        for _ in range(self.n_refinements):
-            metric = refined(Z, F.argmax(axis=1), first.metric)
-            learned = AnchorSpace.fit(anchors, metric, self.n_neighbors)
-            F = self._spread(W + anchor_graph(learned, others), Z, labels)
-            spaces = [first, learned]
-        self._keep_anchors(spaces, F[:n_anchors])
+        c = len(self.classes_)
+        heard = [some_rows(labels == label, max(MOST_FITTED // c, 1)) for label in range(c)]
+        views, samples = self._represent(views, c, np.concatenate(heard))
+        chosen = choose_anchors(samples.joint, labels[samples.rows], self.n_anchors)
+        # Labels take part, however few of the labelled samples are anchors.
+        others = np.setdiff1d(np.flatnonzero(labels[samples.rows] != UNLABELLED), chosen)
+        nodes = samples.take(np.concatenate([chosen, others]))
+        F = self._label_nodes(nodes, labels[nodes.rows], len(chosen))
+        F = self._extend(views, nodes.rows, F)
+        known = labels != UNLABELLED
+        F[known] = one_hot(labels[known], c)
+        self.label_distributions_, self.confidence_ = F, F.max(axis=1)
         return F
+
+    def _label_nodes(self, nodes: Samples, labels: Indices, n_anchors: int) -> Array:
+        """Class probabilities of the graph's nodes, of which the first are the anchors."""
+        anchors, others = map(nodes.take, np.split(np.arange(len(labels)), [n_anchors]))
+        W, gallery = self._link(
+            anchors, len(self.classes_), [self.n_neighbors], min(self.n_refinements, 1)
+        )
+        F = self._spread(with_others(W, gallery, others.scores), nodes.joint, labels)
+        for _ in range(self.n_refinements - 1):
+            learned, gallery = self._link_by_labels(anchors, F[:n_anchors].argmax(axis=1))
+            F = self._spread(with_others(W + learned, gallery, others.scores), nodes.joint, labels)
+        gaussians = None
+        if self.reassign:
+            prior = normalize(F**_SHARPENING, norm="l1")
+            found = one_hot(F.argmax(axis=1), F.shape[1])
+            gaussians = fit_mixture(nodes.scores, found, prior, self.view_weights_)
+            F = gaussians.posterior(nodes.scores, prior)
+        self._keep_anchors(gallery, F[:n_anchors], gaussians)
+        return F
+
+    def _link_by_labels(self, anchors: Samples, found: Indices) -> tuple[Sparse, Gallery]:
+        """The graph under metrics that tell apart the classes found so far."""
+        scores, c = anchors.scores, len(self.classes_)
+        views = zip(scores.blocks, scores.present.T, self._first_metrics(scores, c), strict=True)
+        metrics = [
+            refined(T[rows], found[rows], first) if len(set(found[rows])) > 1 else first
+            for T, rows, first in views
+        ]
+        joint_metric = refined(anchors.joint, found, self._first_metric(anchors.joint, c))
+        W = self._graph(anchors, metrics, joint_metric, [self.n_neighbors])
+        return W, Gallery.fit(scores, metrics, self.view_weights_, W, self.n_neighbors)
 
     def _spread(self, W: Sparse, Z: Array, labels: Indices) -> Array:
         F = propagate(W, Z, labels)
