@@ -5,6 +5,7 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from math import isnan
 from pathlib import Path
 from typing import Any
@@ -47,7 +48,8 @@ def fit_file(
         pages = _report_paths(report)
         outputs = [("--out", out), ("--model", model_path), *(("--report", it) for it in pages)]
         _check_outputs(outputs, [task.source], overwrite)
-        _print_notes([*data.cautions, *_fill_notes(task.model, data)])
+        data = replace(data, cautions=(*data.cautions, *_fill_notes(task.model, data)))
+        _print_notes(data.cautions)
         review = fit_and_review(task.model, data, refits, task.seed)
     model = review.model
     labels = _label_table(model, data, review.found, review.confidence, mark_given=True)
