@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks import (
     clustering,
+    million,
     peer_rivals,
     peers,
     recognition,
@@ -54,6 +55,13 @@ def bench_scale(args: argparse.Namespace) -> None:
     print_table("Scale", (isolated(args.threads, scale.measure, *run) for run in runs))
 
 
+def bench_million(args: argparse.Namespace) -> None:
+    runs = [case for case in million.CASES if args.only in case[0]]
+    print_table(
+        "A million samples", (isolated(args.threads, million.measure, *run) for run in runs)
+    )
+
+
 def bench_sparsity(args: argparse.Namespace) -> None:
     rows = sparsity.compare(args.revision, args.only, args.threads)
     print_table("Full and wide sparse views: CPU seconds and peak memory of one fit", rows)
@@ -87,6 +95,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "recognition": bench_recognition,
     "clustering": bench_clustering,
     "scale": bench_scale,
+    "million": bench_million,
     "sparsity": bench_sparsity,
     "records": bench_records,
     "peers": bench_peers,

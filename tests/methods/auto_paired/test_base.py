@@ -8,6 +8,8 @@ from scipy import sparse
 from sklearn.datasets import make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score as ari
 
+from mvsub import load_model, save_model
+from mvsub.methods.auto_paired import base, batches, fitting
 from mvsub.methods.clustering.auto import AutoClusterer
 from mvsub.methods.semi_supervised.auto import AutoClassifier
 from synthetic import few_labels, paired
@@ -129,6 +131,82 @@ def test_each_switch_changes_the_space(fit, switch):
     Xs[0][:10] = np.nan
     on, off = (fit(Xs, labels, **{switch: value})[0].spaces_[0] for value in (True, False))
     assert not np.allclose(on.anchors @ on.anchors.T, off.anchors @ off.anchors.T)
+
+
+def citations(labels, within, seed=0):
+    """Three links from each sample, of which the share `within` stays in its class."""
+    rng, n = np.random.default_rng(seed), len(labels)
+    sources = np.repeat(np.arange(n), 3)
+    alike = [rng.choice(np.flatnonzero(labels == labels[i])) for i in sources]
+    targets = np.where(rng.random(3 * n) < within, alike, rng.integers(n, size=3 * n))
+    A = sparse.csr_array((np.ones(3 * n), (sources, targets)), shape=(n, n))
+    return ((A + A.T) > 0).astype(float)
+
+
+def linked_samples(within):
+    labels = np.arange(300) % 3
+    content = np.random.default_rng(0).normal(size=(300, 6)) + np.tile(np.eye(3), 2)[labels] * 1.2
+    return [citations(labels, within), content], labels
+
+
+def test_a_graph_is_read_through_its_content(fit):
+    Xs, labels = linked_samples(within=0.9)
+    on, off = (ari(labels, fit(Xs, labels, smooth_graphs=it)[1]) for it in (True, False))
+    assert on > max(0.9, off + 0.05)
+
+
+def test_random_links_are_not_followed(fit):
+    Xs, labels = linked_samples(within=0)
+    assert fit(Xs, labels)[0].projection_.smoothings == (None, None)
+
+
+def test_the_better_of_two_graphs_counts_more(fit):
+    Xs, labels = linked_samples(within=0.95)
+    weights = fit([*Xs, citations(labels, 0.4, seed=1)], labels)[0].view_weights_
+    assert weights[0] > 5 * weights[2]
+
+
+def test_a_saved_model_places_new_samples_by_their_links_alone(fit, tmp_path):
+    (A, content), labels = linked_samples(within=0.95)
+    model, found = fit([A[:240, :240], content[:240]], labels[:240])
+    save_model(model, tmp_path / "model.mvsub")
+    new = load_model(tmp_path / "model.mvsub").predict([A[240:, :240], None])
+    assert ari(labels, np.concatenate([found, new])) > 0.9
+
+
+def test_a_view_given_twice_shares_one_weight(fit):
+    Xs, labels = paired(per_class=50, noise=1.5)
+    once = fit(Xs, labels)[0].view_weights_
+    twice = fit([*Xs, 10 * Xs[0][:, ::-1]], labels)[0].view_weights_
+    assert twice[0] == pytest.approx(twice[3], rel=0.2)
+    assert twice[0] + twice[3] == pytest.approx(once[0], rel=0.1)
+
+
+def test_no_sample_need_be_complete(fit):
+    Xs, labels = paired(per_class=60, noise=0.4)
+    present = np.random.default_rng(0).integers(3, size=(180, 1)) != np.arange(3)
+    assert ari(labels, fit(Xs, labels, present)[1]) > 0.95
+
+
+def test_classes_that_only_the_views_together_tell_apart(fit):
+    rng, labels = np.random.default_rng(0), np.arange(400) % 4
+    Xs = [rng.normal(size=(400, 6)) + 3 * half[:, None] for half in (labels % 2, labels // 2)]
+    assert ari(labels, fit(Xs, labels)[1]) > 0.95
+
+
+def test_large_single_precision_views_with_gaps_are_not_copied(fit, monkeypatch):
+    for module in (base, fitting):
+        monkeypatch.setattr(module, "MOST_FITTED", 500)
+    monkeypatch.setattr(batches, "_SIZE", 500)
+    rng, labels = np.random.default_rng(0), np.arange(20_000) % 2
+    Xs = [rng.standard_normal((20_000, 120), dtype=np.float32) for _ in range(3)]
+    for view, X in enumerate(Xs):
+        X += labels[:, None]
+        X[view::7] = np.nan
+    (model, found), peak = peak_bytes(lambda: fit(Xs, labels, n_anchors=200))
+    assert ari(labels, found) > 0.99
+    assert model.embedding_.dtype == np.float32
+    assert peak < 0.75 * sum(X.nbytes for X in Xs)
 
 
 def test_constant_data_are_refused(fit):

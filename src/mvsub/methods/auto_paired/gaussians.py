@@ -41,10 +41,18 @@ class Gaussians:
 
 
 def fit_mixture(scores: Scores, shares: Array, prior: Array, weights: Array) -> Gaussians:
-    """Expectation-maximisation from `shares`, with a fixed prior for each sample."""
-    for _ in range(_EM_STEPS):
-        gaussians = Gaussians.fit(scores, shares, weights)
-        shares = gaussians.posterior(scores, prior)
+    """Expectation-maximisation from `shares`, with a fixed prior for each sample.
+
+    It stops short of a step that would leave a group without members.
+    """
+    gaussians = Gaussians.fit(scores, shares, weights)
+    shares = gaussians.posterior(scores, prior)
+    for _ in range(_EM_STEPS - 1):
+        following = Gaussians.fit(scores, shares, weights)
+        shares = following.posterior(scores, prior)
+        if len(np.unique(shares.argmax(axis=1))) < shares.shape[1]:
+            break
+        gaussians = following
     return gaussians
 
 

@@ -17,7 +17,7 @@ _PROBES = 1000
 _NEIGHBOURS = 10
 _STANDARD_ERRORS = 3
 # Agreement within a view settles what the other views cannot: which of two is the noise.
-_OWN_SHARE = 0.1
+_OWN_SHARE = 0.2
 # A sample may have no other view than a poor one.
 LEAST_WEIGHT = 0.01
 _ROUNDING = 1e-13
