@@ -5,7 +5,7 @@ RUN := $(BIN)/mvsub-run
 PRESET = $(if $(REPEATS),repeats=$(REPEATS)) $(ARGS)
 PRESET_TARGETS := $(addprefix reproduce-,table1 table2 figure2 figure3 figure4 smcc auto)
 RAW_TARGETS := reproduce-table1-raw reproduce-table2-raw
-BENCHMARKS := benchmark benchmark-missing benchmark-two-views order-audit
+BENCHMARKS := benchmark benchmark-missing benchmark-two-views benchmark-classify order-audit
 
 .DEFAULT_GOAL := help
 .PHONY: help install demo test test-lowest lint bench reproduce-ablation reproduce-walk reproduce-dss-msc $(PRESET_TARGETS) $(RAW_TARGETS) $(BENCHMARKS)
@@ -20,7 +20,7 @@ help:
 	@echo "                         -figure4, -ablation (all IMSL), -smcc, -dss-msc and -auto;"
 	@echo "                         each takes REPEATS=n and ARGS='key=value'"
 	@echo "make benchmark           clustering on 17 sets; also benchmark-missing, benchmark-two-views"
-	@echo "                         and order-audit"
+	@echo "                         and order-audit; benchmark-classify has 10% labels"
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

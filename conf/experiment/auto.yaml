@@ -34,35 +34,26 @@ parts:
         method: [shrinkage_lda, auto_recognize]
     outputs:
       - { kind: table, name: noise, title: Heavier noise, rows: [noise.values, method], columns: [noise.rate], digits: 1 }
-  classify:
+  paired:
     sweeps:
-      - &classify { dataset: &all [orl, yale, msrcv1, hw, bbcsport], method: auto_classify }
-      - { <<: *classify, method.detect_text: false, dataset: bbcsport }
-      - { <<: *classify, method.denoise: false }
-      - { <<: *classify, method.weigh_views: false }
-      - { <<: *classify, method.whiten: false }
-      - { <<: *classify, method.n_refinements: 0 }
-      - { <<: *classify, method.balance_classes: false }
-    outputs:
-      - &table { kind: table, name: classify, title: Ablation, rows: [method], columns: [dataset],
-                 metrics: [accuracy], digits: 1 }
-  cluster:
-    sweeps:
-      - &cluster { dataset: *all, method: auto_cluster }
-      - { <<: *cluster, method.detect_text: false, dataset: bbcsport }
-      - { <<: *cluster, method.denoise: false }
-      - { <<: *cluster, method.weigh_views: false }
-      - { <<: *cluster, method.whiten: false }
-      - { <<: *cluster, method.n_refinements: 0 }
-      - { <<: *cluster, method.diffuse: false }
-    outputs:
-      - { <<: *table, name: cluster }
-  fill:
-    sweeps:
-      - dataset: hw
+      - &paired
+        dataset: [orl, yale, msrcv1, leaves100, cub, bbcsport, three_sources, webkb, cora]
         mask: samples
-        mask.rate: 0.5
-        method: [auto_classify, auto_cluster]
-        method.fill_views: [true, false]
+        mask.rate: [0.0, 0.5]
+        method: [auto_cluster, auto_classify]
+        repeats: 2
+      - { <<: *paired, method.detect_text: false, dataset: [bbcsport, three_sources] }
+      - { <<: *paired, method.root_skewed: false, dataset: [orl, yale, msrcv1, leaves100, cub] }
+      - { <<: *paired, method.smooth_graphs: false, dataset: cora }
+      - { <<: *paired, method.denoise: false }
+      - { <<: *paired, method.weigh_views: false }
+      - { <<: *paired, method.fill_views: false, mask.rate: 0.5 }
+      - { <<: *paired, method.whiten: false }
+      - { <<: *paired, method.fuse_ranks: false }
+      - { <<: *paired, method.n_refinements: 0 }
+      - { <<: *paired, method.reassign: false }
+      - { <<: *paired, method: auto_cluster, method.diffuse: false }
+      - { <<: *paired, method: auto_classify, method.balance_classes: false }
     outputs:
-      - { <<: *table, name: fill }
+      - { kind: table, name: paired, title: Ablation, rows: [method], columns: [mask.rate, dataset],
+          metrics: [accuracy], digits: 1, std: false }

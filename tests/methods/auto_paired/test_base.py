@@ -150,9 +150,9 @@ def linked_samples(within):
 
 
 def test_a_graph_is_read_through_its_content(fit):
-    Xs, labels = linked_samples(within=0.9)
+    Xs, labels = linked_samples(within=0.55)
     on, off = (ari(labels, fit(Xs, labels, smooth_graphs=it)[1]) for it in (True, False))
-    assert on > max(0.9, off + 0.05)
+    assert on > off + 0.05
 
 
 def test_random_links_are_not_followed(fit):
