@@ -41,7 +41,7 @@ parts:
         mask: samples
         mask.rate: [0.0, 0.5]
         method: [auto_cluster, auto_classify]
-        repeats: 2
+        repeats: 1
       - { <<: *paired, method.detect_text: false, dataset: [bbcsport, three_sources] }
       - { <<: *paired, method.root_skewed: false, dataset: [orl, yale, msrcv1, leaves100, cub] }
       - { <<: *paired, method.smooth_graphs: false, dataset: cora }

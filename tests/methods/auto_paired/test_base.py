@@ -150,9 +150,10 @@ def linked_samples(within):
 
 
 def test_a_graph_is_read_through_its_content(fit):
-    Xs, labels = linked_samples(within=0.55)
-    on, off = (ari(labels, fit(Xs, labels, smooth_graphs=it)[1]) for it in (True, False))
-    assert on > off + 0.05
+    Xs, labels = linked_samples(within=0.85)
+    model, found = fit(Xs, labels)
+    assert model.projection_.smoothings[0] is not None
+    assert ari(labels, found) > 0.9 > ari(labels, fit(Xs[1:], labels)[1]) + 0.3
 
 
 def test_random_links_are_not_followed(fit):

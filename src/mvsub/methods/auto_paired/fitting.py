@@ -1,5 +1,6 @@
 """Learning the map from views to scores and to the joint space, on a bounded number of samples."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,8 +16,8 @@ from mvsub.numerics.arrays import Array, Indices, Matrix, Sparse
 
 # Means and some hundred axes are settled by this many samples.
 MOST_FITTED = 20_000
-# Linked samples whose content correlates this much are as alike as a good view's neighbours.
-_FULL_HOMOPHILY = 0.3
+# Two links apart, content correlates more than this in citation graphs, where smoothing pays.
+_FULL_HOMOPHILY = 0.15
 # Beside 1 for the other views, whose content a smoothed graph holds as well.
 _GRAPH_WEIGHT = 3
 
@@ -41,14 +42,12 @@ def fit_projection(views: Views, rows: Indices, recipe: Recipe) -> tuple[Project
         Reduction.of_nothing() if view in graphs else _reduction(views, view, recipe)
         for view in range(len(views.matrices))
     ]
-    strengths: dict[int, float] = {}
     if graphs:
         content = Scores(view_scores(views, reductions), views.present)
-        strengths = {view: homophily(links, content) for view, links in graphs.items()}
-        for view in [view for view in graphs if not strengths[view]]:
+        for view in [view for view, links in graphs.items() if not homophily(links, content, 1)]:
             # The links may still hold groups that the content does not show.
             reductions[view] = _reduction(views, view, recipe)
-            del graphs[view], strengths[view]
+            del graphs[view]
 
     weights = _content_weights(views.rows(rows), reductions, recipe)
     smoothings = {}
@@ -57,7 +56,9 @@ def fit_projection(views: Views, rows: Indices, recipe: Recipe) -> tuple[Project
         gains = np.sqrt(weights)
         smoothings = {v: Smoothing.fit(A, content, gains, recipe.rank) for v, A in graphs.items()}
         views = replace(views, matrices=[graphs.get(*each) for each in enumerate(views.matrices)])
-        weights[list(graphs)] = _graph_weights(strengths) if recipe.weigh_views else weights.max()
+        weights[list(graphs)] = (
+            _graph_weights(graphs.values(), content) if recipe.weigh_views else weights.max()
+        )
     weights /= weights.sum()
 
     unjoined = Projection(
@@ -100,9 +101,8 @@ def _content_weights(views: Views, reductions: list[Reduction], recipe: Recipe) 
     return weights / weights.sum()
 
 
-def _graph_weights(strengths: dict[int, float]) -> Array:
-    """Graphs share their weight by squared homophily, and weak ones do not get all of it."""
-    squares = np.square(list(strengths.values()))
-    return np.maximum(
-        _GRAPH_WEIGHT * squares / max(squares.sum(), _FULL_HOMOPHILY**2), LEAST_WEIGHT
-    )
+def _graph_weights(graphs: Iterable[Sparse], content: Scores) -> Array:
+    """Graphs share a weight by how alike linked samples are, and earn it by how far that lasts."""
+    near, far = np.transpose([[homophily(A, content, 1), homophily(A, content, 2)] for A in graphs])
+    earned = np.minimum(far / _FULL_HOMOPHILY, 1) * near**2 / (near @ near)
+    return np.maximum(_GRAPH_WEIGHT * earned, LEAST_WEIGHT)

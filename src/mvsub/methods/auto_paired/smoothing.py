@@ -1,7 +1,7 @@
 """A graph view as the content around each sample. A graph's own rows are poor features."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 from scipy import sparse
@@ -16,6 +16,7 @@ from mvsub.numerics.kernels import densify_if_faster
 _RESTART, _STEPS = 0.15, 10
 _STANDARD_ERRORS = 3
 _MOST_ROWS = 20_000
+_ROUNDING = 1e-10
 
 
 def as_links(X: Matrix) -> Sparse | None:
@@ -27,13 +28,19 @@ def as_links(X: Matrix) -> Sparse | None:
     return links if links.count_nonzero() else None
 
 
-def homophily(links: Sparse, content: Scores) -> float:
-    """The correlation between a sample's content and a linked one's, less three standard errors."""
+def homophily(links: Sparse, content: Scores, steps: Literal[1, 2]) -> float:
+    """The correlation between a sample's content and another's, so many links away.
+
+    It is that of the best view, less three standard errors, and so 0 for random links.
+    """
     found = [0.0]
     for T, rows in zip(content.blocks, content.present.T, strict=True):
-        degrees = links @ rows.astype(np.float64)
-        if T.shape[1] and (linked := rows & (degrees > 0)).any():
-            products = np.vecdot(T, links @ T)[linked] / degrees[linked]
+        start = np.column_stack([T, rows])
+        sums = links @ start
+        if steps == 2:
+            sums = links @ sums - links.power(2).sum(axis=1)[:, None] * start
+        if (linked := rows & (sums[:, -1] > _ROUNDING * sums[:, -1].max())).any():
+            products = np.vecdot(T, sums[:, :-1])[linked] / sums[linked, -1]
             error = products.std() / np.sqrt(len(products) / 2)  # a link counts at both its ends
             found.append(products.mean() - _STANDARD_ERRORS * error)
     return max(found)
