@@ -94,3 +94,18 @@ def test_a_record_that_was_reused_is_the_newest_again(record):
     replaced = later(record, data_checksum="other")
     restored = record.model_copy(update={"reused": later(replaced).finished})
     assert current([restored, replaced]) == [restored]
+
+
+def test_a_redesigned_method_does_not_inherit_the_records_of_its_first_design(record):
+    first = record.model_copy(
+        update={
+            "config": with_method(record, name="auto_classify").config,
+            "titles": record.titles | {"method": "Auto"},
+        }
+    )
+    rerun = with_method(first, fuse_ranks=True)
+    assert current([first, rerun]) == [rerun]
+    elsewhere = rerun.model_copy(update={"config": rerun.config | {"seed": 99}})
+    old, new = current(current([first, elsewhere]))
+    assert (old.titles["method"], new.titles["method"]) == ("Auto (first design)", "Auto")
+    assert old.config == first.config

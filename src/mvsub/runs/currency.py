@@ -7,6 +7,10 @@ from typing import Any
 
 from mvsub.runs.record import Record
 
+# Methods that were designed anew under the same name, and a parameter that came with that.
+_REDESIGNED = {"auto_cluster": "fuse_ranks", "auto_classify": "fuse_ranks"}
+_EARLIER = " (first design)"
+
 
 def current(records: Iterable[Record], in_use: Collection[str] = ()) -> list[Record]:
     """Drop duplicates, and records of a config that has since run on other data or code.
@@ -17,16 +21,29 @@ def current(records: Iterable[Record], in_use: Collection[str] = ()) -> list[Rec
     if in_use:
         by_age.sort(key=lambda record: record.cell in in_use)
     shapes = _Shapes()
+    stored = by_age
     by_age = [shapes.up_to_date(record) for record in reversed(by_age)][::-1]
     configs = [json.dumps(record.config, sort_keys=True) for record in by_age]
     versions = [(it.data_checksum, it.code_checksum, it.stored_cell) for it in by_age]
     newest = dict(zip(configs, versions, strict=True))
     kept: dict[tuple[str, int], Record] = {}
-    for record, config, version in zip(by_age, configs, versions, strict=True):
+    for record, original, config, version in zip(by_age, stored, configs, versions, strict=True):
         key = (config, record.repeat)
         if version == newest[config] and (key not in kept or record.succeeded):
-            kept[key] = record
+            kept[key] = _marked(original) if _is_of_first_design(original) else record
     return list(kept.values())
+
+
+def _is_of_first_design(record: Record) -> bool:
+    method = record.config["method"]
+    name, package = _identity(method)
+    return package == "mvsub" and name in _REDESIGNED and _REDESIGNED[name] not in method
+
+
+def _marked(record: Record) -> Record:
+    """Titled so that it shares no row with today's method."""
+    title = record.titles["method"].removesuffix(_EARLIER) + _EARLIER
+    return record.model_copy(update={"titles": record.titles | {"method": title}})
 
 
 @dataclass
