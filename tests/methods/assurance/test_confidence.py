@@ -3,12 +3,7 @@ import pytest
 from scipy import sparse
 
 from mvsub.methods.assurance.centres import centrality, group_centres
-from mvsub.methods.assurance.confidence import lead_share, nearness, own_share
-
-
-def test_own_share_weighs_the_links():
-    W = sparse.csr_array([[0.0, 3, 1, 0], [3, 0, 0, 0], [1, 0, 0, 0], [0, 0, 0, 0]])
-    assert own_share(W, np.array([0, 0, 1, 1])).tolist() == [0.75, 1, 0, 0]
+from mvsub.methods.assurance.confidence import lead_share, nearness
 
 
 def test_lead_share_compares_the_best_two_scores():

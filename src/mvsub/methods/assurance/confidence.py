@@ -3,17 +3,10 @@
 import numpy as np
 from sklearn.metrics import pairwise_distances_chunked
 
-from mvsub.numerics.arrays import Array, Indices, Matrix, one_hot
+from mvsub.numerics.arrays import Array, Indices
 
 # Far below any distance between different samples, and safe to divide by.
 _TOUCHING = 1e-300
-
-
-def own_share(W: Matrix, labels: Indices) -> Array:
-    """The share of each sample's links that stay within its own group; 0 if it has none."""
-    votes = W @ one_hot(labels, labels.max() + 1)
-    own, total = votes[np.arange(len(labels)), labels], votes.sum(axis=1)
-    return np.divide(own, total, out=np.zeros(len(labels)), where=total > 0)
 
 
 def lead_share(scores: Array) -> Array:

@@ -7,7 +7,10 @@ from scipy import sparse
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
-from mvsub.methods.auto_paired.base import AutoPaired
+from mvsub.methods.assurance.calibration import keeping_decisions
+from mvsub.methods.auto_calibrated import AutoCalibrated
+from mvsub.methods.auto_paired.base import Samples
+from mvsub.methods.auto_paired.gallery import Gallery
 from mvsub.methods.auto_paired.gaussians import fit_mixture
 from mvsub.methods.auto_paired.graph import evenly_spread
 from mvsub.methods.clustering.base import Clusterer
@@ -36,14 +39,14 @@ def diffusion_map(W: Sparse, n_clusters: int) -> Array:
 
 
 @estimator
-class AutoClusterer(AutoPaired, Clusterer):
+class AutoClusterer(AutoCalibrated, Clusterer):
     """Diffusion clustering of a graph that fuses the views by their neighbours' ranks.
 
     It takes sparse, graph and missing views, and its cost is linear in the number of samples. For
     the shared parameters and attributes, see `AutoPaired`.
 
     Args:
-        n_clusters: The number of clusters.
+        n_clusters: The number of clusters, or "auto" to choose it. See `Clusterer`.
         n_neighbors: Neighbours of each anchor. None: 8, beside half the mean cluster size up to 40.
         n_refinements: How often each view's metric is re-learned from the graph.
         diffuse: Cluster a diffusion map. If off, the usual `n_clusters` eigenvectors.
@@ -62,7 +65,7 @@ class AutoClusterer(AutoPaired, Clusterer):
     random_state: Seed = None
 
     def predict_proba(self, Xs: Any, present: Any = None) -> Array:
-        """How far each new sample belongs to each cluster. Views may be missing."""
+        """Each cluster's share of a new sample's neighbours. Views may be missing."""
         return self._vote_on_new(Xs, present)
 
     def predict(self, Xs: Any, present: Any = None) -> Indices:
@@ -71,11 +74,7 @@ class AutoClusterer(AutoPaired, Clusterer):
 
     def _fit(self, views: Views, rng: np.random.RandomState) -> Indices:
         c = self.n_clusters
-        views, samples = self._represent(views, c)
-        count = max(self.n_anchors, _ANCHORS_PER_CLUSTER * c)
-        anchors = samples.take(evenly_spread(samples.joint, count))
-        sizes = self._neighbour_counts(len(anchors.rows))
-        W, gallery = self._link(anchors, c, sizes, self.n_refinements)
+        views, anchors, W, gallery = self._anchor_graph(views)
         shares, gaussians = one_hot(self._partition(W, rng), c), None
         if self.reassign:
             prior = normalize(W @ shares + _OWN_VOTE * shares, norm="l1")
@@ -84,9 +83,19 @@ class AutoClusterer(AutoPaired, Clusterer):
         self._keep_anchors(gallery, shares, gaussians)
         placement = sparse.eye_array(views.n_samples, format="csc")[:, anchors.rows].tocsr()
         self.affinity_ = (placement @ W @ placement.T).tocsr()
-        shares = self._extend(views, anchors.rows, shares)
+        votes = keeping_decisions(normalize(W @ shares, norm="l1"), shares.argmax(axis=1))
+        shares = self._extend(views, anchors.rows, votes)
         self.confidence_ = shares.max(axis=1)
         return shares.argmax(axis=1)
+
+    def _anchor_graph(self, views: Views) -> tuple[Views, Samples, Sparse, Gallery]:
+        """All that comes before the cut."""
+        c = self.n_clusters
+        views, samples = self._represent(views, c)
+        count = max(self.n_anchors, _ANCHORS_PER_CLUSTER * c)
+        anchors = samples.take(evenly_spread(samples.joint, count))
+        sizes = self._neighbour_counts(len(anchors.rows))
+        return views, anchors, *self._link(anchors, c, sizes, self.n_refinements)
 
     def _neighbour_counts(self, n_anchors: int) -> list[int]:
         """Few neighbours keep small clusters apart, and many keep large ones whole."""

@@ -1,13 +1,17 @@
 """Our own recommended semi-supervised method. See docs/methods/auto_paired.md."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
+from mvsub.methods.assurance.calibration import fitted_power, keeping_decisions, probabilities
 from mvsub.methods.assurance.sampling import some_rows
-from mvsub.methods.auto_paired.base import AutoPaired, Samples
+from mvsub.methods.auto_calibrated import AutoCalibrated
+from mvsub.methods.auto_paired.base import Samples
 from mvsub.methods.auto_paired.fitting import MOST_FITTED
 from mvsub.methods.auto_paired.gallery import Gallery
 from mvsub.methods.auto_paired.gaussians import fit_mixture
@@ -67,7 +71,7 @@ def balance(F: Array, labels: Indices) -> Array:
 
 
 @estimator
-class AutoClassifier(AutoPaired, SemiSupervisedClassifier):
+class AutoClassifier(AutoCalibrated, SemiSupervisedClassifier):
     """Label propagation on a graph that fuses the views by their neighbours' ranks.
 
     It takes sparse, graph and missing views, and its cost is linear in the number of samples. For
@@ -81,6 +85,8 @@ class AutoClassifier(AutoPaired, SemiSupervisedClassifier):
 
     Attributes:
         label_distributions_: (n_samples, n_classes) class probabilities of the fitted samples.
+        anchor_spread_: The anchors' propagated shares, on which all probabilities rest.
+        power_: The power of those shares that best predicts hidden labels.
     """
 
     n_neighbors: Count = 10
@@ -118,18 +124,27 @@ class AutoClassifier(AutoPaired, SemiSupervisedClassifier):
         W, gallery = self._link(
             anchors, len(self.classes_), [self.n_neighbors], min(self.n_refinements, 1)
         )
-        F = self._spread(with_others(W, gallery, others.scores), nodes.joint, labels)
+        graph = with_others(W, gallery, others.scores)
+        F = self._spread(graph, nodes.joint, labels)
         for _ in range(self.n_refinements - 1):
             learned, gallery = self._link_by_labels(anchors, F[:n_anchors].argmax(axis=1))
-            F = self._spread(with_others(W + learned, gallery, others.scores), nodes.joint, labels)
-        gaussians = None
+            graph = with_others(W + learned, gallery, others.scores)
+            F = self._spread(graph, nodes.joint, labels)
+        spread, gaussians = F, None
         if self.reassign:
             prior = normalize(F**_SHARPENING, norm="l1")
             found = one_hot(F.argmax(axis=1), F.shape[1])
             gaussians = fit_mixture(nodes.scores, found, prior, self.view_weights_)
             F = gaussians.posterior(nodes.scores, prior)
         self._keep_anchors(gallery, F[:n_anchors], gaussians)
-        return F
+        votes = normalize(graph @ F, norm="l1")
+        again = partial(self._spread, graph, nodes.joint)
+        self.power_ = fitted_power(labels, nodes.joint[:, 0], again, votes)
+        self.anchor_spread_ = spread[:n_anchors]
+        return keeping_decisions(probabilities(spread, votes, self.power_), F.argmax(axis=1))
+
+    def _probabilities(self, votes: Array, average: Callable[[Array], Array]) -> Array:
+        return probabilities(average(self.anchor_spread_), votes, self.power_)
 
     def _link_by_labels(self, anchors: Samples, found: Indices) -> tuple[Sparse, Gallery]:
         """The graph under metrics that tell apart the classes found so far."""
