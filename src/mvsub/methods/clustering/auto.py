@@ -83,8 +83,9 @@ class AutoClusterer(AutoCalibrated, Clusterer):
         self._keep_anchors(gallery, shares, gaussians)
         placement = sparse.eye_array(views.n_samples, format="csc")[:, anchors.rows].tocsr()
         self.affinity_ = (placement @ W @ placement.T).tocsr()
-        votes = keeping_decisions(normalize(W @ shares, norm="l1"), shares.argmax(axis=1))
-        shares = self._extend(views, anchors.rows, votes)
+        votes = normalize(W @ shares, norm="l1")
+        self.anchor_probabilities_ = keeping_decisions(votes, shares.argmax(axis=1))
+        shares = self._extend(views, anchors.rows, self.anchor_probabilities_)
         self.confidence_ = shares.max(axis=1)
         return shares.argmax(axis=1)
 

@@ -1,6 +1,5 @@
 """Our own recommended semi-supervised method. See docs/methods/auto_paired.md."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -85,8 +84,7 @@ class AutoClassifier(AutoCalibrated, SemiSupervisedClassifier):
 
     Attributes:
         label_distributions_: (n_samples, n_classes) class probabilities of the fitted samples.
-        anchor_spread_: The anchors' propagated shares, on which all probabilities rest.
-        power_: The power of those shares that best predicts hidden labels.
+        power_: The power of the propagated shares in them, which best predicts hidden labels.
     """
 
     n_neighbors: Count = 10
@@ -140,11 +138,9 @@ class AutoClassifier(AutoCalibrated, SemiSupervisedClassifier):
         votes = normalize(graph @ F, norm="l1")
         again = partial(self._spread, graph, nodes.joint)
         self.power_ = fitted_power(labels, nodes.joint[:, 0], again, votes)
-        self.anchor_spread_ = spread[:n_anchors]
-        return keeping_decisions(probabilities(spread, votes, self.power_), F.argmax(axis=1))
-
-    def _probabilities(self, votes: Array, average: Callable[[Array], Array]) -> Array:
-        return probabilities(average(self.anchor_spread_), votes, self.power_)
+        P = keeping_decisions(probabilities(spread, votes, self.power_), F.argmax(axis=1))
+        self.anchor_probabilities_ = P[:n_anchors]
+        return P
 
     def _link_by_labels(self, anchors: Samples, found: Indices) -> tuple[Sparse, Gallery]:
         """The graph under metrics that tell apart the classes found so far."""
