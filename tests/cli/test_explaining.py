@@ -97,12 +97,21 @@ def test_a_failed_refit_does_not_cost_the_fit(mvsub, own_method):
 def test_predict_warns_once_of_unlogged_values(mvsub):
     write("data", [X + 6 for X in XS], few_labels(LABELS))
     write("raw", [2 ** (XS[0] + 6), XS[1] + 6, XS[2] + 6])
-    mvsub("fit", "data", "method=auto_classify", "--report", "page.html")
-    assert "3 classes in data" in page()
+    mvsub("fit", "data", "method=auto_classify")
     assert "warning" not in mvsub("predict", "data_auto_classify.mvsub", "data").err
     outcome = mvsub("predict", "data_auto_classify.mvsub", "raw")
     assert (outcome.code, outcome.err.count("warning:")) == (0, 1)
     assert "(100% of the samples in view 'rna')" in outcome.err
+
+
+def test_a_large_fit_is_saved_without_its_embedding(mvsub, monkeypatch):
+    monkeypatch.setattr("mvsub.experiments.applying._MOST_EMBEDDED", 50)
+    write("data", XS, few_labels(LABELS))
+    assert mvsub("fit", "data", "method=auto_classify", "--report", "page.html").code == 0
+    assert "3 classes in data" in page()
+    assert "joint space" in page()
+    assert not hasattr(load_model("data_auto_classify.mvsub").method, "embedding_")
+    assert mvsub("predict", "data_auto_classify.mvsub", "data").code == 0
 
 
 def test_a_recogniser_gets_a_page_and_a_confidence(mvsub):

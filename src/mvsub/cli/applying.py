@@ -13,7 +13,7 @@ from typing import Any
 from mvsub.atomic import write_atomically, write_together
 from mvsub.cli.overrides import parse_overrides
 from mvsub.data.containers import Dataset, PairedData
-from mvsub.experiments.applying import apply_model, prepare_fit
+from mvsub.experiments.applying import apply_model, for_saving, prepare_fit
 from mvsub.experiments.explaining import explain
 from mvsub.experiments.options.composing import Options
 from mvsub.experiments.overrides import absolute
@@ -53,7 +53,7 @@ def fit_file(
         review = fit_and_review(task.model, data, refits, task.seed)
     model = review.model
     labels = _label_table(model, data, review.found, review.confidence, mark_given=True)
-    contents = {out: labels, model_path: model_bytes(model)}
+    contents = {out: labels, model_path: model_bytes(for_saving(model))}
     write_together(contents | (_report(review, task.source, warned, *pages) if pages else {}))
     if review.findings.are_clusters:
         print(*cluster_lines(review.findings), "", sep="\n")

@@ -1,8 +1,9 @@
 """Setting up one method on a user's whole file, with no split, mask or score."""
 
+import copy
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from mvsub.experiments.options.composing import Options, plain
 from mvsub.experiments.overrides import Variant, absolute
 from mvsub.experiments.resolving import Resolver
 from mvsub.experiments.sweeps import Point, base_point, group_hint
+from mvsub.methods.auto_paired.base import AutoPaired
 from mvsub.numerics.arrays import Array, Indices
 from mvsub.runs.components import (
     ConfigError,
@@ -29,6 +31,7 @@ from mvsub.runs.model_file import class_name, load_model
 
 _FIT_KEYS = ("dataset", "method", "preprocess", "impute", "seed")
 _SAVED_GROUPS = ("method", "preprocess", "impute")
+_MOST_EMBEDDED = 100_000
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,15 @@ def prepare_fit(options: Options, path: str, keys: Mapping[str, Any]) -> Applica
     data = resolver.inputs.dataset(spec)
     model = _unfitted_model(request, data, _given(spec, keys))
     return Application(model, data, Path(spec["path"]), request.config["seed"])
+
+
+def for_saving(model: Model) -> Model:
+    """Without a large embedding that no prediction needs. It would be most of the file."""
+    method = model.method
+    if isinstance(method, AutoPaired) and len(method.embedding_) > _MOST_EMBEDDED:
+        method = copy.copy(method)
+        del method.embedding_
+    return replace(model, method=method)
 
 
 def apply_model(

@@ -72,6 +72,8 @@ def fit_page(findings: Findings, explanation: Explanation, markers_name: str) ->
 
 def _places(points: NDArray[np.float64]) -> NDArray[np.float64]:
     """The t-SNE map of the points, in the middle of the drawing."""
-    Y = tsne_map(points / (np.abs(points).max(initial=0) or 1), _PERPLEXITY)
+    # A random start can leave one group in two places.
+    init = "pca" if points.shape[1] > 1 else "random"
+    Y = tsne_map(points / (np.abs(points).max(initial=0) or 1), _PERPLEXITY, init)
     centred = Y - (Y.min(axis=0) + Y.max(axis=0)) / 2
     return _MAP_SIZE / 2 + centred * (_MAP_SIZE - 2 * _MAP_MARGIN) / (np.ptp(Y, axis=0).max() or 1)

@@ -3,7 +3,7 @@ import pytest
 from trust import calibration_error
 
 import mvsub
-from mvsub.methods.assurance.calibration import USUAL_POWER, fitted_power, keeping_decisions
+from mvsub.methods.assurance.calibration import calibrated, keeping_decisions
 from mvsub.methods.auto_paired.base import AutoPaired
 from synthetic import few_labels, paired
 
@@ -11,19 +11,20 @@ from synthetic import few_labels, paired
 def test_the_power_that_made_the_labels_is_found_without_seeing_them():
     rng = np.random.default_rng(0)
     spread = rng.dirichlet([3, 3, 3], size=3000)
-    labels = rng.multinomial(1, spread**3 / (spread**3).sum(axis=1, keepdims=True)).argmax(axis=1)
+    truth = spread**3 / (spread**3).sum(axis=1, keepdims=True)
+    labels = rng.multinomial(1, truth).argmax(axis=1)
 
     def propagate(shown):
         return np.where(shown[:, None] >= 0, np.eye(3)[shown], spread)
 
-    power = fitted_power(labels, np.arange(3000), propagate, np.ones((3000, 3)))
-    assert power == pytest.approx(3, abs=0.2)
+    found = calibrated(spread, np.ones((3000, 3)), labels, np.arange(3000), propagate)
+    np.testing.assert_allclose(found, truth, atol=0.03)
 
 
-def test_one_label_a_class_leaves_the_usual_power():
+def test_one_label_a_class_is_enough_to_be_sure_of_clear_groups():
     Xs, labels = paired()
     model = mvsub.AutoClassifier().fit(Xs, few_labels(labels, 1))
-    assert (model.power_, model.confidence_.mean() > 0.9) == (USUAL_POWER, True)
+    assert model.confidence_.mean() > 0.9
 
 
 def test_a_decision_against_the_odds_becomes_a_tie_that_it_wins():

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from mvsub.methods.assurance.calibration import fitted_power, keeping_decisions, probabilities
+from mvsub.methods.assurance.calibration import calibrated, keeping_decisions
 from mvsub.methods.assurance.sampling import some_rows
 from mvsub.methods.auto_calibrated import AutoCalibrated
 from mvsub.methods.auto_paired.base import Samples
@@ -83,8 +83,7 @@ class AutoClassifier(AutoCalibrated, SemiSupervisedClassifier):
         random_state: Unused: the method is deterministic.
 
     Attributes:
-        label_distributions_: (n_samples, n_classes) class probabilities of the fitted samples.
-        power_: The power of the propagated shares in them, which best predicts hidden labels.
+        label_distributions_: (n_samples, n_classes) calibrated probabilities of the fitted samples.
     """
 
     n_neighbors: Count = 10
@@ -137,8 +136,8 @@ class AutoClassifier(AutoCalibrated, SemiSupervisedClassifier):
         self._keep_anchors(gallery, F[:n_anchors], gaussians)
         votes = normalize(graph @ F, norm="l1")
         again = partial(self._spread, graph, nodes.joint)
-        self.power_ = fitted_power(labels, nodes.joint[:, 0], again, votes)
-        P = keeping_decisions(probabilities(spread, votes, self.power_), F.argmax(axis=1))
+        P = calibrated(spread, votes, labels, nodes.joint[:, 0], again)
+        P = keeping_decisions(P, F.argmax(axis=1))
         self.anchor_probabilities_ = P[:n_anchors]
         return P
 

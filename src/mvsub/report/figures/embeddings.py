@@ -70,12 +70,14 @@ def tsne(output: TsneOutput, cells: Sequence[Cell]) -> Drawing:
     return Drawing(figure, ". ".join(filter(None, [naming.caption, what])), notes)
 
 
-def tsne_map(X: NDArray[np.float64], perplexity: float) -> NDArray[np.float64]:
+def tsne_map(
+    X: NDArray[np.float64], perplexity: float, init: str = "random"
+) -> NDArray[np.float64]:
     from sklearn.manifold import TSNE  # No other output waits for scikit-learn.
 
     if len(X) < 4 or not np.ptp(X, axis=0).any():
         return np.zeros((len(X), 2))
-    options = {"init": "random", "random_state": 0, "max_iter": 500}
+    options = {"init": init, "random_state": 0, "max_iter": 500}
     Y = TSNE(perplexity=min(perplexity, (len(X) - 1) / 3), **options).fit_transform(X)
     # A graph whose components are its clusters gives each one point, which would hide its errors.
     _, group, sizes = np.unique(X.round(3), axis=0, return_inverse=True, return_counts=True)
