@@ -10,8 +10,10 @@ import numpy as np
 import pytest
 from scipy import sparse
 from sklearn.exceptions import NotFittedError
+from sklearn.neighbors import kneighbors_graph
 
 import mvsub
+from mvsub.methods.auto_paired.base import AutoPaired
 from mvsub.methods.base import Method
 from mvsub.methods.inputs.magnitudes import LARGEST, SMALLEST
 from synthetic import corrupt, few_labels, incomplete_images, paired, unpaired
@@ -204,6 +206,9 @@ def demanding_inputs(cls):
     arguments["Xs"][1] = np.maximum(arguments["Xs"][1] - 2, 0)
     if cls.handles_missing_views:
         arguments["Xs"][0][::7] = np.nan
+    if issubclass(cls, AutoPaired):
+        near = kneighbors_graph(arguments["Xs"][2], 3)
+        arguments["Xs"] += [np.exp(arguments["Xs"][2]), near + near.T]
     return arguments
 
 

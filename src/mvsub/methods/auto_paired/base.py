@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 from pydantic import Field
 
+from mvsub.methods.assurance.calibration import keeping_decisions
 from mvsub.methods.assurance.sampling import some_rows
 from mvsub.methods.auto_paired.batches import batches
 from mvsub.methods.auto_paired.fitting import MOST_FITTED, Recipe, fit_projection
@@ -62,6 +63,7 @@ class AutoPaired(PairedMethod):
         gallery_: The anchors, for other samples to find their neighbours among.
         anchor_scores_: (n_anchors, n_classes) class shares, which other samples average.
         gaussians_: If there are any, they revise that average.
+        anchor_probabilities_: Averaged in the same way, to say how sure the decision is.
         spaces_: The anchors in the joint space. A model of format 1 has no gallery, and uses these.
     """
 
@@ -137,8 +139,11 @@ class AutoPaired(PairedMethod):
             spaces += [Space(T @ metric, rows, weight) for T, metric, rows, weight in views]
         return fused_graph(spaces, sizes)
 
-    def _keep_anchors(self, gallery: Gallery, shares: Array, gaussians: Gaussians | None) -> None:
-        self.gallery_, self.anchor_scores_, self.gaussians_ = gallery, shares, gaussians
+    def _keep_anchors(
+        self, gallery: Gallery, gaussians: Gaussians | None, shares: Array, probabilities: Array
+    ) -> None:
+        self.gallery_, self.gaussians_ = gallery, gaussians
+        self.anchor_scores_, self.anchor_probabilities_ = shares, probabilities
 
     def _extend(self, views: Views, rows: Indices, shares: Array) -> Array:
         """Set `embedding_`, and return the `shares` of `rows` and the vote on all others."""
@@ -154,10 +159,18 @@ class AutoPaired(PairedMethod):
         return extended
 
     def _vote(self, scores: Scores) -> Array:
-        """The mean shares of each sample's nearest anchors, or of all if it has no scores."""
-        shares = self.gallery_.links(scores) @ self.anchor_scores_
-        shares[~scores.present.any(axis=1)] = self.anchor_scores_.mean(axis=0)
-        return shares if self.gaussians_ is None else self.gaussians_.posterior(scores, shares)
+        """Probabilities from each sample's nearest anchors, or from all if it has no scores.
+
+        The Gaussians decide, but are all but certain even where wrong, so they state no doubt.
+        """
+        links, is_blank = self.gallery_.links(scores), ~scores.present.any(axis=1)
+        shares, probabilities = (
+            np.where(is_blank[:, None], values.mean(axis=0), links @ values)
+            for values in (self.anchor_scores_, self.anchor_probabilities_)
+        )
+        if self.gaussians_ is not None:
+            shares = self.gaussians_.posterior(scores, shares)
+        return keeping_decisions(probabilities, shares.argmax(axis=1))
 
     def _vote_on_new(self, Xs: Any, present: Any) -> Array:
         views = self._new_views(Xs, present)

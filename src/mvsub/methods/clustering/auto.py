@@ -8,8 +8,7 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
 from mvsub.methods.assurance.calibration import keeping_decisions
-from mvsub.methods.auto_calibrated import AutoCalibrated
-from mvsub.methods.auto_paired.base import Samples
+from mvsub.methods.auto_paired.base import AutoPaired, Samples
 from mvsub.methods.auto_paired.gallery import Gallery
 from mvsub.methods.auto_paired.gaussians import fit_mixture
 from mvsub.methods.auto_paired.graph import evenly_spread
@@ -39,7 +38,7 @@ def diffusion_map(W: Sparse, n_clusters: int) -> Array:
 
 
 @estimator
-class AutoClusterer(AutoCalibrated, Clusterer):
+class AutoClusterer(AutoPaired, Clusterer):
     """Diffusion clustering of a graph that fuses the views by their neighbours' ranks.
 
     It takes sparse, graph and missing views, and its cost is linear in the number of samples. For
@@ -80,12 +79,11 @@ class AutoClusterer(AutoCalibrated, Clusterer):
             prior = normalize(W @ shares + _OWN_VOTE * shares, norm="l1")
             gaussians = fit_mixture(anchors.scores, shares, prior, self.view_weights_)
             shares = gaussians.posterior(anchors.scores, prior)
-        self._keep_anchors(gallery, shares, gaussians)
+        votes = keeping_decisions(normalize(W @ shares, norm="l1"), shares.argmax(axis=1))
+        self._keep_anchors(gallery, gaussians, shares, votes)
         placement = sparse.eye_array(views.n_samples, format="csc")[:, anchors.rows].tocsr()
         self.affinity_ = (placement @ W @ placement.T).tocsr()
-        votes = normalize(W @ shares, norm="l1")
-        self.anchor_probabilities_ = keeping_decisions(votes, shares.argmax(axis=1))
-        shares = self._extend(views, anchors.rows, self.anchor_probabilities_)
+        shares = self._extend(views, anchors.rows, votes)
         self.confidence_ = shares.max(axis=1)
         return shares.argmax(axis=1)
 

@@ -9,8 +9,7 @@ from sklearn.preprocessing import normalize
 
 from mvsub.methods.assurance.calibration import calibrated, keeping_decisions
 from mvsub.methods.assurance.sampling import some_rows
-from mvsub.methods.auto_calibrated import AutoCalibrated
-from mvsub.methods.auto_paired.base import Samples
+from mvsub.methods.auto_paired.base import AutoPaired, Samples
 from mvsub.methods.auto_paired.fitting import MOST_FITTED
 from mvsub.methods.auto_paired.gallery import Gallery
 from mvsub.methods.auto_paired.gaussians import fit_mixture
@@ -70,7 +69,7 @@ def balance(F: Array, labels: Indices) -> Array:
 
 
 @estimator
-class AutoClassifier(AutoCalibrated, SemiSupervisedClassifier):
+class AutoClassifier(AutoPaired, SemiSupervisedClassifier):
     """Label propagation on a graph that fuses the views by their neighbours' ranks.
 
     It takes sparse, graph and missing views, and its cost is linear in the number of samples. For
@@ -133,12 +132,11 @@ class AutoClassifier(AutoCalibrated, SemiSupervisedClassifier):
             found = one_hot(F.argmax(axis=1), F.shape[1])
             gaussians = fit_mixture(nodes.scores, found, prior, self.view_weights_)
             F = gaussians.posterior(nodes.scores, prior)
-        self._keep_anchors(gallery, F[:n_anchors], gaussians)
         votes = normalize(graph @ F, norm="l1")
         again = partial(self._spread, graph, nodes.joint)
         P = calibrated(spread, votes, labels, nodes.joint[:, 0], again)
         P = keeping_decisions(P, F.argmax(axis=1))
-        self.anchor_probabilities_ = P[:n_anchors]
+        self._keep_anchors(gallery, gaussians, F[:n_anchors], P[:n_anchors])
         return P
 
     def _link_by_labels(self, anchors: Samples, found: Indices) -> tuple[Sparse, Gallery]:
