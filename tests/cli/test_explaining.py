@@ -20,7 +20,7 @@ def write(folder, Xs, labels=None):
     Path(folder).mkdir()
     ids = pd.Index([f"<s{row}>" for row in range(len(Xs[0]))], name="id")
     for name, X in zip(VIEWS, Xs, strict=True):
-        pd.DataFrame(X, ids).add_prefix("=x").to_csv(f"{folder}/{name}.csv")
+        pd.DataFrame(X, ids).add_prefix("=X").to_csv(f"{folder}/{name}.csv")
     if labels is not None:
         names = np.array(["<i>", "b", "c", ""])[labels]
         pd.DataFrame({"label": names}, ids).to_csv(f"{folder}/labels.csv")
@@ -42,7 +42,7 @@ def test_a_file_without_labels_gets_a_number_stability_and_a_page(mvsub):
     clusters, markers = pd.read_csv("data_auto_cluster.csv"), pd.read_csv("page_markers.csv")
     assert list(clusters) == ["id", "cluster", "confidence"]
     best = markers.loc[markers.effect.idxmax()]
-    assert (best.view, best.feature) == ("protein", "'=x3")
+    assert (best.view, best.feature) == ("protein", "'=X3")
     assert set(clusters.id[clusters.cluster == best.group]) == {
         f"<s{row}>" for row in np.flatnonzero(LABELS == 1)
     }

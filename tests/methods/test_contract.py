@@ -84,7 +84,11 @@ def outcome(method, arguments):
     if method.task == "semi_supervised":
         return method.label_scores_
     graph = getattr(method, "affinity_", getattr(method, "embedding_", None))
-    return np.c_[method.labels_, graph.toarray() if sparse.issparse(graph) else graph]
+    return np.c_[
+        getattr(method, "confidence_", method.labels_),
+        method.labels_,
+        graph.toarray() if sparse.issparse(graph) else graph,
+    ]
 
 
 def test_every_estimator_is_exported():

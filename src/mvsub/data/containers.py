@@ -46,6 +46,7 @@ class PairedData:
         cautions: The notes that bear on a result: what was left out, filled in or guessed.
         orientation: The value for `load`'s key, if it found samples in a file's columns.
         reading: The keys of `load` that give another file these features, if some were derived.
+        spellings: By view, how a table wrote the names that `feature_names` has in lower case.
     """
 
     views: list[Matrix]
@@ -60,6 +61,7 @@ class PairedData:
     cautions: tuple[str, ...] = ()
     orientation: Any = None
     reading: dict[str, Any] | None = None
+    spellings: dict[str, dict[str, str]] | None = None
 
     def __post_init__(self) -> None:
         stale = isinstance(self.kinds, _SettledKinds) and not self.kinds.fit(self.views)

@@ -78,11 +78,22 @@ def _points(model: Model, data: Dataset, rows: Indices) -> tuple[Array, str]:
     return principal_scores([K], _MAPPED_AXES), "the scaled views side by side"
 
 
+def _as_written(data: PairedData, view: int) -> list[str]:
+    """Letter case matters in a gene's name."""
+    spellings = (data.spellings or {}).get(data.view_names[view], {})
+    return (
+        [spellings.get(name, name) for name in data.feature_names[view]]
+        if data.feature_names
+        else []
+    )
+
+
 def _markers(data: Dataset, codes: Indices, names: list[str]) -> Iterator[Marker]:
     Xs, present, kinds = as_views(data)
     columns: Sequence[Sequence[str]]
     if isinstance(data, PairedData):
-        views, columns = data.view_names, data.feature_names or [()] * len(Xs)
+        views = data.view_names
+        columns = [_as_written(data, view) for view in range(len(Xs))]
     else:
         views, columns = ("all",), [data.feature_names or ()]
     found = [

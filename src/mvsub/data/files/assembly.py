@@ -60,6 +60,7 @@ def _paired(draft: Draft, request: Request) -> PairedData:
         class_names=class_names,
         ids=tuple(draft.ids),
         feature_names=None if draft.feature_names is None else tuple(draft.feature_names),
+        spellings=draft.spellings,
         kinds=settle_kinds(draft.matrices, draft.present, draft.kinds),
         notes=tuple(request.notes),
         cautions=tuple(request.cautions),

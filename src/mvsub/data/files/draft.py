@@ -33,6 +33,7 @@ class Draft:
     positions: Sequence[Codes] | None = None
     kinds: list[Kind | None] | None = None
     reading: dict[str, Any] | None = None
+    spellings: dict[str, dict[str, str]] | None = None
 
     def take(self, rows: Codes) -> Self:
         """These samples. They keep their row numbers in the source, if they have no ids."""

@@ -54,6 +54,10 @@ def read_tables(paths: Sequence[Source], label_path: Source | None, request: Req
             sheet.feature_names or tuple(str(j + 1) for j in range(sheet.X.shape[1]))
             for sheet in sheets
         ]
+        draft.spellings = {
+            view: {name.casefold(): name for name in sheet.table.columns}
+            for view, sheet in zip(draft.names, sheets, strict=True)
+        }
     _record_categorical(draft, sheets)
     labels = [""] * n_samples
     if label_file:
