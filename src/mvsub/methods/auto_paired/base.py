@@ -163,7 +163,7 @@ class AutoPaired(PairedMethod):
 
         The Gaussians decide, but are all but certain even where wrong, so they state no doubt.
         """
-        links, is_blank = self.gallery_.links(scores), ~scores.present.any(axis=1)
+        links, is_blank = self.gallery_.links(scores), scores.present.sum(axis=1) == 0
         shares, probabilities = (
             np.where(is_blank[:, None], values.mean(axis=0), links @ values)
             for values in (self.anchor_scores_, self.anchor_probabilities_)
