@@ -85,3 +85,10 @@ def test_an_isolated_sample_leaves_the_others_alone(store):
 def test_coefficients_of_opposite_signs_do_not_cancel():
     affinity = coefficient_affinity(np.array([[1.0, -2], [2, 0]]))
     np.testing.assert_array_equal(affinity, [[2, 4], [4, 0]])
+
+
+def test_a_stalled_iteration_gives_way_to_a_dense_solve(monkeypatch):
+    monkeypatch.setattr("mvsub.numerics.spectral._SPARSE_RESTARTS", 1)
+    path = sparse.diags_array([np.ones(699)] * 2, offsets=[-1, 1], format="csr")
+    values, _ = leading_graph_eigenpairs(path, 3)
+    np.testing.assert_allclose(values, 2 * np.cos(np.pi * np.arange(1, 4) / 701), atol=1e-12)

@@ -14,6 +14,8 @@ from mvsub.numerics.graphs import normalise_by_degree
 from mvsub.numerics.subspaces import column_signs, leading_eigenpairs
 
 _LARGEST_DENSE_BLOCK = 600
+# Up to this size a dense solve takes about as long as so many restarts.
+_LARGEST_FALLBACK, _SPARSE_RESTARTS = 6000, 200
 
 
 def leading_graph_eigenpairs(S: Matrix, count: int) -> tuple[Array, Array]:
@@ -51,7 +53,12 @@ def _block_eigenpairs(S: Matrix, count: int) -> tuple[Array, Array]:
     if size <= max(_LARGEST_DENSE_BLOCK, rows_per_vector * count):
         return leading_eigenpairs(dense(S), count)
     if not isinstance(S, np.ndarray):
-        return _lanczos(S, count, max_restarts=None)
+        if size > _LARGEST_FALLBACK:
+            return _lanczos(S, count, max_restarts=None)
+        # It all but stalls on a graph whose parts hang together by next to nothing.
+        with suppress(ArpackError):
+            return _lanczos(S, count, max_restarts=_SPARSE_RESTARTS)
+        return leading_eigenpairs(S.toarray(), count)
     with suppress(ArpackError):
         values, vectors = _lanczos(S, count, max_restarts=20)
         # Equal values betray a graph that is all but disconnected: copies may have been missed.
