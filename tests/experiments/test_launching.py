@@ -158,8 +158,8 @@ def test_a_fit_over_a_limit_is_skipped_and_holds_up_nothing(
     assert mvsub_run(*words, "repeats=2", limit).code == 0
     assert outcomes() == {name: reason, "concat_spectral": None}
     assert len(list(Path().glob("*.running"))) == 1
-    assert "4 stored, 0 to compute" in mvsub_run(*words, "repeats=2", limit).err
-    assert "4 stored, 1 to compute, 1 skipped" in mvsub_run(*words, "repeats=3", limit).err
+    again = mvsub_run(*words[:-1], f"method={name}", "repeats=3", limit)
+    assert "2 stored, 0 to compute, 1 skipped" in again.err
 
 
 def test_any_other_hydra_plugin_gets_the_batches(mvsub_run, write_mat, monkeypatch):

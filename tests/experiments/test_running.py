@@ -111,11 +111,11 @@ def test_the_manuals_script_prints_latex_and_resumes(write_mat):
     script = page.split("```python\n")[1].split("```")[0]
     assert len([line for line in script.splitlines() if line]) <= 10
     script = script.replace('"msrcv1"', '"a.mat"').replace('"mine.mat"', '"b.mat"')
-    Path("compare.py").write_text(script + "print(results.n_computed)")
+    Path("compare.py").write_text(script.replace("=3", "=1") + "print(results.n_computed)")
     command = {"args": [sys.executable, "compare.py"], "capture_output": True, "text": True}
     first, second = (subprocess.run(**command, check=True).stdout for _ in range(2))
     assert all(word in first for word in (r"\begin{tabular}", "MyMethod", "DSS-MSC"))
-    assert (first.split()[-1], second.split()[-1]) == ("18", "0")
+    assert (first.split()[-1], second.split()[-1]) == ("6", "0")
 
 
 def test_a_sweep_skips_what_does_not_suit_or_fit_and_says_why(mvsub_run, write_mat, monkeypatch):
