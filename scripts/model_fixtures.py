@@ -1,4 +1,4 @@
-"""Give each estimator a saved model in tests/runs/formats/, and each class in it a stable name.
+"""Give each estimator a saved model in tests/formats/, and each class in it a stable name.
 
 Run it after adding an estimator, or a class that an estimator holds, and commit what it writes.
 It replaces nothing: the files stand for models that users have saved.
@@ -19,11 +19,11 @@ from sklearn.base import BaseEstimator
 
 import mvsub
 from mvsub.data.containers import Dataset, PairedData, UnpairedData, row_numbers
-from mvsub.runs import model_classes
-from mvsub.runs.model import Model
-from mvsub.runs.model_file import FORMAT_VERSION, save_model
+from mvsub.model import classes as model_classes
+from mvsub.model.file import FORMAT_VERSION, save_model
+from mvsub.model.model import Model
 
-FORMATS = Path(__file__).parents[1] / "tests" / "runs" / "formats"
+FORMATS = Path(__file__).parents[1] / "tests" / "formats"
 _CLASS_NAMES = ("a", "b", "c")
 
 

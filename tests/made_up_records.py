@@ -3,7 +3,7 @@
 import copy
 from datetime import UTC, datetime
 
-from mvsub.runs.record import Failure, Record
+from mvsub.records.record import Failure, Record
 
 DEFAULTS = {
     "dataset": {"name": "hw", "_target_": "load", "views": None},

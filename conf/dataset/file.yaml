@@ -1,6 +1,6 @@
 # Your own data: a .mat, .npz or .xlsx file, a table, or a folder of tables or images.
 # null is worked out from the file; `mvsub inspect PATH` shows how.
-_target_: mvsub.data.files.loading.load
+_target_: mvsub.load
 path: ???
 views: null            # the variables, tables or sheets that are views, such as [X1,X2]
 labels: null           # the variable, column, sheet or file with the labels; false for none

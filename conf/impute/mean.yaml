@@ -1,3 +1,3 @@
 # A missing view becomes the mean of that view.
-_target_: mvsub.methods.imputation.ViewImputer
+_target_: mvsub.ViewImputer
 strategy: mean

@@ -1,3 +1,3 @@
 # This share of the samples each lose between 1 and V − 1 views.
-_target_: mvsub.evaluation.masks.SampleMask
+_target_: mvsub.SampleMask
 rate: 0.3

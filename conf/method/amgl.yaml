@@ -1,5 +1,5 @@
 # AMGL: label propagation on a self-weighted sum of the views' graphs.
-_target_: mvsub.methods.semi_supervised.amgl.AMGL
+_target_: mvsub.AMGL
 title: AMGL
 role: paper
 n_neighbors: 5    # neighbours of each sample in the graph of each view

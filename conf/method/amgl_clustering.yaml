@@ -1,5 +1,5 @@
 # AMGL: spectral clustering of a self-weighted sum of the views' graphs.
-_target_: mvsub.methods.clustering.amgl_clustering.AMGLClustering
+_target_: mvsub.AMGLClustering
 title: AMGL
 role: paper
 n_clusters: null  # the number of classes unless given

@@ -1,5 +1,5 @@
 # Our own recommended classifier: label propagation on a graph that fuses the views by ranks.
-_target_: mvsub.methods.semi_supervised.auto.AutoClassifier
+_target_: mvsub.AutoClassifier
 title: Auto classify
 role: ours
 detect_text: true      # scale views that are mostly zero as text

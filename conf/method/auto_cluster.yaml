@@ -1,5 +1,5 @@
 # Our own recommended clustering: a diffusion map of a graph that fuses the views by ranks.
-_target_: mvsub.methods.clustering.auto.AutoClusterer
+_target_: mvsub.AutoClusterer
 title: Auto cluster
 role: ours
 n_clusters: null       # null: the number of classes

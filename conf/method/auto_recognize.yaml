@@ -1,5 +1,5 @@
 # Our recommended recogniser: repair, a discriminant metric, virtual samples and a soft vote.
-_target_: mvsub.methods.recognition.auto.AutoRecognizer
+_target_: mvsub.AutoRecognizer
 title: Auto recognize
 role: ours
 preprocess: none

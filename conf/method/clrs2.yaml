@@ -1,5 +1,5 @@
 # Collective low-rank subspace (Ding and Fu, 2018), without the nuclear norm on the projection.
-_target_: mvsub.methods.recognition.clrs.CLRS
+_target_: mvsub.CLRS
 title: CLRS2
 role: paper
 n_components: 100  # p

@@ -1,5 +1,5 @@
 # k-means on the scaled, concatenated views, which is what OPMC (Liu et al., 2021) computes.
-_target_: mvsub.methods.clustering.concat_kmeans.ConcatKMeans
+_target_: mvsub.ConcatKMeans
 title: Concatenated k-means
 role: control
 preprocess: by_kind

@@ -1,5 +1,5 @@
 # Label propagation on the concatenated, z-scored views.
-_target_: mvsub.methods.semi_supervised.concat_lp.ConcatLP
+_target_: mvsub.ConcatLP
 title: Concat LP
 role: control
 n_neighbors: 9  # neighbours of each sample in the graph

@@ -1,5 +1,5 @@
 # Spectral clustering of a nearest-neighbour graph on the scaled, concatenated views.
-_target_: mvsub.methods.clustering.concat_spectral.ConcatSpectral
+_target_: mvsub.ConcatSpectral
 title: Concatenated spectral
 role: control
 n_clusters: null       # null: the number of classes

@@ -1,5 +1,5 @@
 # Pairwise co-regularised spectral clustering (Kumar, Rai and Daumé, 2011).
-_target_: mvsub.methods.clustering.coreg.CoReg
+_target_: mvsub.CoReg
 title: Co-Reg
 role: paper
 preprocess: by_kind_zscore

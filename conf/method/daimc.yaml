@@ -1,5 +1,5 @@
 # DAIMC (Hu and Chen, 2018): one non-negative factor for all views, with aligned bases.
-_target_: mvsub.methods.clustering.daimc.DAIMC
+_target_: mvsub.DAIMC
 title: DAIMC
 role: paper
 preprocess: by_kind

@@ -1,5 +1,5 @@
 # Dual shared-specific multi-view subspace clustering (Zhou et al., 2020).
-_target_: mvsub.methods.clustering.dss_msc.DSSMSC
+_target_: mvsub.DSSMSC
 title: DSS-MSC
 role: paper
 n_clusters: null       # null: the number of classes

@@ -1,5 +1,5 @@
 # EE-IMVC (Liu et al., 2020): late fusion of each view's kernel partition, gaps inferred.
-_target_: mvsub.methods.clustering.ee_imvc.EEIMVC
+_target_: mvsub.EEIMVC
 title: EE-IMVC
 role: paper
 preprocess: by_kind

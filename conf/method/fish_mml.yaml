@@ -1,5 +1,5 @@
 # FISH-MML, reconstructed: Fisher metrics coupled by HSIC, then the nearest labelled sample.
-_target_: mvsub.methods.semi_supervised.fish_mml.FISHMML
+_target_: mvsub.FISHMML
 title: FISH-MML
 role: paper
 n_components: null  # columns of each projection; null is the number of classes minus 1

@@ -1,5 +1,5 @@
 # FPMVS-CAG (Wang et al., 2022), reconstructed: anchors that all views share.
-_target_: mvsub.methods.clustering.fpmvs.FPMVS
+_target_: mvsub.FPMVS
 title: FPMVS-CAG
 role: paper
 preprocess: by_kind

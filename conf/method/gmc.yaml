@@ -1,5 +1,5 @@
 # Graph-based multi-view clustering (Wang, Yang and Liu, 2020).
-_target_: mvsub.methods.clustering.gmc.GMC
+_target_: mvsub.GMC
 title: GMC
 role: paper
 preprocess: by_kind

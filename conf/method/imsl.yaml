@@ -1,5 +1,5 @@
 # IMSL (Xu and Wang, 2022): dual low-rank decompositions, with the algorithm as printed.
-_target_: mvsub.methods.recognition.imsl.IMSL
+_target_: mvsub.IMSL
 title: IMSL
 role: paper
 n_components: 100  # p, capped at the rank of the data

@@ -1,5 +1,5 @@
 # Our variant of IMSL: whitened input, a regression start and a proximal step for P.
-_target_: mvsub.methods.recognition.imsl_stable.StableIMSL
+_target_: mvsub.StableIMSL
 title: Stable IMSL
 role: variant
 n_components: 100  # p, capped at the rank of the data

@@ -1,5 +1,5 @@
 # IMVC-CBG (Wang et al., 2022), reconstructed: shared anchors and one bipartite graph.
-_target_: mvsub.methods.clustering.imvc_cbg.IMVCCBG
+_target_: mvsub.IMVCCBG
 title: IMVC-CBG
 role: paper
 preprocess: by_kind

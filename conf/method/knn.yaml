@@ -1,4 +1,4 @@
 # No learning: the classifier alone, on the preprocessed samples.
-_target_: mvsub.methods.recognition.knn.KNN
+_target_: mvsub.KNN
 title: k-NN
 role: control

@@ -1,5 +1,5 @@
 # The salient features of latent low-rank representation (Liu and Yan, 2011).
-_target_: mvsub.methods.recognition.latlrr.LatLRR
+_target_: mvsub.LatLRR
 title: LatLRR
 role: paper
 lam: 0.4        # λ, weight of the sparse error

@@ -1,5 +1,5 @@
 # Fisherfaces (Belhumeur et al., 1997): LDA inside the leading n − c principal components.
-_target_: mvsub.methods.recognition.fisherfaces.Fisherfaces
+_target_: mvsub.Fisherfaces
 title: LDA
 role: paper
 preprocess: unit  # the method has its own PCA

@@ -1,5 +1,5 @@
 # Latent multi-view subspace clustering (Zhang et al., 2017).
-_target_: mvsub.methods.clustering.lmsc.LMSC
+_target_: mvsub.LMSC
 title: LMSC
 role: paper
 n_clusters: null       # null: the number of classes

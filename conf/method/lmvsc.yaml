@@ -1,5 +1,5 @@
 # Large-scale multi-view subspace clustering (Kang et al., 2020).
-_target_: mvsub.methods.clustering.lmvsc.LMVSC
+_target_: mvsub.LMVSC
 title: LMVSC
 role: paper
 preprocess: by_kind_zscore

@@ -1,5 +1,5 @@
 # Label propagation by harmonic functions, on each view alone.
-_target_: mvsub.methods.semi_supervised.lp.LP
+_target_: mvsub.LP
 title: LP
 role: paper
 n_neighbors: 9  # neighbours of each sample in the graph

@@ -1,5 +1,5 @@
 # Locality preserving projections (He and Niyogi, 2003), unsupervised, with a heat kernel.
-_target_: mvsub.methods.recognition.lpp.LPP
+_target_: mvsub.LPP
 title: LPP
 role: paper
 n_components: 100  # p

@@ -1,5 +1,5 @@
 # Low-rank common subspace (Ding and Fu, 2014): uses views but no labels.
-_target_: mvsub.methods.recognition.lrcs.LRCS
+_target_: mvsub.LRCS
 title: LRCS
 role: paper
 n_components: 100  # p

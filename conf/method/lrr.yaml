@@ -1,5 +1,5 @@
 # Low-rank representation (Liu et al., 2013), run on each view in turn.
-_target_: mvsub.methods.clustering.lrr.LRR
+_target_: mvsub.LRR
 title: LRR
 role: paper
 n_clusters: null       # null: the number of classes

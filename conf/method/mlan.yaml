@@ -1,5 +1,5 @@
 # MLAN: label propagation on one graph learned from all views.
-_target_: mvsub.methods.semi_supervised.mlan.MLAN
+_target_: mvsub.MLAN
 title: MLAN
 role: paper
 n_neighbors: 9  # neighbours of each sample, fixed at the start

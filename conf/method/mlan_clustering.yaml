@@ -1,5 +1,5 @@
 # MLAN: one graph learned from all views, whose components are the clusters.
-_target_: mvsub.methods.clustering.mlan_clustering.MLANClustering
+_target_: mvsub.MLANClustering
 title: MLAN
 role: paper
 n_clusters: null  # the number of classes unless given

@@ -1,5 +1,5 @@
 # MVAR: a robust linear regression per view onto shared labels.
-_target_: mvsub.methods.semi_supervised.mvar.MVAR
+_target_: mvsub.MVAR
 title: MVAR
 role: paper
 lam: 1000.0               # λ, ridge penalty; depends on the scale of the features

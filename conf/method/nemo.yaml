@@ -1,5 +1,5 @@
 # NEMO (Rappoport and Shamir, 2019): neighbour graphs averaged over the views that a pair shares.
-_target_: mvsub.methods.clustering.nemo.NEMO
+_target_: mvsub.NEMO
 title: NEMO
 role: paper
 preprocess: by_kind

@@ -1,5 +1,5 @@
 # PIMVC (Deng et al., 2023): every view projected onto one embedding, smooth on their graphs.
-_target_: mvsub.methods.clustering.pimvc.PIMVC
+_target_: mvsub.PIMVC
 title: PIMVC
 role: paper
 preprocess: by_kind

@@ -1,5 +1,5 @@
 # Robust multi-view subspace learning through dual low-rank decompositions (Ding and Fu, 2016).
-_target_: mvsub.methods.recognition.rmsl.RMSL
+_target_: mvsub.RMSL
 title: RMSL
 role: paper
 n_components: 100  # p

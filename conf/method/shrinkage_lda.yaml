@@ -1,5 +1,5 @@
 # Linear discriminant analysis with a ridge on the within-class scatter.
-_target_: mvsub.methods.recognition.shrinkage_lda.ShrinkageLDA
+_target_: mvsub.ShrinkageLDA
 title: Shrinkage LDA
 role: control
 n_components: 100  # capped at the number of classes less one

@@ -1,5 +1,5 @@
 # SMCC, reconstructed: label propagation on a graph learned with HSIC-coupled projections.
-_target_: mvsub.methods.semi_supervised.smcc.SMCC
+_target_: mvsub.SMCC
 title: SMCC
 role: paper
 n_components: 30  # p, columns of each view's projection

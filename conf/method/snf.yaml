@@ -1,5 +1,5 @@
 # Similarity network fusion (Wang et al., 2014), as in SNFtool.
-_target_: mvsub.methods.clustering.snf.SNF
+_target_: mvsub.SNF
 title: SNF
 role: paper
 preprocess: by_kind

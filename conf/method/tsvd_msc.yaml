@@ -1,5 +1,5 @@
 # t-SVD-MSC (Xie et al., 2018). Its result depends on the order of the samples.
-_target_: mvsub.methods.clustering.tsvd_msc.TSVDMSC
+_target_: mvsub.TSVDMSC
 title: t-SVD-MSC
 role: paper
 preprocess: by_kind

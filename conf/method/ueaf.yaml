@@ -1,5 +1,5 @@
 # UEAF (Wen et al., 2019): one embedding and its graph, with the missing views inferred.
-_target_: mvsub.methods.clustering.ueaf.UEAF
+_target_: mvsub.UEAF
 title: UEAF
 role: paper
 preprocess: by_kind_zscore

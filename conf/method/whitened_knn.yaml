@@ -1,5 +1,5 @@
 # The classifier after damped whitening, which uses no labels.
-_target_: mvsub.methods.recognition.whitened_knn.WhitenedKNN
+_target_: mvsub.WhitenedKNN
 title: Whitened k-NN
 role: control
 damping: 0.3  # share of the mean variance that is added to each axis

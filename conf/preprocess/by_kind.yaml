@@ -1,3 +1,3 @@
 # Paired views: counts get term weights and unit length, and a sparse graph is read as features.
-_target_: mvsub.methods.by_kind.ByKind
+_target_: mvsub.ByKind
 features: keep  # other views stay as they are, for the method's own scaling

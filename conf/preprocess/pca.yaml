@@ -1,3 +1,3 @@
 # Unit length, centred, then the leading principal axes of the training samples.
-_target_: mvsub.methods.preprocessing.PrincipalAxes
+_target_: mvsub.PrincipalAxes
 n_axes: 300

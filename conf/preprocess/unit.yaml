@@ -1,2 +1,2 @@
 # Unit length, on all features.
-_target_: mvsub.methods.preprocessing.UnitLength
+_target_: mvsub.UnitLength

@@ -1,2 +1,2 @@
 # Paired views: each feature gets mean 0 and variance 1. Sparse views are not centred.
-_target_: mvsub.methods.preprocessing.ViewScaler
+_target_: mvsub.ViewScaler

@@ -12,10 +12,10 @@ from sklearn.preprocessing import normalize
 import mvsub
 from mvsub.methods.clustering import daimc, ee_imvc, nemo, pimvc
 from mvsub.methods.clustering.observed import standardised_views, unit_views
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array
 from mvsub.numerics.iteration import iterate, objective_settled, objective_steady
 from mvsub.numerics.kernels import snf_kernel, squared_distances
+from mvsub.views.views import Views
 
 Answer = dict[str, Any]
 

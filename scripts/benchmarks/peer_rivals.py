@@ -17,8 +17,8 @@ from mvsub.evaluation.protocol import Protocol
 from mvsub.evaluation.scores import clustering_scores
 from mvsub.evaluation.splits import NoSplit
 from mvsub.methods.clustering.observed import standardised_views, unit_views
-from mvsub.methods.views import Views, check_views
 from mvsub.numerics.arrays import Indices, dense
+from mvsub.views.views import Views, check_views
 
 # Each method, the scaling that both sides get, and its data. iMML's PIMVC refuses 100Leaves.
 METHODS = {

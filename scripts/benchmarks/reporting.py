@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measuring import seconds
-from mvsub.runs.store import RecordStore
+from mvsub.records.store import RecordStore
 
 _run = partial(subprocess.run, check=True, capture_output=True)
 

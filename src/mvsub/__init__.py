@@ -6,8 +6,4 @@ start without waiting for scikit-learn.
 
 import lazy_loader
 
-from mvsub.moved import keep_old_paths
-
-keep_old_paths()
-
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -105,7 +105,7 @@ def test_predict_warns_once_of_unlogged_values(mvsub):
 
 
 def test_a_large_fit_is_saved_without_its_embedding(mvsub, monkeypatch):
-    monkeypatch.setattr("mvsub.experiments.applying._MOST_EMBEDDED", 50)
+    monkeypatch.setattr("mvsub.model.applying._MOST_EMBEDDED", 50)
     write("data", XS, few_labels(LABELS))
     assert mvsub("fit", "data", "method=auto_classify", "--report", "page.html").code == 0
     assert "3 classes in data" in page()

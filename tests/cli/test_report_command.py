@@ -7,9 +7,9 @@ import pytest
 
 from made_up_records import cell
 from mvsub.cli import report_command
+from mvsub.records.store import RecordStore
 from mvsub.report import report as report_module
 from mvsub.report.cells import gather
-from mvsub.runs.store import RecordStore
 
 NAME = "<i>a&b</i> 中文"
 

@@ -11,7 +11,7 @@ from omegaconf import OmegaConf
 from mvsub.data.catalogue import ENTRIES, Size, find_entry, load_dataset
 from mvsub.data.containers import PairedData
 from mvsub.data.errors import DataError
-from mvsub.kinds import infer_kind
+from mvsub.views.kinds import infer_kind
 
 ROOT = Path(__file__).parents[2]
 WIDTHS = {

@@ -13,9 +13,9 @@ from sklearn.exceptions import NotFittedError
 from sklearn.neighbors import kneighbors_graph
 
 import mvsub
-from mvsub.methods.auto_paired.base import AutoPaired
+from mvsub.methods.auto.base import AutoPaired
 from mvsub.methods.base import Method
-from mvsub.methods.inputs.magnitudes import LARGEST, SMALLEST
+from mvsub.views.magnitudes import LARGEST, SMALLEST
 from synthetic import corrupt, few_labels, incomplete_images, paired, unpaired
 
 pytestmark = pytest.mark.filterwarnings(

@@ -6,11 +6,11 @@ from PIL import Image
 from rich.console import Console
 
 from made_up_records import cell
+from mvsub.records.record import Points, Sketch
 from mvsub.report.cells import gather
 from mvsub.report.figure_choice import plan_figures
 from mvsub.report.figures import embeddings, scores, solvers, timing
 from mvsub.report.outputs import parse_output, write_output
-from mvsub.runs.record import Points, Sketch
 
 
 def drawn(function, records, **fields):

@@ -4,11 +4,11 @@ from pathlib import PurePath
 import pytest
 
 from made_up_records import cell
+from mvsub.records.record import Candidate, Tuning
 from mvsub.report.cells import gather
 from mvsub.report.grid import arrange
 from mvsub.report.outputs import parse_output, render
 from mvsub.report.selection import select
-from mvsub.runs.record import Candidate, Tuning
 
 
 def table_of(records, **fields):

@@ -3,6 +3,7 @@
 import pytest
 
 from made_up_records import cell
+from mvsub.records.record import DataSummary
 from mvsub.report.cells import gather
 from mvsub.report.figure_choice import plan_figures
 from mvsub.report.figures import timing
@@ -10,7 +11,6 @@ from mvsub.report.outputs import parse_output, render
 from mvsub.report.ranking import rank
 from mvsub.report.results import write_results
 from mvsub.report.selection import NothingToShowError, select
-from mvsub.runs.record import DataSummary
 
 REASON = "It needs 40 GB. Use another method."
 SCORES = {"a": (0.5, 0.5, 0.5), "b": (0.9, 0.9, REASON), "c": (0.6, 0.4, 0.6)}

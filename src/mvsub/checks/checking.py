@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from mvsub.checks.examples import N_CLASSES, N_SAMPLES, WIDTHS
 from mvsub.checks.rules import ADVISED, BASIC, REQUIRED, BrokenRuleError, Rules
-from mvsub.methods.assurance.evidence import NoEvidenceWarning
+from mvsub.diagnostics.evidence import NoEvidenceWarning
 from mvsub.methods.base import Method
 
 

@@ -12,7 +12,7 @@ from scipy import sparse, stats
 from sklearn.base import clone
 
 from mvsub.checks.examples import N_CLASSES, N_SAMPLES, Example
-from mvsub.runs.model_file import ModelFileError, load_model, save_model
+from mvsub.model.file import ModelFileError, load_model, save_model
 
 Rules: TypeAlias = dict[Callable[[Any], None], str]
 

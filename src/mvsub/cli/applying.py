@@ -12,19 +12,19 @@ from typing import Any
 
 from mvsub.atomic import write_atomically, write_together
 from mvsub.cli.overrides import parse_overrides
+from mvsub.config.composing import Options
+from mvsub.config.overrides import absolute
+from mvsub.config.resolving import data_name
 from mvsub.data.containers import Dataset, PairedData
-from mvsub.experiments.applying import apply_model, for_saving, prepare_fit
-from mvsub.experiments.explaining import explain
-from mvsub.experiments.options.composing import Options
-from mvsub.experiments.overrides import absolute
-from mvsub.experiments.resolving import data_name
-from mvsub.experiments.reviewing import Review, fit_and_review
-from mvsub.methods.assurance.stability import REFITS
+from mvsub.diagnostics.stability import REFITS
+from mvsub.model.applying import apply_model, for_saving, prepare_fit
+from mvsub.model.explaining import explain
+from mvsub.model.file import model_bytes
+from mvsub.model.model import Model
+from mvsub.model.reviewing import Review, fit_and_review
 from mvsub.numerics.arrays import Array
 from mvsub.report.fit_terminal import cluster_lines
 from mvsub.report.spreadsheet import to_csv
-from mvsub.runs.model import Model
-from mvsub.runs.model_file import model_bytes
 
 
 def fit_file(

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from mvsub.experiments.options.values import parse_value, parse_values
-from mvsub.experiments.overrides import FILE_KEYS, FOLDER_KEYS, MAYBE_FILE_KEYS, Overrides, absolute
+from mvsub.config.overrides import FILE_KEYS, FOLDER_KEYS, MAYBE_FILE_KEYS, Overrides, absolute
+from mvsub.config.values import parse_value, parse_values
 
 
 def parse_overrides(words: Sequence[str], *, multirun: bool) -> Overrides:

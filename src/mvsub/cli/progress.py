@@ -8,11 +8,11 @@ from datetime import timedelta
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-from mvsub.experiments.executing import Listener, following
-from mvsub.runs.record import Record
-from mvsub.runs.store import RecordStore
-from mvsub.runs.usage import repeating
-from mvsub.runs.worker import Job
+from mvsub.records.record import Record
+from mvsub.records.store import RecordStore
+from mvsub.runner.executing import Listener, following
+from mvsub.runner.usage import repeating
+from mvsub.runner.worker import Job
 
 _LOG_SECONDS = 60
 _COLUMNS = (

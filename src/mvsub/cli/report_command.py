@@ -52,12 +52,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """Print the tables and write the report. A ValueError is left for the caller to print."""
     from mvsub.atomic import write_atomically
+    from mvsub.records.rescoring import own_scores, rescored
     from mvsub.report.collection import collect
     from mvsub.report.page import report_to_html
     from mvsub.report.report import Options, build_report
     from mvsub.report.results import write_cells
     from mvsub.report.terminal import table_console
-    from mvsub.runs.rescoring import own_scores, rescored
 
     metrics, functions = own_scores(_names(args.metric))
     table = {"caption": args.caption, "label": args.label, "digits": args.digits}
@@ -103,7 +103,7 @@ def _names(words: Sequence[str]) -> list[str]:
 
 
 def _conditions(words: Sequence[str]) -> dict[str, list[Any]]:
-    from mvsub.experiments.options.values import parse_values
+    from mvsub.config.values import parse_values
 
     conditions: dict[str, list[Any]] = {}
     for word in words:

@@ -11,7 +11,7 @@ from omegaconf import OmegaConf
 
 from mvsub.cli.exits import exit_code
 from mvsub.cli.overrides import parse_overrides
-from mvsub.experiments.options.composing import GROUPS, Options
+from mvsub.config.composing import GROUPS, Options
 
 _EXAMPLES = """\
 other keys:
@@ -79,7 +79,7 @@ def _run(words: list[str]) -> int:
 
     # Imported late, so that --help need not wait for scikit-learn.
     from mvsub.cli.execution import Execution
-    from mvsub.experiments.planning import make_plan
+    from mvsub.runner.planning import make_plan
 
     with options:
         plan = make_plan(options, overrides, multirun)

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from mvsub.data.errors import DataError
-from mvsub.kinds import Kind, KindChoice, chosen_kinds, erase, settle_kinds, take_samples
-from mvsub.view_list import ViewList
+from mvsub.views.kinds import Kind, KindChoice, chosen_kinds, erase, settle_kinds, take_samples
+from mvsub.views.view_list import ViewList
 
 UNLABELLED = -1
 
@@ -41,7 +41,7 @@ class PairedData:
         labels: Indices into `class_names`, UNLABELLED where unknown; None if there are none.
         ids: What the source calls each sample, or its row number from 1.
         feature_names: The column names of each view; None unless the source names its columns.
-        kinds: What each view is. Left out, they follow the rule in `mvsub.kinds`.
+        kinds: What each view is. Left out, they follow the rule in `mvsub.views.kinds`.
         notes: How the source was understood, and caveats to state with results.
         cautions: The notes that bear on a result: what was left out, filled in or guessed.
         orientation: The value for `load`'s key, if it found samples in a file's columns.

@@ -9,7 +9,7 @@ import yaml
 
 from mvsub.data.locations import CONF_DIR
 from mvsub.data.sources import Source
-from mvsub.kinds import Kind
+from mvsub.views.kinds import Kind
 
 
 @dataclass(frozen=True)

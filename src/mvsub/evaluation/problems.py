@@ -9,9 +9,9 @@ import numpy as np
 
 from mvsub.data.containers import UNLABELLED
 from mvsub.evaluation.classifier import NearestNeighbours
-from mvsub.kinds import is_mostly_zero
 from mvsub.numerics.arrays import Array, Indices, Mask, Matrix
-from mvsub.view_list import ViewList, kinds_of
+from mvsub.views.kinds import is_mostly_zero
+from mvsub.views.view_list import ViewList, kinds_of
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from sklearn.base import BaseEstimator
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted
 
-from mvsub.methods.assurance.drift import Extent, extents, warn_if_far
-from mvsub.methods.inputs.alignment import as_names
+from mvsub.diagnostics.drift import Extent, extents, warn_if_far
 from mvsub.methods.memory import available_bytes
 from mvsub.methods.parameters import check_parameters
-from mvsub.methods.views import Layout, Views, check_new_views, check_views
 from mvsub.numerics.iteration import Trace
+from mvsub.views.alignment import as_names
+from mvsub.views.views import Layout, Views, check_new_views, check_views
 
 
 class Method(BaseEstimator):

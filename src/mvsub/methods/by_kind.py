@@ -7,11 +7,9 @@ from typing import Literal, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from mvsub.kinds import Kind, is_mostly_zero, reads_as_counts
-from mvsub.methods.auto_paired.reduction import DenseScaling, TextScaling
+from mvsub.methods.auto.reduction import DenseScaling, TextScaling
 from mvsub.methods.parameters import estimator
 from mvsub.methods.view_transformer import ViewTransformer
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Mask, Matrix, Sparse, dense
 from mvsub.numerics.kernels import densify_if_faster
 from mvsub.numerics.scaling import (
@@ -21,6 +19,8 @@ from mvsub.numerics.scaling import (
     unit_rows,
     z_score,
 )
+from mvsub.views.kinds import Kind, is_mostly_zero, reads_as_counts
+from mvsub.views.views import Views
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from sklearn.utils.extmath import randomized_svd
 
 from mvsub.methods.parameters import estimator
 from mvsub.methods.view_transformer import ViewTransformer
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Matrix
 from mvsub.numerics.scaling import feature_scaling
+from mvsub.views.views import Views
 
 _SUMMARY_AXES = 50
 

@@ -7,14 +7,14 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from mvsub.methods.inputs.unpaired import check_same_order, new_samples, training_samples
 from mvsub.methods.parameters import Count, Positive, check_parameters, estimator
 from mvsub.methods.view_transformer import ViewTransformer
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Matrix
 from mvsub.numerics.scaling import FeatureScaling, feature_scaling, unit_rows
 from mvsub.numerics.subspaces import truncated_svd
-from mvsub.strays import stored
+from mvsub.views.bad_cells import stored
+from mvsub.views.unpaired import check_same_order, new_samples, training_samples
+from mvsub.views.views import Views
 
 
 class UnitLength(TransformerMixin, BaseEstimator):

@@ -6,8 +6,8 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from mvsub.methods.parameters import check_parameters
-from mvsub.methods.views import Layout, Views, check_new_views, check_views
 from mvsub.numerics.arrays import Matrix
+from mvsub.views.views import Layout, Views, check_new_views, check_views
 
 
 class ViewTransformer(TransformerMixin, BaseEstimator):

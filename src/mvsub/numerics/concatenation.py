@@ -7,12 +7,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from mvsub.kinds import Kind, reads_as_counts
-from mvsub.moved import forwarded
 from mvsub.numerics.arrays import Matrix, Sparse, dense
 from mvsub.numerics.scaling import z_score
-
-__getattr__ = forwarded(__name__)
+from mvsub.views.kinds import Kind, reads_as_counts
 
 
 def concatenate_scaled(matrices: Sequence[Matrix], kinds: Sequence[Kind] = ()) -> Matrix:

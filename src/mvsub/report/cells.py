@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Any, TypeVar
 
-from mvsub.runs.record import Record
+from mvsub.records.record import Record
 
 # These settings pose the problem. All others belong to the method that answers it.
 PROBLEM_GROUPS = ("dataset", "split", "mask", "noise", "seed", "data", "task")

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from mvsub.records.record import Record
+from mvsub.records.store import RecordStore, current
 from mvsub.report.cells import Cell, gather
-from mvsub.runs.record import Record
-from mvsub.runs.store import RecordStore, current
 
 
 @dataclass(frozen=True)

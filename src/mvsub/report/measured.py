@@ -4,15 +4,12 @@ import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from mvsub.moved import forwarded
 from mvsub.report.cells import ABSENT, Cell, Summary, group_by
 from mvsub.report.grid import Grid, Position
 from mvsub.report.marks import significance_marks
 from mvsub.report.notes import caveats, data_notes, doubts, skip_marks, skip_reason
 from mvsub.report.table import Entry, Table, format_summary
 from mvsub.report.words import metric_title
-
-__getattr__ = forwarded(__name__)
 
 NO_MEAN_NOTE = "A mean is given only where every problem has a score."
 

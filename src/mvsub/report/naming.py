@@ -3,11 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeAlias
 
-from mvsub.moved import forwarded
 from mvsub.report.cells import Cell, group_by, group_of, is_number, poses_problem
 from mvsub.report.words import KEY_TITLES, setting_words, value_words
-
-__getattr__ = forwarded(__name__)
 
 Label: TypeAlias = tuple[str, ...]
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from mvsub.records.record import Role
 from mvsub.report.cells import Cell, group_by
 from mvsub.report.naming import IMPORTED_MARK, Naming
 from mvsub.report.oracles import oracle_notes
 from mvsub.report.words import SUPERSCRIPTS
-from mvsub.runs.record import Role
 
 DIVERGED_MARK = "‡"
 MAX_FAILURE_NOTES = 5

@@ -10,6 +10,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from rich.console import Console
 from rich.text import Text
 
+from mvsub.records.record import Record
 from mvsub.report.cells import Cell, default_metrics, gather
 from mvsub.report.facts import datasets_table, runtime_table
 from mvsub.report.grid import arrange, default_axes
@@ -31,7 +32,6 @@ from mvsub.report.specs import (
 from mvsub.report.specs import Output as Output
 from mvsub.report.table import Table
 from mvsub.report.terminal import print_table
-from mvsub.runs.record import Record
 
 _OUTPUT: TypeAdapter[Output] = TypeAdapter(Annotated[Output, Field(discriminator="kind")])
 

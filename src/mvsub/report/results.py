@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from mvsub.atomic import write_together
+from mvsub.records.record import Record
 from mvsub.report.cells import Cell, gather, group_of
 from mvsub.report.spreadsheet import to_csv
-from mvsub.runs.record import Record
 
 SETTINGS = ("dataset", "split", "mask", "noise", "method", "views")
 MEASURES = ("params", "repeat", "metric", "value", "fit_seconds", "preprocess_seconds")

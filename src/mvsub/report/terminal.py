@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.table import Table as RichTable
 from rich.text import Text
 
+from mvsub.records.record import Record
 from mvsub.report.cells import default_metrics, gather, group_by
 from mvsub.report.folding import even_runs
 from mvsub.report.grid import arrange, default_axes
@@ -18,7 +19,6 @@ from mvsub.report.oracles import with_best_grid_points, with_best_views
 from mvsub.report.selection import with_complete_runs
 from mvsub.report.table import Entry, Table
 from mvsub.report.words import TASK_TITLES
-from mvsub.runs.record import Record
 
 # Stands in for bold where the output has no styles.
 BEST_MARK = "*"

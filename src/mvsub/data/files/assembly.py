@@ -19,7 +19,7 @@ from mvsub.data.files.gaps import settle_gaps
 from mvsub.data.files.graphs import settle_graphs
 from mvsub.data.files.names import listing
 from mvsub.data.files.request import Request
-from mvsub.kinds import is_symmetric, settle_kinds
+from mvsub.views.kinds import is_symmetric, settle_kinds
 
 
 def assemble(draft: Draft, request: Request) -> Dataset:

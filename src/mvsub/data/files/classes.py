@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from mvsub.categories import lookalike_key
 from mvsub.data.containers import UNLABELLED, Codes
 from mvsub.data.errors import DataError
 from mvsub.data.files.names import listing, natural_key
 from mvsub.data.files.request import Request
+from mvsub.views.categories import lookalike_key
 
 _NEVER_A_CLASS = frozenset({"<NA>", "#N/A", "<undefined>", "<missing>"})  # R, Excel and MATLAB
 _MISSING_MARKS = frozenset({"?", "na", "n/a", "nan", "null", *map(str.casefold, _NEVER_A_CLASS)})

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from mvsub.data.containers import Codes, Matrix, Presence, row_numbers
-from mvsub.kinds import Kind, take_samples
+from mvsub.views.kinds import Kind, take_samples
 
 
 @dataclass(eq=False)

@@ -9,7 +9,7 @@ from mvsub.data.errors import DataError
 from mvsub.data.files.draft import Draft
 from mvsub.data.files.names import listing
 from mvsub.data.files.request import Request
-from mvsub.strays import column_means, count_per_row, fill_strays, stored, stray_rows
+from mvsub.views.bad_cells import column_means, count_per_row, fill_strays, stored, stray_rows
 
 
 def settle_gaps(draft: Draft, ids: Sequence[str], request: Request) -> tuple[Presence, Presence]:

@@ -7,7 +7,7 @@ from mvsub.data.errors import DataError
 from mvsub.data.files.draft import Draft
 from mvsub.data.files.names import id_key
 from mvsub.data.files.request import Request
-from mvsub.kinds import are_names, chosen_kinds, infer_kind
+from mvsub.views.kinds import are_names, chosen_kinds, infer_kind
 
 
 def settle_graphs(draft: Draft, request: Request) -> None:

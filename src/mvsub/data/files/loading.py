@@ -31,7 +31,7 @@ from mvsub.data.files.request import (
 from mvsub.data.files.tables.reader import read_tables
 from mvsub.data.files.tables.sources import Source, is_table, is_workbook, label_sheet
 from mvsub.data.files.tables.workbooks import OTHER_SPREADSHEETS
-from mvsub.kinds import KindChoice
+from mvsub.views.kinds import KindChoice
 
 _Name = str | int
 

@@ -12,7 +12,7 @@ from scipy import sparse
 from mvsub.data.containers import Codes, Matrix, PairedData, row_numbers
 from mvsub.data.declarations import declarations
 from mvsub.data.errors import DataError
-from mvsub.kinds import KindChoice
+from mvsub.views.kinds import KindChoice
 
 
 def read_paired(path: Path, **options: Any) -> PairedData:

@@ -13,7 +13,7 @@ from mvsub.data.containers import PairedData
 from mvsub.data.declarations import declarations, source_of
 from mvsub.data.locations import Folder
 from mvsub.data.sets.assembly import as_declared, read_paired
-from mvsub.kinds import KindChoice
+from mvsub.views.kinds import KindChoice
 
 
 @cache

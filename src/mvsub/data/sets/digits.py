@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from mvsub.data.containers import PairedData, UnpairedData, row_numbers
 from mvsub.data.sets.assembly import as_declared, complete_views, encode_labels
-from mvsub.kinds import KindChoice
+from mvsub.views.kinds import KindChoice
 
 POSE_DEGREES = {"right45": -45, "right15": -15, "left15": 15, "left45": 45}
 _ENLARGEMENT = 2  # 8×8 is too coarse to survive a rotation

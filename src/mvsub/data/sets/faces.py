@@ -14,7 +14,7 @@ from mvsub.data.errors import DataError
 from mvsub.data.locations import Folder
 from mvsub.data.sets.assembly import as_declared, complete_views, matlab_images, read_paired
 from mvsub.data.sources import Source
-from mvsub.kinds import KindChoice
+from mvsub.views.kinds import KindChoice
 
 VIEW_WIDTHS = {"intensity": 4096, "LBP": 3304, "Gabor": 6750}
 SIDE = 64

@@ -6,9 +6,9 @@ from sklearn.cluster import KMeans
 from mvsub.methods import amgl_core
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.parameters import Count, NonNegative, Seed, estimator
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Sparse
 from mvsub.numerics.spectral import leading_graph_eigenpairs
+from mvsub.views.views import Views
 
 
 def update_F(L: Sparse, n_clusters: int) -> Array:

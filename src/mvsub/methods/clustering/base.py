@@ -8,14 +8,14 @@ import numpy as np
 from sklearn.base import ClusterMixin
 from sklearn.utils import check_random_state
 
-from mvsub.methods.assurance.evidence import NO_EVIDENCE, NoEvidenceWarning, lacks_groups
+from mvsub.diagnostics.evidence import NO_EVIDENCE, NoEvidenceWarning, lacks_groups
 from mvsub.methods.base import PairedMethod
 from mvsub.methods.parameters import Seed, is_auto
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Indices
+from mvsub.views.views import Views
 
 # Named and not imported: it builds on this module, and only runs that use it depend on its code.
-COUNT_CHOOSER = "mvsub.methods.clustering.cluster_count:weigh_counts"
+COUNT_CHOOSER = "mvsub.methods.auto.cluster_count:weigh_counts"
 
 
 class Clusterer(ClusterMixin, PairedMethod):

@@ -6,11 +6,11 @@ import numpy as np
 
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.parameters import Count, Seed, estimator
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Indices
 from mvsub.numerics.concatenation import concatenate_scaled
 from mvsub.numerics.kernels import densify_if_faster
 from mvsub.numerics.kmeans import best_kmeans, narrowed, random_partition_means
+from mvsub.views.views import Views
 
 
 @estimator

@@ -10,12 +10,12 @@ from sklearn.preprocessing import normalize
 
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.parameters import Count, NonNegative, Seed, estimator
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Matrix
 from mvsub.numerics.iteration import Trace, iterate, objective_settled
 from mvsub.numerics.kernels import squared_distances
 from mvsub.numerics.kmeans import best_kmeans
 from mvsub.numerics.subspaces import leading_eigenpairs
+from mvsub.views.views import Views
 
 # Lanczos iteration pays from this many samples per eigenvector.
 _LANCZOS_ABOVE = 12

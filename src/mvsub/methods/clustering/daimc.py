@@ -10,11 +10,11 @@ from sklearn.cluster import KMeans
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.observed import ObservedView, unit_views
 from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import EPS, Array, Indices, one_hot
 from mvsub.numerics.iteration import iterate, objective_settled
 from mvsub.numerics.kmeans import best_kmeans, narrowed
 from mvsub.numerics.subspaces import thin_svd
+from mvsub.views.views import Views
 
 # The authors' guard against division by zero, and their limits on the inner loop of the H step.
 _FLOOR = 1e-10

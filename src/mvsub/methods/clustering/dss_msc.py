@@ -10,10 +10,10 @@ from mvsub.methods.clustering.compactness import warn_of_missed_groups
 from mvsub.methods.clustering.dss_msc_solver import solve
 from mvsub.methods.clustering.dss_msc_state import peak_bytes, random_start
 from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Indices
 from mvsub.numerics.scaling import unit_rows
 from mvsub.numerics.spectral import spectral_clustering
+from mvsub.views.views import Views
 
 
 @estimator

@@ -10,13 +10,13 @@ from sklearn.preprocessing import normalize
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.observed import ObservedView, standardised_views
 from mvsub.methods.parameters import Count, NonNegative, Seed, estimator
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import EPS, Array, Indices, Mask, Matrix
 from mvsub.numerics.iteration import iterate, objective_settled
 from mvsub.numerics.kernels import squared_distances
 from mvsub.numerics.kmeans import best_kmeans
 from mvsub.numerics.spectral import leading_graph_eigenpairs
 from mvsub.numerics.subspaces import quick_polar
+from mvsub.views.views import Views
 
 Kernel = Literal["gaussian", "linear"]
 

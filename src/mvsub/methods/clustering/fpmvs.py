@@ -7,10 +7,10 @@ from mvsub.methods import anchor_core
 from mvsub.methods.by_kind import standardised
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.parameters import Count, NonNegative, Seed, estimator
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Indices
 from mvsub.numerics.iteration import iterate, objective_settled
 from mvsub.numerics.kmeans import best_kmeans
+from mvsub.views.views import Views
 
 _FEWEST_SWEEPS = 10
 

@@ -11,7 +11,6 @@ from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.components import component_labels
 from mvsub.methods.mlan_core import lowest_eigenpairs
 from mvsub.methods.parameters import Count, Positive, Seed, estimator
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Matrix, Sparse
 from mvsub.numerics.graphs import (
     adaptive_weights,
@@ -23,6 +22,7 @@ from mvsub.numerics.graphs import (
 from mvsub.numerics.iteration import Trace, iterate
 from mvsub.numerics.proximal import project_rows_to_simplex
 from mvsub.numerics.weights import root_weights
+from mvsub.views.views import Views
 
 
 @dataclass

@@ -5,11 +5,11 @@ import numpy as np
 from mvsub.methods import anchor_core
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.parameters import Count, NonNegative, Seed, estimator
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Indices
 from mvsub.numerics.iteration import iterate, objective_settled
 from mvsub.numerics.kmeans import best_kmeans
 from mvsub.numerics.scaling import unit_rows
+from mvsub.views.views import Views
 
 
 @estimator

@@ -9,7 +9,6 @@ from scipy import sparse
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.compactness import warn_of_missed_groups
 from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Matrix, max_row_sum
 from mvsub.numerics.iteration import Trace, iterate, residual_below
 from mvsub.numerics.proximal import shrink_columns
@@ -19,6 +18,7 @@ from mvsub.numerics.solves import inverse_positive, shifted_gram
 from mvsub.numerics.spectral import coefficient_affinity, spectral_clustering
 from mvsub.numerics.subspaces import quick_polar
 from mvsub.numerics.thin_product import ThinProduct, solve_complement, threshold_product
+from mvsub.views.views import Views
 
 _FIRST_MU, _GROWTH, _LARGEST_MU = 1e-4, 1.2, 1e6
 _RIDGE = 1e-6

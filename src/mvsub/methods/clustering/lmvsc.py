@@ -5,11 +5,11 @@ from scipy.optimize import nnls
 
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.parameters import Count, Positive, Seed, estimator
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import EPS, Array, Indices, Matrix
 from mvsub.numerics.kernels import densify_if_faster
 from mvsub.numerics.kmeans import best_kmeans, narrowed
 from mvsub.numerics.subspaces import truncated_svd
+from mvsub.views.views import Views
 
 
 def anchor_graph(X: Matrix, A: Array, alpha: float) -> Array:

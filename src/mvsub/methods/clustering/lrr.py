@@ -9,7 +9,6 @@ import numpy as np
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.compactness import warn_of_missed_groups
 from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Matrix, max_abs
 from mvsub.numerics.iteration import Trace, iterate, residual_below
 from mvsub.numerics.proximal import shrink_columns, soft_threshold
@@ -17,6 +16,7 @@ from mvsub.numerics.row_space import row_space
 from mvsub.numerics.scaling import unit_rows
 from mvsub.numerics.spectral import coefficient_affinity, spectral_clustering
 from mvsub.numerics.warm_threshold import WarmThreshold
+from mvsub.views.views import Views
 
 _FIRST_MU, _GROWTH, _LARGEST_MU = 1e-6, 1.1, 1e10
 

@@ -9,9 +9,9 @@ from mvsub.methods import mlan_core
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.components import component_labels
 from mvsub.methods.parameters import Count, Positive, Seed, estimator
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Indices
 from mvsub.numerics.iteration import Trace, iterate
+from mvsub.views.views import Views
 
 
 def solve(state: mlan_core.State, lam: float, max_iter: int) -> Trace:

@@ -7,12 +7,12 @@ import numpy as np
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.observed import ObservedView, standardised_views
 from mvsub.methods.parameters import Count, Seed, estimator
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices
 from mvsub.numerics.discretisation import rotation_labels
 from mvsub.numerics.graphs import normalise_by_degree
 from mvsub.numerics.kernels import snf_kernel, squared_distances, strongest_links
 from mvsub.numerics.spectral import leading_graph_eigenpairs
+from mvsub.views.views import Views
 
 
 def relative_similarity(view: ObservedView, n_neighbors: int) -> Array:

@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import row_norms
 
-from mvsub.kinds import Kind, reads_as_counts
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Mask, Matrix, dense
 from mvsub.numerics.scaling import unit_rows, z_score
+from mvsub.views.kinds import Kind, reads_as_counts
+from mvsub.views.views import Views
 
 # Below this share of non-zero entries, products with a few columns are faster in sparse form.
 _SPARSE_BELOW = 0.1

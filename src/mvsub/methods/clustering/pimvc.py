@@ -10,7 +10,6 @@ from sklearn.decomposition import PCA
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.observed import ObservedView, unit_views
 from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Matrix, Sparse, dense
 from mvsub.numerics.definite import conjugate_gradients, solve_definite
 from mvsub.numerics.graphs import binary_graph, laplacian, laplacian_trace
@@ -18,6 +17,7 @@ from mvsub.numerics.iteration import iterate, objective_steady
 from mvsub.numerics.kmeans import best_kmeans
 from mvsub.numerics.principal import principal_coordinates
 from mvsub.numerics.subspaces import polar
+from mvsub.views.views import Views
 
 # From this many samples and features on, Lanczos iteration finds a sparse view's axes faster.
 _LANCZOS_FROM = 300

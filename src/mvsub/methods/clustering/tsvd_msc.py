@@ -11,7 +11,6 @@ from sklearn.exceptions import ConvergenceWarning
 
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Matrix
 from mvsub.numerics.iteration import iterate, residual_below
 from mvsub.numerics.kernels import densify_if_faster
@@ -20,6 +19,7 @@ from mvsub.numerics.row_space import row_space
 from mvsub.numerics.scaling import unit_rows
 from mvsub.numerics.spectral import coefficient_affinity, spectral_clustering
 from mvsub.numerics.tubal import from_spectrum, threshold_slices, to_spectrum
+from mvsub.views.views import Views
 
 _FIRST_MU, _LARGEST_MU = 1e-4, 1e11
 

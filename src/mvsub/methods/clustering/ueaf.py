@@ -18,7 +18,6 @@ from sklearn.utils import gen_batches
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.observed import ObservedView, unit_views
 from mvsub.methods.parameters import AboveOne, Count, NonNegative, Positive, Seed, estimator
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Sparse
 from mvsub.numerics.definite import conjugate_gradients, solve_definite
 from mvsub.numerics.graphs import binary_graph, laplacian
@@ -29,6 +28,7 @@ from mvsub.numerics.krylov import lower_eigenvectors
 from mvsub.numerics.proximal import project_rows_to_simplex
 from mvsub.numerics.subspaces import quick_polar
 from mvsub.numerics.weights import power_weights
+from mvsub.views.views import Views
 
 _FEATURE_NEIGHBOURS = 7
 _ROWS = 32

@@ -7,14 +7,14 @@ from sklearn.base import ClassifierMixin, TransformerMixin
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.utils.validation import check_is_fitted
 
-from mvsub.methods.assurance.confidence import nearness
-from mvsub.methods.assurance.drift import extents, warn_if_far
+from mvsub.diagnostics.confidence import nearness
+from mvsub.diagnostics.drift import extents, warn_if_far
 from mvsub.methods.base import Method
-from mvsub.methods.inputs.alignment import aligned
-from mvsub.methods.inputs.labels import labelled_accuracy, read_labels
-from mvsub.methods.inputs.unpaired import naming_of, new_samples, training_samples
 from mvsub.numerics.arrays import Array, Indices
 from mvsub.numerics.scaling import unit_rows
+from mvsub.views.alignment import aligned
+from mvsub.views.labels import labelled_accuracy, read_labels
+from mvsub.views.unpaired import naming_of, new_samples, training_samples
 
 
 class Recognizer(ClassifierMixin, TransformerMixin, Method):

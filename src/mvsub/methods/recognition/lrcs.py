@@ -12,10 +12,7 @@ from mvsub.methods.recognition.base import Recognizer
 from mvsub.methods.recognition.lrcs_solver import principal_start, solve_lrcs
 from mvsub.methods.recognition.ordering import sort_by_view, split_by_view
 from mvsub.methods.recognition.scale import Precision, warn_of_scale, working_dtype
-from mvsub.moved import forwarded
 from mvsub.numerics.arrays import Array, Indices
-
-__getattr__ = forwarded(__name__)
 
 
 @estimator

@@ -13,11 +13,8 @@ from mvsub.methods.recognition.base import Recognizer
 from mvsub.methods.recognition.ordering import sort_by_view
 from mvsub.methods.recognition.rmsl_solver import solve_rmsl
 from mvsub.methods.recognition.scale import warn_of_scale
-from mvsub.moved import forwarded
 from mvsub.numerics.arrays import EPS, Array, Indices
 from mvsub.numerics.scaling import unit_rows
-
-__getattr__ = forwarded(__name__)
 
 
 @estimator

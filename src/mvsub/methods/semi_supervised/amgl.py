@@ -3,9 +3,9 @@
 from mvsub.methods import amgl_core
 from mvsub.methods.parameters import Count, NonNegative, Seed, estimator
 from mvsub.methods.semi_supervised.base import UNLABELLED, SemiSupervisedClassifier
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Sparse
 from mvsub.numerics.harmonic import harmonic
+from mvsub.views.views import Views
 
 
 def update_F(L: Sparse, labels: Indices, n_classes: int) -> Array:

@@ -7,10 +7,10 @@ import numpy as np
 from sklearn.base import ClassifierMixin
 
 from mvsub.methods.base import PairedMethod
-from mvsub.methods.inputs.labels import UNLABELLED, labelled_accuracy, read_labels
-from mvsub.methods.views import Views, read_new_views
 from mvsub.numerics.arrays import Array, Indices
-from mvsub.view_list import Naming
+from mvsub.views.labels import UNLABELLED, labelled_accuracy, read_labels
+from mvsub.views.view_list import Naming
+from mvsub.views.views import Views, read_new_views
 
 
 class SemiSupervisedClassifier(ClassifierMixin, PairedMethod):

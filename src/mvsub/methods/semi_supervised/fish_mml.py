@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from mvsub.methods.assurance.confidence import nearness
+from mvsub.diagnostics.confidence import nearness
 from mvsub.methods.parameters import Count, NonNegative, Seed, estimator
 from mvsub.methods.semi_supervised.base import UNLABELLED, SemiSupervisedClassifier
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices, Matrix, dense, one_hot
 from mvsub.numerics.graphs import nearest_neighbours
 from mvsub.numerics.iteration import Trace, iterate, objective_settled
 from mvsub.numerics.principal import principal_coordinates
 from mvsub.numerics.scaling import unit_rows
 from mvsub.numerics.subspaces import leading_eigenpairs
+from mvsub.views.views import Views
 
 
 def scatter(X: Array, Y: Array, lam1: float) -> Array:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from mvsub.methods import mlan_core
 from mvsub.methods.parameters import Count, NonNegative, Seed, estimator
 from mvsub.methods.semi_supervised.base import SemiSupervisedClassifier
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import Array, Indices
 from mvsub.numerics.graphs import laplacian
 from mvsub.numerics.harmonic import harmonic
 from mvsub.numerics.iteration import Trace, iterate, objective_stopped_falling
 from mvsub.numerics.spectral import leading_graph_eigenpairs
+from mvsub.views.views import Views
 
 
 def solve(state: mlan_core.State, labels: Indices, lam: float, max_iter: int, tol: float) -> Trace:

@@ -12,11 +12,11 @@ import numpy as np
 
 from mvsub.methods.parameters import AboveOne, Count, Positive, Seed, estimator
 from mvsub.methods.semi_supervised.base import UNLABELLED, SemiSupervisedClassifier
-from mvsub.methods.views import Views
 from mvsub.numerics.arrays import EPS, Array, Indices, one_hot
 from mvsub.numerics.iteration import Trace, iterate
 from mvsub.numerics.ridge import Ridge, ridge
 from mvsub.numerics.weights import power_weights
+from mvsub.views.views import Views
 
 
 @dataclass

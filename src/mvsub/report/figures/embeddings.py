@@ -12,13 +12,13 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
+from mvsub.records.record import Points, Sketch
 from mvsub.report.cells import Cell
 from mvsub.report.figures.canvas import PAGE_WIDTH, Drawing, add_legend, wrap
 from mvsub.report.naming import Naming
 from mvsub.report.notes import doubt_notes, label_notes
 from mvsub.report.selection import NothingToShowError, without_borrowed_fills
 from mvsub.report.specs import TsneOutput
-from mvsub.runs.record import Points, Sketch
 
 MAX_ACROSS = 5
 MAX_LEGEND_CLASSES = 20

@@ -8,7 +8,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from mvsub.moved import forwarded
 from mvsub.report.cells import Cell, is_number
 from mvsub.report.figures.canvas import CHARACTERS_PER_INCH, PAGE_WIDTH, Canvas, Drawing, lay_out
 from mvsub.report.figures.style import Style, label_log_axis, number_text, spans_decades
@@ -16,8 +15,6 @@ from mvsub.report.measured import repeats_phrase
 from mvsub.report.selection import NothingToShowError
 from mvsub.report.specs import BarsOutput, CurveOutput, HeatmapOutput
 from mvsub.report.words import key_title, metric_title, value_words
-
-__getattr__ = forwarded(__name__)
 
 
 def bars(output: BarsOutput, cells: Sequence[Cell]) -> Drawing:

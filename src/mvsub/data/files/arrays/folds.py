@@ -16,7 +16,7 @@ from mvsub.data.files.arrays.variables import (
     open_variables,
     pick,
 )
-from mvsub.data.files.impostors import are_permutations
+from mvsub.data.files.label_copies import are_permutations
 from mvsub.data.files.request import existing_path
 
 

@@ -15,7 +15,7 @@ from mvsub.data.files.arrays.variables import (
     is_matrix,
     is_whole,
 )
-from mvsub.data.files.impostors import are_permutations
+from mvsub.data.files.label_copies import are_permutations
 
 _PRESENCE_NAMES = frozenset(
     {"ind", "inds", "index", "indices", "idx", "indicator", "indicators", "mask", "masks"}

@@ -22,7 +22,7 @@ from mvsub.data.files.arrays.variables import (
     pick,
 )
 from mvsub.data.files.draft import Draft
-from mvsub.data.files.impostors import are_triplets
+from mvsub.data.files.label_copies import are_triplets
 from mvsub.data.files.label_files import LabelFile
 from mvsub.data.files.names import ID_NAMES, VIEW_NAMES, listing
 from mvsub.data.files.request import Request

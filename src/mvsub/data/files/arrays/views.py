@@ -10,10 +10,10 @@ import numpy as np
 from mvsub.data.containers import find_names
 from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.variables import Variable, as_vector, is_matrix, is_numeric
-from mvsub.data.files.impostors import are_permutations
+from mvsub.data.files.label_copies import are_permutations
 from mvsub.data.files.names import listing
 from mvsub.data.files.request import Request
-from mvsub.kinds import is_symmetric
+from mvsub.views.kinds import is_symmetric
 
 _USUAL_CELLS = frozenset({"x", "xs", "data", "fea", "feature", "features", "view", "views"})
 _CURE = "Name the views with dataset.views=[A,B]"

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from mvsub.categories import are_categories, indicators
 from mvsub.data.files.classes import encode, without_points
 from mvsub.data.files.names import tidy
 from mvsub.data.files.request import Request
 from mvsub.data.files.tables.numbers import has_no_value
 from mvsub.data.files.tables.sources import stem_of
 from mvsub.data.files.tables.table import Table
+from mvsub.views.categories import are_categories, indicators
 
 
 def declared_categorical(table: Table, request: Request) -> list[int]:

@@ -1,0 +1,1 @@
+"""From Hydra's options and a user's overrides to complete configs."""

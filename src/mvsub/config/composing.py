@@ -1,0 +1,119 @@
+"""The config folders, and the options that each group offers."""
+
+import copy
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Self, TypeAlias
+
+from hydra import compose, initialize_config_dir
+from hydra.core.global_hydra import GlobalHydra
+from hydra.errors import HydraException
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+from yaml import YAMLError
+
+from mvsub.config.values import quote
+from mvsub.data.locations import CONF_DIR as CONF_DIR
+
+GROUPS = (
+    "dataset",
+    "method",
+    "split",
+    "mask",
+    "noise",
+    "preprocess",
+    "impute",
+    "classifier",
+    "tune",
+)
+
+Config: TypeAlias = DictConfig
+
+
+class Options:
+    """A context in which Hydra composes from the packaged configs and a user's folders."""
+
+    def __init__(self, user_folders: Sequence[str] = ()) -> None:
+        self.user_folders = tuple(Path(folder).expanduser().resolve() for folder in user_folders)
+        for folder in self.user_folders:
+            if not folder.is_dir():
+                raise ValueError(f"--config-dir {folder} is not a folder. Check the path.")
+        self._files = {group: self._find(group) for group in (*GROUPS, "experiment")}
+        self._loaded: dict[tuple[str, str], dict[str, Any]] = {}
+
+    def __enter__(self) -> Self:
+        # A program that calls mvsub may be using Hydra itself.
+        self._outer = GlobalHydra.instance().hydra
+        GlobalHydra.instance().clear()
+        self._hydra = initialize_config_dir(str(CONF_DIR), version_base="1.3")
+        return self
+
+    def __exit__(self, *exception: Any) -> None:
+        self._hydra.__exit__(*exception)
+        GlobalHydra.instance().hydra = self._outer
+
+    def names(self, group: str) -> list[str]:
+        return sorted(self._files[group])
+
+    def own_names(self, group: str) -> list[str]:
+        """The options that come from the user's folders."""
+        return [name for name, path in self._files[group].items() if path.parents[1] != CONF_DIR]
+
+    def load(self, group: str, name: str) -> dict[str, Any]:
+        """An option's own keys, with interpolations left as they are."""
+        if (group, name) not in self._loaded:
+            path = self._files[group][name]
+            with _reading(str(path)):
+                node = OmegaConf.load(path)
+            if not isinstance(node, DictConfig):
+                raise ValueError(f"{path} must hold lines of the form key: value.")
+            # Composing takes a tenth of a second, so it is kept for options that extend others.
+            if "defaults" in node:
+                node = self.compose([f"{group}={name}"])[group]
+            self._loaded[group, name] = plain(node)
+        return copy.deepcopy(self._loaded[group, name])
+
+    def compose(self, overrides: Sequence[str] = ()) -> DictConfig:
+        """The whole config, Hydra's own part included."""
+        folders = ",".join(quote(f"file://{folder}") for folder in self.user_folders)
+        with _reading("the config"):
+            overrides = [*overrides, f"hydra.searchpath=[{folders}]"]
+            return compose("config", overrides, return_hydra_config=True)
+
+    def _find(self, group: str) -> dict[str, Path]:
+        files: dict[str, Path] = {}
+        for folder in (CONF_DIR, *self.user_folders):
+            for path in sorted((folder / group).glob("*.yaml")):
+                if path.stem in files:
+                    raise ValueError(
+                        f"{path} has the same name as {files[path.stem]}, which would hide it. "
+                        "Rename your file."
+                    )
+                files[path.stem] = path
+        return files
+
+
+def plain(node: DictConfig, *, resolve: bool = False) -> dict[str, Any]:
+    """A config node as ordinary dicts and lists."""
+    with _reading("the config"):
+        container: Any = OmegaConf.to_container(node, resolve=resolve)
+    return container
+
+
+def interpolated(config: dict[str, Any], typed: dict[str, Any]) -> dict[str, Any]:
+    """Resolve the ${…} of YAML files. The values of the dotted keys in `typed` stay as they are."""
+    node = OmegaConf.create(config)
+    for key, value in typed.items():
+        if isinstance(value, str) and "${" in value:
+            OmegaConf.update(node, key, value.replace("${", r"\${"))
+    return plain(node, resolve=True)
+
+
+@contextmanager
+def _reading(what: str) -> Iterator[None]:
+    try:
+        yield
+    except (HydraException, OmegaConfBaseException, YAMLError) as error:
+        cause = str(error).split("Config search path:")[0].strip()
+        raise ValueError(f"Cannot read {what}: {cause}") from None

@@ -1,0 +1,1 @@
+"""Splits for other programs, and their predictions as records."""

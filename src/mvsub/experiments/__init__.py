@@ -1,1 +1,0 @@
-"""All that a run does, with no terminal: options → sweeps → plan → execute → results."""

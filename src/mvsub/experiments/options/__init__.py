@@ -1,1 +1,0 @@
-"""Composing the options of the config folders with Hydra."""

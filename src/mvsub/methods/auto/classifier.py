@@ -1,0 +1,156 @@
+"""Our own recommended semi-supervised method. See docs/methods/auto_paired.md."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.preprocessing import normalize
+
+from mvsub.diagnostics.calibration import calibrated, keeping_decisions
+from mvsub.diagnostics.sampling import some_rows
+from mvsub.methods.auto.base import AutoPaired, Samples
+from mvsub.methods.auto.fitting import MOST_FITTED
+from mvsub.methods.auto.gallery import Gallery
+from mvsub.methods.auto.gaussians import fit_mixture
+from mvsub.methods.auto.graph import AnchorSpace, evenly_spread
+from mvsub.methods.auto.metrics import refined
+from mvsub.methods.auto.scores import Scores
+from mvsub.methods.parameters import Count, CountOrZero, Seed, estimator
+from mvsub.methods.semi_supervised.base import UNLABELLED, SemiSupervisedClassifier
+from mvsub.numerics.arrays import Array, Indices, Sparse, one_hot
+from mvsub.numerics.graphs import laplacian, nearest_neighbours, symmetrise
+from mvsub.numerics.harmonic import harmonic
+from mvsub.views.views import Views
+
+_LABELLED_ANCHORS_PER_CLASS = 20
+# With few labels, harmonic shares are far flatter than their accuracy warrants.
+_SHARPENING = 4
+
+
+def choose_anchors(Z: Array, labels: Indices, count: int) -> Indices:
+    """`count` samples spread over the data, and some labelled ones of every class."""
+    chosen = [evenly_spread(Z, count)]
+    for label in range(labels.max() + 1):
+        members = np.flatnonzero(labels == label)
+        chosen.append(members[evenly_spread(Z[members], _LABELLED_ANCHORS_PER_CLASS)])
+    return np.unique(np.concatenate(chosen))
+
+
+def anchor_graph(space: AnchorSpace, others: Array) -> Sparse:
+    """The symmetric graph on the anchors, then `others`: each links to its nearest anchors."""
+    return _linked([space.links(), space.links(others)] if len(others) else [space.links()])
+
+
+def with_others(W: Sparse, gallery: Gallery, others: Scores) -> Sparse:
+    """The anchors' graph W, then `others`: each links to its nearest anchors."""
+    return _linked([W, gallery.links(others)]) if len(others.present) else W
+
+
+def _linked(blocks: list[Sparse]) -> Sparse:
+    links = sparse.vstack(blocks, format="csr")
+    links.resize((links.shape[0], links.shape[0]))
+    return symmetrise(links)
+
+
+def propagate(W: Sparse, Z: Array, labels: Indices) -> Array:
+    """Harmonic class shares. A sample that no label reaches copies the nearest one in Z that is."""
+    F = np.maximum(harmonic(laplacian(W), labels, labels.max() + 1), 0)
+    reached = F.any(axis=1)
+    if not reached.all():
+        F[~reached] = F[reached][nearest_neighbours(Z[reached], 1, Z[~reached])[1][:, 0]]
+    return F
+
+
+def balance(F: Array, labels: Indices) -> Array:
+    """Class mass normalisation: weigh each class by its number of labels over its total mass."""
+    gains = np.bincount(labels[labels != UNLABELLED]) / F.sum(axis=0)
+    return normalize(F * gains, norm="l1")
+
+
+@estimator
+class AutoClassifier(AutoPaired, SemiSupervisedClassifier):
+    """Label propagation on a graph that fuses the views by their neighbours' ranks.
+
+    It takes sparse, graph and missing views, and its cost is linear in the number of samples. For
+    the shared parameters and attributes, see `AutoPaired`.
+
+    Args:
+        n_neighbors: Neighbours of each sample, if there are that many.
+        n_refinements: How often the metrics are re-learned: from the graph, then from the labels.
+        balance_classes: Pull the classes' sizes towards their shares of the given labels.
+        random_state: Unused: the method is deterministic.
+
+    Attributes:
+        label_distributions_: (n_samples, n_classes) calibrated probabilities of the fitted samples.
+    """
+
+    n_neighbors: Count = 10
+    n_refinements: CountOrZero = 2
+    balance_classes: bool = True
+    random_state: Seed = None
+
+    def predict_proba(self, Xs: Any, present: Any = None) -> Array:
+        """Class probabilities of new samples, in the order of `classes_`. Views may be missing."""
+        return self._vote_on_new(Xs, present)
+
+    def predict(self, Xs: Any, present: Any = None) -> Any:
+        """The most probable class of each new sample."""
+        best = self.predict_proba(Xs, present).argmax(axis=1)
+        return self.classes_[best]
+
+    def _fit(self, views: Views, labels: Indices) -> Array:
+        c = len(self.classes_)
+        heard = [some_rows(labels == label, max(MOST_FITTED // c, 1)) for label in range(c)]
+        views, samples = self._represent(views, c, np.concatenate(heard))
+        chosen = choose_anchors(samples.joint, labels[samples.rows], self.n_anchors)
+        # Labels take part, however few of the labelled samples are anchors.
+        others = np.setdiff1d(np.flatnonzero(labels[samples.rows] != UNLABELLED), chosen)
+        nodes = samples.take(np.concatenate([chosen, others]))
+        F = self._label_nodes(nodes, labels[nodes.rows], len(chosen))
+        F = self._extend(views, nodes.rows, F)
+        known = labels != UNLABELLED
+        F[known] = one_hot(labels[known], c)
+        self.label_distributions_, self.confidence_ = F, F.max(axis=1)
+        return F
+
+    def _label_nodes(self, nodes: Samples, labels: Indices, n_anchors: int) -> Array:
+        """Class probabilities of the graph's nodes, of which the first are the anchors."""
+        anchors, others = map(nodes.take, np.split(np.arange(len(labels)), [n_anchors]))
+        W, gallery = self._link(
+            anchors, len(self.classes_), [self.n_neighbors], min(self.n_refinements, 1)
+        )
+        graph = with_others(W, gallery, others.scores)
+        F = self._spread(graph, nodes.joint, labels)
+        for _ in range(self.n_refinements - 1):
+            learned, gallery = self._link_by_labels(anchors, F[:n_anchors].argmax(axis=1))
+            graph = with_others(W + learned, gallery, others.scores)
+            F = self._spread(graph, nodes.joint, labels)
+        spread, gaussians = F, None
+        if self.reassign:
+            prior = normalize(F**_SHARPENING, norm="l1")
+            found = one_hot(F.argmax(axis=1), F.shape[1])
+            gaussians = fit_mixture(nodes.scores, found, prior, self.view_weights_)
+            F = gaussians.posterior(nodes.scores, prior)
+        votes = normalize(graph @ F, norm="l1")
+        again = partial(self._spread, graph, nodes.joint)
+        P = calibrated(spread, votes, labels, nodes.joint[:, 0], again)
+        P = keeping_decisions(P, F.argmax(axis=1))
+        self._keep_anchors(gallery, gaussians, F[:n_anchors], P[:n_anchors])
+        return P
+
+    def _link_by_labels(self, anchors: Samples, found: Indices) -> tuple[Sparse, Gallery]:
+        """The graph under metrics that tell apart the classes found so far."""
+        scores, c = anchors.scores, len(self.classes_)
+        views = zip(scores.blocks, scores.present.T, self._first_metrics(scores, c), strict=True)
+        metrics = [
+            refined(T[rows], found[rows], first) if len(set(found[rows])) > 1 else first
+            for T, rows, first in views
+        ]
+        joint_metric = refined(anchors.joint, found, self._first_metric(anchors.joint, c))
+        W = self._graph(anchors, metrics, joint_metric, [self.n_neighbors])
+        return W, Gallery.fit(scores, metrics, self.view_weights_, W, self.n_neighbors)
+
+    def _spread(self, W: Sparse, Z: Array, labels: Indices) -> Array:
+        F = propagate(W, Z, labels)
+        return balance(F, labels) if self.balance_classes else F

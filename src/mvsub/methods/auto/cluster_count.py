@@ -1,0 +1,154 @@
+"""The evidence for each number of clusters, from quick cuts of two graphs. See docs/trust.md."""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.cluster import KMeans
+from sklearn.preprocessing import normalize
+
+from mvsub.methods.auto.clusterer import AutoClusterer
+from mvsub.numerics.arrays import Array, Indices, Sparse, one_hot
+from mvsub.numerics.graphs import normalise_by_degree
+from mvsub.numerics.spectral import leading_graph_eigenpairs
+from mvsub.views.views import Views
+
+# The largest candidate of each band, and the number of clusters that its graph is made for.
+_BANDS = {15: 9, 50: 27, 200: 27}
+# The last band costs most, and is tried only while the scores stay above this share of the best.
+_PROMISING = 0.8
+_FEWEST_PER_CLUSTER = 5
+_ANCHORS, _MOST_VECTORS = 2000, 250
+_STEP = 1.2
+_MANY_CLUSTERS = 20
+# A cut gains from the finer eigenvectors, but they would blur a verdict on it.
+_CUT_DECAY, _JUDGING_DECAY = 1.5, 3.0
+_MODULARITY_POWER = 0.75
+
+
+def weigh_counts(clusterer: Any, views: Views) -> dict[str, Any]:
+    """The columns of a table with a row for each candidate, ascending."""
+    is_auto = isinstance(clusterer, AutoClusterer)
+    found = Search(clusterer if is_auto else AutoClusterer(), views).qualities()
+    columns = np.transpose(list(found.values()))
+    return {"n_clusters": np.array([*found]), **dict(zip(Quality._fields, columns, strict=True))}
+
+
+class Quality(NamedTuple):
+    """How good a cut is. Separation and cohesion favour few clusters, and modularity many.
+
+    Attributes:
+        score: separation × cohesion × modularity^¾.
+        separation: The clusters' silhouette in the diffusion map.
+        cohesion: The share of the graph's links that stay within clusters.
+        modularity: That share, less what it would be by chance.
+    """
+
+    score: float
+    separation: float
+    cohesion: float
+    modularity: float
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    """A graph, with its normalised Laplacian's lowest eigenvalues and their vectors."""
+
+    W: Sparse
+    values: Array
+    vectors: Array
+
+    @classmethod
+    def of(cls, W: Sparse, most_clusters: int) -> Self:
+        count = min(2 * most_clusters + 1, _MOST_VECTORS, W.shape[0])
+        values, vectors = leading_graph_eigenpairs(normalise_by_degree(W), count)
+        return cls(W, np.maximum(1 - values, 0), vectors)
+
+    def diffusion_map(self, count: int, decay: float = _CUT_DECAY) -> Array:
+        """Unit rows of eigenvectors, which fade at a rate that suits this number of clusters."""
+        weights = np.exp(-decay * self.values / max(self.values[count], 1e-9))
+        return normalize((self.vectors * weights)[:, : 2 * count + 1])
+
+    def cut(self, count: int) -> Indices:
+        kmeans = KMeans(count, n_init=3 if count < _MANY_CLUSTERS else 1, random_state=0)
+        with warnings.catch_warnings(action="ignore"):  # Equal samples leave clusters empty.
+            return kmeans.fit_predict(self.diffusion_map(count).astype(np.float32))
+
+    def quality(self, count: int) -> Quality:
+        labels = np.unique(self.cut(count), return_inverse=True)[1]
+        H = one_hot(labels, labels.max() + 1)
+        links = H.T @ (self.W @ H) / self.W.sum()
+        cohesion = np.trace(links)
+        modularity = max(cohesion - (links.sum(axis=0) ** 2).sum(), 0)
+        separation = max(_silhouette(self.diffusion_map(count, _JUDGING_DECAY), H), 0)
+        score = separation * cohesion * modularity**_MODULARITY_POWER
+        return Quality(score, separation, cohesion, modularity)
+
+
+@dataclass
+class Search:
+    """Tries numbers of clusters in the graphs that a clusterer with these settings would build."""
+
+    settings: AutoClusterer
+    views: Views
+    _graphs: dict[int, Sparse] = field(default_factory=dict)
+    _spectra: dict[int, Spectrum] = field(default_factory=dict)
+
+    def qualities(self) -> dict[int, Quality]:
+        """Of the candidates, and then of the numbers around the best, ascending."""
+        found: dict[int, Quality] = {}
+        for count in self.candidates():
+            scores = [quality.score for quality in found.values()]
+            if _band(count) == max(_BANDS) and scores[-1] < _PROMISING * max(scores):
+                break
+            found[count] = self.spectrum(count).quality(count)
+        while nearby := _around_the_best(found):
+            found |= {count: self.spectrum(count).quality(count) for count in nearby}
+        return dict(sorted(found.items()))
+
+    def candidates(self) -> Iterator[int]:
+        """Every small number, and then steps of a fifth."""
+        count, most = 2, min(self._most(self._graph(2).shape[0]), max(_BANDS))
+        while count <= most:
+            yield count
+            count = max(count + 1, int(count * _STEP))
+
+    def spectrum(self, count: int) -> Spectrum:
+        """That of the graph in which this number is tried."""
+        if (band := _band(count)) not in self._spectra:
+            W = self._graph(count)
+            self._spectra[band] = Spectrum.of(W, min(band, self._most(W.shape[0])))
+        return self._spectra[band]
+
+    def _graph(self, count: int) -> Sparse:
+        made_for = min(_BANDS[_band(count)], self._most(self.views.n_samples))
+        if made_for not in self._graphs:
+            pilot = clone(self.settings).set_params(n_clusters=made_for, n_anchors=_ANCHORS)
+            self._graphs[made_for] = pilot._anchor_graph(self.views)[2]
+        return self._graphs[made_for]
+
+    @staticmethod
+    def _most(n_samples: int) -> int:
+        return max(n_samples // _FEWEST_PER_CLUSTER, 2)
+
+
+def _band(count: int) -> int:
+    return next(largest for largest in _BANDS if count <= largest)
+
+
+def _around_the_best(found: dict[int, Quality]) -> set[int]:
+    """The untried numbers half-way between the best and its two neighbours."""
+    tried, best = sorted(found), max(found, key=lambda count: found[count].score)
+    at = tried.index(best)
+    return {(best + other) // 2 for other in tried[max(at - 1, 0) : at + 2]} - found.keys()
+
+
+def _silhouette(E: Array, H: Array) -> float:
+    """Of rows of length 1, by root mean square distances, which the clusters' means give."""
+    means = H.T @ E / H.sum(axis=0)[:, None]
+    distances = np.sqrt(np.maximum(2 - 2 * E @ means.T, 0))
+    own, rival = distances[H == 1], np.where(H == 1, 2, distances).min(axis=1)
+    return float(np.mean((rival - own) / np.maximum(np.maximum(own, rival), 1e-9)))

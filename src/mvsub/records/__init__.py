@@ -1,0 +1,1 @@
+"""The record of one repeat: its format, its identity and its store."""

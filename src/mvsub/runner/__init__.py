@@ -1,0 +1,1 @@
+"""Planning a run, computing its missing repeats, and giving back the results."""

@@ -1,0 +1,53 @@
+"""The time and memory that one fit may take."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+
+from mvsub.records.record import Record
+from mvsub.runner.usage import memory_watched, repeating
+
+_POLL_SECONDS = 0.1
+_UNITS = {"time_limit": "time limit of {:g} s", "memory_limit": "memory limit of {:g} GB"}
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Seconds of wall time and gigabytes; None for no limit."""
+
+    time_limit: float | None = None
+    memory_limit: float | None = None
+
+    def __bool__(self) -> bool:
+        return any(asdict(self).values())
+
+    def settle(self, record: Record | None) -> bool:
+        """Whether there is no point in running a stored repeat again under these limits."""
+        if record is None or not record.limit:
+            return record is not None and record.succeeded
+        limits = asdict(self)
+        return all(limits[key] and limits[key] <= passed for key, passed in record.limit.items())
+
+    @contextmanager
+    def watched(self, when_passed: Callable[[dict[str, float]], object]) -> Iterator[None]:
+        """Call `when_passed` with a limit, from another thread, if the block passes it."""
+        if not self:
+            yield
+            return
+        start = time.monotonic()
+
+        def check() -> None:
+            used = {"time_limit": time.monotonic() - start, "memory_limit": memory.peak_bytes / 1e9}
+            for key, limit in asdict(self).items():
+                if limit and used[key] > limit:
+                    when_passed({key: limit})
+
+        with memory_watched() as memory, repeating(check, _POLL_SECONDS):
+            yield
+
+
+def over(limit: dict[str, float]) -> str:
+    """Why a fit that passed a limit has no result."""
+    ((key, value),) = limit.items()
+    return f"Over the {_UNITS[key].format(value)}."

@@ -1,0 +1,85 @@
+"""`mvsub.run`: an experiment from Python."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any
+
+from mvsub.config.components import ConfigError, add_import_folders
+from mvsub.config.composing import Options
+from mvsub.records.record import Record
+from mvsub.runner.executing import Listener, execute
+from mvsub.runner.objects import ObjectReader
+from mvsub.runner.planning import make_plan
+from mvsub.runner.results import Results
+from mvsub.runner.worker import Job
+
+_log = logging.getLogger("mvsub")
+
+
+def run(
+    datasets: Any = None,
+    methods: Any = None,
+    overrides: Mapping[str, Any] | None = None,
+    *,
+    config_dirs: Sequence[str | PathLike[str]] = (),
+    **keys: Any,
+) -> Results:
+    """Run every method on every data set, as `mvsub-run -m` does, and resume what is stored.
+
+    Args:
+        datasets: Names, paths or loaded data: one, a list, or a dict by title.
+        methods: Names or estimators, likewise. An estimator is copied and seeded for each repeat.
+            If its `n_clusters` is at the default, it gets the number of classes.
+        overrides: Any keys of `mvsub-run`, such as `{"mask": "samples", "mask.rate": [0.1, 0.5]}`.
+            A list is swept; a tuple is one value with several items.
+        config_dirs: Folders with options and presets of your own.
+        **keys: Keys without a dot, such as `repeats`, `seed`, `output_dir` and `experiment`.
+
+    Raises:
+        ValueError: Before any work, if a key is wrong or no method suits any data set.
+        RuntimeError: If every fit failed. Otherwise failures are logged, and marked in tables.
+    """
+    chosen = {"dataset": datasets, "method": methods}
+    asked = {key: value for key, value in chosen.items() if value is not None}
+    for key, value in [*(overrides or {}).items(), *keys.items()]:
+        if key in asked:
+            raise ConfigError(f"{key} is given twice. To sweep it, give it once with a list.")
+        asked[key] = value
+    folders = [config_dirs] if isinstance(config_dirs, str | PathLike) else config_dirs
+    with Options(list(map(str, folders))) as options:
+        add_import_folders(options.user_folders)
+        reader = ObjectReader(options)
+        read = reader.overrides(asked)
+        with reader.given.in_use():
+            plan = make_plan(options, read, multirun=True)
+            moot = "method.n_clusters" in asked
+            for remark in dict.fromkeys(([] if moot else reader.remarks) + plan.remarks):
+                _log.warning("note: %s", remark)
+            call = f"mvsub.run({', '.join(f'{key}={_shown(v)}' for key, v in asked.items())})"
+            results = execute(plan, options, read.for_launcher(), call, _Logged())
+    failures = [record.failure for record in results.records if record.failure]
+    if failures and not any(record.succeeded for record in results.records):
+        raise RuntimeError(f"No fit succeeded. {failures[0].message}\n\n{failures[0].traceback}")
+    return results
+
+
+class _Logged(Listener):
+    def say(self, text: str) -> None:
+        _log.info(text)
+
+    def finished(self, job: Job, record: Record) -> None:
+        super().finished(job, record)
+        _log.info("%s, repeat %d: %s", job.experiment.name, job.repeat, record.scores)
+
+    def warn(self, text: str) -> None:
+        _log.warning(text)
+
+
+def _shown(value: Any) -> str:
+    """A value for the record of the call, in which loaded data is only named."""
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_shown, value))}]"
+    if isinstance(value, Mapping):
+        return f"{{{', '.join(f'{key!r}: {_shown(item)}' for key, item in value.items())}}}"
+    return f"<{value.n_samples} samples>" if hasattr(value, "view_names") else repr(value)

@@ -1,1 +1,0 @@
-"""From a resolved config to stored records."""

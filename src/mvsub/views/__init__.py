@@ -1,0 +1,1 @@
+"""Paired views and what a fit saw of them: ids are aligned and cells checked here alone."""
