@@ -70,15 +70,23 @@ class PairedMethod(Method):
 
     single_view: ClassVar[bool] = False
     handles_missing_views: ClassVar[bool] = False
+    # If so, it reads `views.aligned`, and takes rows whose views may be of different samples.
+    handles_unaligned: ClassVar[bool] = False
     # If so, it gets its views uncopied: see `check_views`.
     reads_in_batches: ClassVar[bool] = False
 
     view_layout_: Layout | None = None
     ids_: NDArray[Any] | None = None
 
-    def _training_views(self, Xs: Any, present: Any) -> Views:
+    def _training_views(self, Xs: Any, present: Any, aligned: Any = None) -> Views:
         self.check_params()
-        views = self._accepted(check_views(Xs, present, lean=self.reads_in_batches))
+        views = self._accepted(check_views(Xs, present, aligned, lean=self.reads_in_batches))
+        if not self.handles_unaligned and views.aligned is not None and not views.aligned.all():
+            raise ValueError(
+                f"{type(self).__name__} takes each row's views to belong to one sample, but "
+                f"aligned is False for {(~views.aligned).sum()} rows. Pair those rows first, or "
+                "use a method whose `handles_unaligned` is True."
+            )
         if self.single_view and len(views.matrices) > 1:
             raise ValueError(
                 f"{type(self).__name__} works on one view, but got {len(views.matrices)}. "

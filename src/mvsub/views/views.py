@@ -9,6 +9,7 @@ from scipy import sparse
 
 from mvsub.numerics.arrays import Array, Indices, Mask, Matrix, dense
 from mvsub.views.alignment import NOWHERE, as_names, columns_for, find, go_by_position
+from mvsub.views.alignment import aligned as in_sample_order
 from mvsub.views.bad_cells import column_means
 from mvsub.views.categories import with_fitted_levels
 from mvsub.views.cells import BadCells, treat_strays
@@ -48,6 +49,9 @@ class Views:
         naming: The ids, and the names of views and columns. The runner gives none, since row
             numbers would betray a file's order.
         treatment: What was done to the cells, which new samples need too.
+        aligned: (n_samples,); True where a row's views are known to belong to one sample. In the
+            other rows, any view but the first may be another sample's. None if the fit was not
+            told.
     """
 
     matrices: list[Matrix]
@@ -55,6 +59,7 @@ class Views:
     kinds: tuple[Kind, ...] = ()
     naming: Naming = field(default_factory=Naming)
     treatment: Layout = field(default_factory=Layout)
+    aligned: Mask | None = None
 
     def __post_init__(self) -> None:
         if not self.kinds:
@@ -74,7 +79,9 @@ class Views:
 
     def rows(self, rows: Indices | slice) -> "Views":
         """These samples, unnamed. A graph keeps a column for every fitted sample."""
-        return Views([X[rows] for X in self.matrices], self.present[rows], self.kinds)
+        aligned = None if self.aligned is None else self.aligned[rows]
+        matrices = [X[rows] for X in self.matrices]
+        return Views(matrices, self.present[rows], self.kinds, aligned=aligned)
 
     def layout(self) -> Layout:
         return {
@@ -91,7 +98,7 @@ class Views:
         return as_view_list(self.matrices, self.present, self.kinds, self.naming)
 
 
-def check_views(Xs: Any, present: Any = None, *, lean: bool = False) -> Views:
+def check_views(Xs: Any, present: Any = None, aligned: Any = None, *, lean: bool = False) -> Views:
     """Validate the views of a fit, in which a row of NaN is a missing view.
 
     `lean` makes no copy of dense features: float32 stays, and absent rows may hold anything.
@@ -111,7 +118,19 @@ def check_views(Xs: Any, present: Any = None, *, lean: bool = False) -> Views:
         treatment["means"] = list(map(column_means, given.matrices, given.present.T))
     unseen = _unseen_columns(given.kinds, given.present)
     views = _checked(given, unseen, treatment.get("means"), is_training=True, lean=lean)
-    return replace(views, treatment=treatment)
+    return replace(views, treatment=treatment, aligned=_checked_alignment(aligned, views))
+
+
+def _checked_alignment(aligned: Any, views: Views) -> Mask | None:
+    if aligned is None:
+        return None
+    mask = np.asarray(in_sample_order(aligned, views.naming, "aligned"))
+    if mask.shape != (views.n_samples,) or not np.isin(mask, (0, 1)).all():
+        raise ValueError(
+            f"aligned must be true or false for each sample, so of shape ({views.n_samples},); "
+            f"this one has shape {mask.shape}."
+        )
+    return mask.astype(bool)
 
 
 def check_new_views(

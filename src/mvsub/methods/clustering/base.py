@@ -44,9 +44,9 @@ class Clusterer(ClusterMixin, PairedMethod):
     n_clusters_: int | None = None
     n_clusters_evidence_: dict[str, Any] | None = None
 
-    def fit(self, Xs: Any, y: Any = None, present: Any = None) -> Self:
+    def fit(self, Xs: Any, y: Any = None, present: Any = None, aligned: Any = None) -> Self:
         """Cluster (n_samples, n_features) views. y is ignored."""
-        views, asked = self._training_views(Xs, present), self.n_clusters
+        views, asked = self._training_views(Xs, present, aligned), self.n_clusters
         evidence = pkgutil.resolve_name(COUNT_CHOOSER)(self, views) if is_auto(asked) else None
         count = int(evidence["n_clusters"][evidence["score"].argmax()]) if evidence else asked
         if isinstance(count, str) or not 2 <= count < views.n_samples:

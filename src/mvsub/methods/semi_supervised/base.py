@@ -27,9 +27,9 @@ class SemiSupervisedClassifier(ClassifierMixin, PairedMethod):
     task: ClassVar[str] = "semi_supervised"
     scalable_alternative: ClassVar[str] = "auto_classify (AutoClassifier)"
 
-    def fit(self, Xs: Any, y: Any, present: Any = None) -> Self:
+    def fit(self, Xs: Any, y: Any, present: Any = None, aligned: Any = None) -> Self:
         """Learn from (n_samples, n_features) views. In y, -1, None or NaN means unlabelled."""
-        views = self._training_views(Xs, present)
+        views = self._training_views(Xs, present, aligned)
         labels = self._encode_labels(y, views.n_samples, views.naming)
         self.label_scores_ = self._fit(views, labels)
         known = labels != UNLABELLED
