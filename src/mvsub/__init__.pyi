@@ -68,6 +68,7 @@ from .methods.semi_supervised.mvar import MVAR as MVAR
 from .methods.semi_supervised.smcc import SMCC as SMCC
 from .model.file import load_model as load_model
 from .model.file import save_model as save_model
+from .numerics.iteration import Stage as Stage
 from .runner.results import Results as Results
 from .runner.running import run as run
 from .views.multi_view import MultiView as MultiView

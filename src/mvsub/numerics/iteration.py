@@ -7,6 +7,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from mvsub.numerics.arrays import Array, Indices
+
 History: TypeAlias = dict[str, list[float]]
 StopReason: TypeAlias = Literal["converged", "max_iter", "non_finite", "diverged"]
 
@@ -18,6 +20,29 @@ class Trace:
     history: History
     n_iter: int
     stop_reason: StopReason
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What an iterative method had found after one of its steps.
+
+    A method that keeps a list of these as `stages_` has them scored by the runner, after the fit.
+    The method therefore sees no label, and its last answer is the one that counts.
+
+    Attributes:
+        step: The number of finished epochs or iterations; 0 is the state before the first.
+        labels: (n,); each sample's cluster, or its class for a semi-supervised method.
+        embedding: (n, d), for t-SNE at this step. A few stages with one are enough.
+
+    Examples:
+        >>> stages = [Stage(10, np.array([0, 1, 1])), Stage(20, np.array([0, 0, 1]), np.eye(3))]
+        >>> [stage.step for stage in stages if stage.embedding is not None]
+        [20]
+    """
+
+    step: int
+    labels: Indices
+    embedding: Array | None = None
 
 
 def iterate(
