@@ -8,7 +8,7 @@ import pytest
 from made_up_records import cell
 from mvsub.cli import report_command
 from mvsub.records.store import RecordStore
-from mvsub.report import report as report_module
+from mvsub.report import overview as report_module
 from mvsub.report.cells import gather
 
 NAME = "<i>a&b</i> 中文"
@@ -92,7 +92,9 @@ def test_a_users_caption_label_and_score_reach_the_latex(tmp_path):
 
 def test_a_large_sweep_says_what_it_did_not_draw(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(report_module, "LARGE_SWEEP_RECORDS", 1)
-    monkeypatch.setattr(report_module, "LARGE_SWEEP_BUDGET", report_module.Budget(2, 2, False))
+    monkeypatch.setattr(
+        report_module, "LARGE_SWEEP_BUDGET", report_module.DrawingBudget(2, 2, False)
+    )
     report(store(tmp_path, comparison()))
     assert "semi_supervised_affinity, 1 panel, the PDF files" in " ".join(
         capsys.readouterr().out.split()
@@ -129,5 +131,5 @@ def test_a_folder_without_records_points_to_those_inside_it(tmp_path):
 def test_a_parameter_sweep_does_not_bury_the_comparison():
     sweep = [record for lam in range(2, 30) for record in cell("a", [0.5], {"method.lam": lam})]
     cells = gather(cell("a", [0.5]) + cell("b", [0.6]) + sweep)
-    (section,) = report_module.build_report(cells, report_module.Options()).sections
+    (section,) = report_module.build_report(cells, report_module.ReportOptions()).sections
     assert [len(t.rows) for output in section.outputs for t in output.tables.values()] == [2, 30]

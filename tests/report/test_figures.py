@@ -9,7 +9,7 @@ from made_up_records import cell
 from mvsub.records.record import Points, Sketch
 from mvsub.report.cells import gather
 from mvsub.report.figure_choice import plan_figures
-from mvsub.report.figures import embeddings, scores, solvers, timing
+from mvsub.report.figures import comparisons, embeddings, scores, solvers
 from mvsub.report.outputs import parse_output, write_output
 
 
@@ -86,7 +86,7 @@ def test_accuracy_by_iteration_starts_at_zero_and_keeps_a_stopped_repeat():
 def test_any_name_can_be_drawn_without_a_warning(tmp_path):
     names = ["中文 ไทย", r"$\nonsense{$", "_hidden"]
     records = [r for i, n in enumerate(names) for r in cell(f"m{i}", [0.5], titles={"method": n})]
-    (legend,) = drawn(timing.time, records).figure.legends
+    (legend,) = drawn(comparisons.time, records).figure.legends
     assert [text.get_text() for text in legend.texts] == names
     output = parse_output({"kind": "time", "name": "f", "title": names[1]})
     png, pdf = write_output(output, records, tmp_path, Console(quiet=True))

@@ -10,8 +10,8 @@ from rich.console import Console
 
 from made_up_records import cell
 from mvsub.report.outputs import parse_output, write_output
-from mvsub.report.results import write_results
-from mvsub.report.terminal import print_summary, table_console
+from mvsub.report.spreadsheet import write_results
+from mvsub.report.tables.terminal import print_summary, table_console
 
 NAMES = ["=1+1", "<b>a&b</b>", "_x_ 5% | #1", "[red]$λ$ ~^\\{", "*b* :smile:", "@sum"]
 

@@ -8,7 +8,7 @@ import yaml
 from made_up_records import cell
 from mvsub.data.locations import CONF_DIR
 from mvsub.report.cells import gather
-from mvsub.report.citations import bibliography, packaged_keys
+from mvsub.report.literature import bibliography, packaged_keys
 from mvsub.report.notes import RECONSTRUCTED
 from mvsub.report.outputs import parse_output, render
 

@@ -6,9 +6,9 @@ import pytest
 from made_up_records import cell
 from mvsub.records.record import Candidate, Tuning
 from mvsub.report.cells import gather
-from mvsub.report.grid import arrange
 from mvsub.report.outputs import parse_output, render
 from mvsub.report.selection import select
+from mvsub.report.tables.grid import arrange
 
 
 def table_of(records, **fields):

@@ -6,11 +6,11 @@ from made_up_records import cell
 from mvsub.records.record import DataSummary
 from mvsub.report.cells import gather
 from mvsub.report.figure_choice import plan_figures
-from mvsub.report.figures import timing
+from mvsub.report.figures import comparisons
 from mvsub.report.outputs import parse_output, render
-from mvsub.report.ranking import rank
-from mvsub.report.results import write_results
 from mvsub.report.selection import NothingToShowError, select
+from mvsub.report.spreadsheet import write_results
+from mvsub.report.tables.rankings import rank
 
 REASON = "It needs 40 GB. Use another method."
 SCORES = {"a": (0.5, 0.5, 0.5), "b": (0.9, 0.9, REASON), "c": (0.6, 0.4, 0.6)}
@@ -92,7 +92,7 @@ def test_a_narrowed_leaderboard_still_has_its_scores():
 
 def test_the_pooled_figure_compares_methods_on_the_same_problems():
     output = parse_output({"kind": "time", "name": "t", "pooled": True})
-    drawing = timing.time(output, gather(RECORDS + AUDIT))
+    drawing = comparisons.time(output, gather(RECORDS + AUDIT))
     (axes,) = drawing.figure.axes
     points = {text.get_text(): text.xy for text in axes.texts if text.get_text()}
     assert points == {m: pytest.approx((10, y)) for m, y in {"A": 50, "B": 90, "C": 50}.items()}

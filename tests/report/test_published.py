@@ -2,8 +2,8 @@ import pytest
 
 from made_up_records import cell
 from mvsub.report.cells import gather
+from mvsub.report.literature import publications
 from mvsub.report.outputs import parse_output, render
-from mvsub.report.published.sources import sources
 from mvsub.report.selection import select
 
 PIE = {"dataset": "cmu_pie", "split": "task1", "mask": "classes"}
@@ -71,7 +71,7 @@ def test_a_published_best_view_stands_beside_the_best_view_alone():
 
 @pytest.mark.parametrize(("name", "imsl_mean"), [("imsl_table1", 79.0), ("imsl_table2", 33.7)])
 def test_the_imsl_tables_are_whole(name, imsl_mean):
-    (source,) = [source for source in sources() if source.set == name]
+    (source,) = [source for source in publications() if source.set == name]
     assert [len(row) for row in source.splits.values()] == [8] * 9
     imsl = [row["imsl"]["accuracy"][0] for row in source.splits.values()]
     assert sum(imsl) / 9 == pytest.approx(imsl_mean, abs=0.05)

@@ -4,14 +4,14 @@ from scipy import stats
 
 from made_up_records import cell
 from mvsub.report.cells import gather
-from mvsub.report.figures.ranks import cliques
-from mvsub.report.ranking import rank
+from mvsub.report.figures.comparisons import cliques
 from mvsub.report.significance import (
     compare,
     corrected_t_test,
     holm,
     rank_test,
 )
+from mvsub.report.tables.rankings import rank
 
 A, B = [0.81, 0.84, 0.79, 0.88, 0.83], [0.78, 0.83, 0.80, 0.82, 0.79]
 

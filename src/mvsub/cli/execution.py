@@ -8,7 +8,7 @@ from rich.text import Text
 from mvsub.cli.exits import FAILED
 from mvsub.cli.progress import ConsoleListener
 from mvsub.config.composing import Options
-from mvsub.report.terminal import print_summary, print_table, table_console
+from mvsub.report.tables.terminal import print_summary, print_table, table_console
 from mvsub.runner.executing import execute
 from mvsub.runner.planning import Plan
 from mvsub.runner.results import PartResults

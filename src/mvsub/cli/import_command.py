@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     """Print the method beside the others. A ValueError is left for the caller to print."""
     from mvsub.exchange.importing import import_results
-    from mvsub.report.terminal import print_summary, table_console
+    from mvsub.report.tables.terminal import print_summary, table_console
 
     options = {name: getattr(args, name) for name in ("protocol", "classes", "own", "cite")}
     words = ["mvsub", "import", *args.files, "--name", args.name, "--into", args.into]

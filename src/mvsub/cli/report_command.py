@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from mvsub.report.report import Report
+    from mvsub.report.overview import Report
 
 _MAX_PRINTED_ENTRIES = 600
 _MAX_NAMED_FILES = 5
@@ -53,16 +53,15 @@ def run(args: argparse.Namespace) -> int:
     """Print the tables and write the report. A ValueError is left for the caller to print."""
     from mvsub.atomic import write_atomically
     from mvsub.records.rescoring import own_scores, rescored
-    from mvsub.report.collection import collect
-    from mvsub.report.page import report_to_html
-    from mvsub.report.report import Options, build_report
-    from mvsub.report.results import write_cells
-    from mvsub.report.terminal import table_console
+    from mvsub.report.cells import collect
+    from mvsub.report.overview import ReportOptions, build_report, report_to_html
+    from mvsub.report.spreadsheet import write_cells
+    from mvsub.report.tables.terminal import table_console
 
     metrics, functions = own_scores(_names(args.metric))
     table = {"caption": args.caption, "label": args.label, "digits": args.digits}
     table |= {"cite": not args.no_cite, "std": not args.no_std}
-    options = Options(
+    options = ReportOptions(
         rows=_names(args.rows),
         columns=_names(args.columns),
         metrics=metrics,
@@ -124,7 +123,7 @@ def _command(args: argparse.Namespace) -> str:
 
 
 def _print_tables(console: "Console", report: "Report") -> None:
-    from mvsub.report.terminal import print_table
+    from mvsub.report.tables.terminal import print_table
 
     outputs = [output for section in report.sections for output in section.outputs]
     for name, table in (item for output in outputs for item in output.tables.items()):

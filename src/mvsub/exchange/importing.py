@@ -11,7 +11,7 @@ from mvsub.exchange.predictions import Classes, Predictions
 from mvsub.records.record import Record, checked_citation
 from mvsub.records.staleness import current
 from mvsub.records.store import RecordStore
-from mvsub.report.results import write_results
+from mvsub.report.spreadsheet import write_results
 from mvsub.runner.results import Results
 
 

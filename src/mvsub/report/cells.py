@@ -1,16 +1,20 @@
 """Records gathered into cells: the repeats of one experiment, which alone may be averaged."""
 
+import gc
 import json
 import math
+import re
 import statistics
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
 from mvsub.records.record import Record
+from mvsub.records.store import RecordStore, current
 
 # These settings pose the problem. All others belong to the method that answers it.
 PROBLEM_GROUPS = ("dataset", "split", "mask", "noise", "seed", "data", "task")
@@ -23,7 +27,7 @@ Key = TypeVar("Key", bound=Hashable)
 
 
 @dataclass(frozen=True)
-class Summary:
+class MeanStd:
     """The mean and the sample standard deviation, which one value does not have."""
 
     mean: float
@@ -124,7 +128,7 @@ class Cell:
         found = ((record.repeat, record.scores.get(metric, math.nan)) for record in self.finished)
         return {repeat: score for repeat, score in found if math.isfinite(score)}
 
-    def percent(self, metric: str) -> Summary | None:
+    def percent(self, metric: str) -> MeanStd | None:
         return summarise([100 * score for score in self.scores(metric).values()])
 
 
@@ -205,13 +209,13 @@ def default_metrics(cells: Iterable[Cell]) -> list[str]:
     return [metric for metric in metrics_of(cells) if metric not in ON_REQUEST] or ["accuracy"]
 
 
-def summarise(values: Sequence[float]) -> Summary | None:
+def summarise(values: Sequence[float]) -> MeanStd | None:
     if not values:
         return None
     mean = statistics.fmean(values)
     if len(values) == 1:
-        return Summary(mean, None)
-    return Summary(mean, math.dist(values, [mean] * len(values)) / math.sqrt(len(values) - 1))
+        return MeanStd(mean, None)
+    return MeanStd(mean, math.dist(values, [mean] * len(values)) / math.sqrt(len(values) - 1))
 
 
 def group_by(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -244,3 +248,69 @@ def as_text(value: Any) -> str:
     if isinstance(value, list):
         return f"[{','.join(map(as_text, value))}]"
     return str(value)
+
+
+@dataclass(frozen=True)
+class CollectedCells:
+    """The cells to report, and the files that were left out."""
+
+    folders: list[Path]
+    cells: list[Cell]
+    damaged: list[Path]
+    superseded: list[Path]
+
+
+@contextmanager
+def _long_lived() -> Iterator[None]:
+    """Spare the garbage collector from scanning thousands of records again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@_long_lived()
+def collect(
+    folders: Sequence[Path], rescore: Callable[[list[Record]], list[Record]] = list
+) -> CollectedCells:
+    found: list[tuple[RecordStore, Record]] = []
+    damaged: list[Path] = []
+    for folder in folders:
+        if not folder.is_dir():
+            raise ValueError(f"{folder} is not a folder. Give the output_dir of a run.")
+        store = RecordStore(folder)
+        records, unreadable = store.read_all()
+        if not records and not unreadable:
+            raise ValueError(f"{folder} has no records. {_hint(folder)}")
+        found += [(store, record) for record in records]
+        damaged += unreadable
+    if not found:
+        raise ValueError(f"Every record is damaged, such as {damaged[0]}. Run the sweep again.")
+
+    kept = current(record for _, record in found)
+    # Records finish in no fixed order, and a report should not depend on it.
+    cells = sorted(gather(rescore(kept)), key=_natural_order)
+    kept_ids = set(map(id, kept))
+    shown = {cell.value("cell") for cell in cells}
+    superseded = [
+        store.path(record.cell, record.repeat)
+        for store, record in found
+        if id(record) not in kept_ids and record.cell not in shown
+    ]
+    return CollectedCells(list(folders), cells, damaged, superseded)
+
+
+def _hint(folder: Path) -> str:
+    inner = sorted(str(path.parent) for path in folder.glob("*/records"))
+    return f"These have: {', '.join(inner[:5])}" if inner else "Give the output_dir of a run."
+
+
+def _natural_order(cell: Cell) -> tuple[object, ...]:
+    """By name, with task2 before task10, and a method's defaults before its variations."""
+    names = " ".join(cell.texts.get(key, "") for key in ("dataset", "split", "method"))
+    parts = [int(part) if i % 2 else part for i, part in enumerate(re.split(r"(\d+)", names))]
+    values = [(key, cell.value(key)) for key in cell.changed]
+    changes = [(key, value if isinstance(value, int | float) else 0) for key, value in values]
+    return parts, len(changes), changes, list(cell.texts.values())

@@ -6,9 +6,8 @@ from itertools import combinations
 from typing import TypeAlias
 
 from mvsub.report.cells import Cell, group_by, is_number, poses_problem
-from mvsub.report.naming import Naming
-from mvsub.report.oracles import with_best_views
-from mvsub.report.selection import least_changed, without_borrowed_fills
+from mvsub.report.labels import Labeller
+from mvsub.report.selection import least_changed, with_best_views, without_borrowed_fills
 from mvsub.report.specs import (
     AffinityOutput,
     CurveOutput,
@@ -74,13 +73,13 @@ def _comparisons(cells: list[Cell], metric: str) -> Iterator[Planned]:
     cells = [cell for cell in cells if not cell.is_audit]
     if len({cell.value("method") for cell in cells}) < 2:
         return
-    naming = Naming(cells, ["method"])
-    n_methods = len(set(naming.methods.values()))
+    labeller = Labeller(cells, ["method"])
+    n_methods = len(set(labeller.methods.values()))
     if n_methods > MAX_RANKED:
         return
     task = cells[0].first.task
     # Problems that only some sweep visited would leave most methods without a rank.
-    problems = naming.groups(naming.extra)
+    problems = labeller.groups(labeller.extra)
     most = max(map(len, problems))
     contested = [cell for rivals in problems if 2 * len(rivals) > most for cell in rivals]
     yield RanksOutput(name=f"{task}_ranks", title="Average ranks", metric=metric), contested
@@ -92,10 +91,10 @@ def _comparisons(cells: list[Cell], metric: str) -> Iterator[Planned]:
 def plan_embeddings(cells: Sequence[Cell]) -> list[Planned]:
     """A t-SNE figure for each problem of one task, with the methods nearest to their defaults."""
     cells = least_changed(with_best_views(without_borrowed_fills(cells), "best"))
-    naming = Naming(cells, ["method"])
+    labeller = Labeller(cells, ["method"])
     planned: dict[str, Planned] = {}
-    for problem in naming.groups(naming.extra):
-        words = re.findall(r"[^\W_]+", naming.phrase(problem[0], naming.extra).lower())
+    for problem in labeller.groups(labeller.extra):
+        words = re.findall(r"[^\W_]+", labeller.phrase(problem[0], labeller.extra).lower())
         name = "_".join([cells[0].first.task, "tsne", *words])
         name += f"_{len(planned)}" * (name in planned)
         if any(cell.first.sketch for cell in problem):
@@ -142,13 +141,13 @@ def _along(cells: Sequence[Cell], keys: list[str]) -> list[Cell]:
 
 def _panels(cells: Sequence[Cell], keys: list[str]) -> list[str]:
     """The keys that need panels for the rest to fit in one legend."""
-    naming = Naming(cells, [*keys, "method"])
-    n_methods = len(set(naming.methods.values()))
+    labeller = Labeller(cells, [*keys, "method"])
+    n_methods = len(set(labeller.methods.values()))
     if n_methods > MAX_SERIES:
         return ["method"]
-    if n_methods > 1 or len(naming.groups(naming.extra)) <= MAX_PROBLEM_LINES:
+    if n_methods > 1 or len(labeller.groups(labeller.extra)) <= MAX_PROBLEM_LINES:
         return []
-    return naming.extra[:-1] or naming.extra
+    return labeller.extra[:-1] or labeller.extra
 
 
 def _in_a_sentence(key: str) -> str:

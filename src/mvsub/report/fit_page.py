@@ -17,8 +17,8 @@ from mvsub.report.findings import (
     Marker,
     Sample,
 )
+from mvsub.report.markup import render_template
 from mvsub.report.spreadsheet import to_csv
-from mvsub.report.templating import render_template
 
 _MAP_SIZE, _MAP_MARGIN = 600, 20
 _PERPLEXITY = 30

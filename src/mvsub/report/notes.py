@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from mvsub.records.record import Role
 from mvsub.report.cells import Cell, group_by
-from mvsub.report.naming import IMPORTED_MARK, Naming
-from mvsub.report.oracles import oracle_notes
+from mvsub.report.labels import IMPORTED_MARK, ORACLE_MARK, Labeller
 from mvsub.report.words import SUPERSCRIPTS
 
 DIVERGED_MARK = "‡"
@@ -22,10 +21,10 @@ ROLE_PHRASES: dict[Role, str] = {
 }
 
 
-def caveats(naming: Naming) -> list[str]:
+def caveats(labeller: Labeller) -> list[str]:
     """The footnotes of a table of these cells."""
-    cells = naming.cells
-    notes = role_notes(naming) + label_notes(naming, cells)
+    cells = labeller.cells
+    notes = role_notes(labeller) + label_notes(labeller, cells)
     if any(cell.diverged for cell in cells):
         notes.append(
             f"{DIVERGED_MARK} In at least one repeat the solver diverged or met non-finite values, "
@@ -34,14 +33,14 @@ def caveats(naming: Naming) -> list[str]:
     if any(0 < len(cell.finished) < cell.asked for cell in cells):
         notes.append("(k/n) Only k of the n repeats asked for gave a score.")
     notes += [f"{mark} Skipped: {reason}" for reason, mark in skip_marks(cells).items()]
-    return notes + _failure_notes(naming)
+    return notes + _failure_notes(labeller)
 
 
-def label_notes(naming: Naming, cells: Sequence[Cell]) -> list[str]:
+def label_notes(labeller: Labeller, cells: Sequence[Cell]) -> list[str]:
     """What the methods' labels leave out, and what their marks mean."""
     everyone = {cell.title("method") for cell in cells}
     notes = []
-    steps = [(step, cell.title("method")) for cell in cells for step in naming.unlabelled(cell)]
+    steps = [(step, cell.title("method")) for cell in cells for step in labeller.unlabelled(cell)]
     for step, found in group_by(steps, lambda pair: pair[0]).items():
         methods = dict.fromkeys(method for _, method in found)
         notes.append(f"{step}." if methods.keys() == everyone else f"{step}: {', '.join(methods)}.")
@@ -56,6 +55,16 @@ def label_notes(naming: Naming, cells: Sequence[Cell]) -> list[str]:
             "order. These runs are no results, and are never ranked or marked as best."
         )
     return notes + _about_each_set(cells, "caveats") + oracle_notes(cells)
+
+
+def oracle_notes(cells: Sequence[Cell]) -> list[str]:
+    choices = dict.fromkeys(choice for cell in cells for choice in cell.oracles)
+    if not choices:
+        return []
+    return [
+        f"{ORACLE_MARK} Oracle: the {' or '.join(choices)} with the best mean accuracy on the test "
+        "labels, which no method could choose in practice."
+    ]
 
 
 def data_notes(cells: Sequence[Cell], always_named: bool = False) -> list[str]:
@@ -90,27 +99,27 @@ def doubts(cell: Cell, n_scores: int) -> str:
     return DIVERGED_MARK * cell.diverged + short
 
 
-def doubt_notes(naming: Naming, cells: Sequence[Cell]) -> list[str]:
+def doubt_notes(labeller: Labeller, cells: Sequence[Cell]) -> list[str]:
     """For figures, which have no room for marks: the methods whose runs were not all sound."""
     kinds = {
         "Failed, and not shown": [c for c in cells if not c.finished and not c.skipped],
         "Fewer repeats than asked for": [c for c in cells if 0 < len(c.finished) < c.asked],
         "Stopped early by divergence": [cell for cell in cells if cell.diverged],
     }
-    notes = [f"{kind}: {_runs_of(naming, found)}." for kind, found in kinds.items() if found]
+    notes = [f"{kind}: {_runs_of(labeller, found)}." for kind, found in kinds.items() if found]
     skipped = group_by((cell for cell in cells if cell.skipped), skip_reason)
-    reasons = [f"Skipped {_runs_of(naming, found)}: {why}" for why, found in skipped.items()]
+    reasons = [f"Skipped {_runs_of(labeller, found)}: {why}" for why, found in skipped.items()]
     if others := [cell for found in [*skipped.values()][MAX_FIGURE_REASONS:] for cell in found]:
         reasons[MAX_FIGURE_REASONS:] = [
             f"Skipped for other reasons, which the table of scores gives: "
-            f"{_runs_of(naming, others)}."
+            f"{_runs_of(labeller, others)}."
         ]
     return notes + reasons
 
 
-def role_notes(naming: Naming) -> list[str]:
+def role_notes(labeller: Labeller) -> list[str]:
     """Name the methods that are not from a paper, if others stand beside them."""
-    roles = group_by(naming.cells, lambda cell: cell.first.role)
+    roles = group_by(labeller.cells, lambda cell: cell.first.role)
     parts = [
         f"{phrase}: {_listed([cell.title('method') for cell in roles[role]])}."
         for role, phrase in ROLE_PHRASES.items()
@@ -119,10 +128,10 @@ def role_notes(naming: Naming) -> list[str]:
     return [" ".join(parts)] if parts and len(roles) > 1 else []
 
 
-def _failure_notes(naming: Naming) -> list[str]:
+def _failure_notes(labeller: Labeller) -> list[str]:
     failures = [
-        (naming.methods[cell], record.failure.message.strip().partition("\n")[0])
-        for cell in naming.cells
+        (labeller.methods[cell], record.failure.message.strip().partition("\n")[0])
+        for cell in labeller.cells
         for record in cell.records
         if record.failure
     ]
@@ -136,8 +145,8 @@ def _failure_notes(naming: Naming) -> list[str]:
     return notes
 
 
-def _runs_of(naming: Naming, cells: Sequence[Cell]) -> str:
-    return f"some runs of {_listed([naming.methods[cell] for cell in cells])}"
+def _runs_of(labeller: Labeller, cells: Sequence[Cell]) -> str:
+    return f"some runs of {_listed([labeller.methods[cell] for cell in cells])}"
 
 
 def _listed(names: Sequence[str]) -> str:

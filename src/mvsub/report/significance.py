@@ -14,7 +14,7 @@ ALPHA = 0.05
 
 
 @dataclass(frozen=True)
-class Comparison:
+class PairedTest:
     difference: float
     p_value: float
 
@@ -35,7 +35,7 @@ def corrected_t_test(differences: Sequence[float], test_to_train: float) -> floa
     return float(2 * scipy.stats.t.sf(abs(t), J - 1))
 
 
-def compare(cell: Cell, reference: Cell, metric: str) -> Comparison | None:
+def compare(cell: Cell, reference: Cell, metric: str) -> PairedTest | None:
     """Test a cell against another, repeat by repeat.
 
     None if they share fewer than two, or if the difference never varies: deterministic methods on
@@ -49,7 +49,7 @@ def compare(cell: Cell, reference: Cell, metric: str) -> Comparison | None:
     n_test = sum(record.n_test for record in cell.finished)
     is_split = n_train > 0 and cell.value("split") != "none"
     p_value = corrected_t_test(differences, n_test / n_train if is_split else 0)
-    return Comparison(sum(differences) / len(differences), p_value)
+    return PairedTest(sum(differences) / len(differences), p_value)
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

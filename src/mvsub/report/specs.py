@@ -14,7 +14,6 @@ from pydantic import (
 )
 
 from mvsub.report.cells import PROBLEM_GROUPS, group_of
-from mvsub.report.oracles import SingleView
 from mvsub.report.words import METRIC_TITLES
 
 _METHOD_GROUPS = ("method", "preprocess", "impute", "classifier", "tune")
@@ -51,6 +50,7 @@ def _file_name(name: str) -> str:
     return name
 
 
+SingleView: TypeAlias = Literal["auto", "each", "best", "both"]
 _listed = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 Key: TypeAlias = Annotated[str, AfterValidator(_known_key)]
 Keys: TypeAlias = Annotated[list[Key], _listed]

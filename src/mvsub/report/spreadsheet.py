@@ -1,9 +1,16 @@
-"""CSV in which text stays text when a spreadsheet opens it."""
+"""CSV in which text stays text when a spreadsheet opens it, and `results.csv`."""
 
 import csv
 import io
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from mvsub.atomic import write_together
+from mvsub.records.record import Record
+from mvsub.report.cells import Cell, gather, group_of
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?(e[+-]?\d+)?")
@@ -18,3 +25,66 @@ def to_csv(rows: Iterable[Iterable[object]]) -> str:
 def _inert(value: object) -> object:
     is_formula = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
     return f"'{value}" if is_formula else value
+
+
+SETTINGS = ("dataset", "split", "mask", "noise", "method", "views")
+MEASURES = ("params", "repeat", "metric", "value", "fit_seconds", "preprocess_seconds")
+OUTCOMES = ("stop_reason", "tuned_params", "peak_bytes", "imported")
+SKIPPED_FILE = "skipped.csv"
+
+
+def write_results(records: Iterable[Record], path: Path) -> None:
+    """Write every score. Each setting has a column, but for the method's, which are `params`."""
+    write_cells(gather(records), path)
+
+
+def write_cells(cells: Sequence[Cell], path: Path) -> None:
+    """Write the scores, and beside them the cells that were skipped, which have none."""
+    contents = {path: to_csv(result_rows(cells)).encode()}
+    skipped, beside = skipped_rows(cells), path.with_name(SKIPPED_FILE)
+    if skipped[1:] or beside.exists():
+        contents[beside] = to_csv(skipped).encode()
+    write_together(contents)
+
+
+def skipped_rows(cells: Sequence[Cell]) -> list[list[Any]]:
+    """The header, then a row for each skipped cell."""
+    keys = [*SETTINGS, "mask.rate", "cell"]
+    rows = ([*_texts(cell, keys), _params(cell), cell.skipped] for cell in cells if cell.skipped)
+    return [[*keys, "params", "reason"], *rows]
+
+
+def result_rows(cells: Sequence[Cell]) -> list[list[Any]]:
+    """The header, then a row for each score."""
+    keys = dict.fromkeys(key for cell in cells for key in cell.settings)
+    others = [key for key in keys if key not in SETTINGS and _has_column(key)]
+    rows = (row for cell in cells for row in _rows(cell, others))
+    return [[*SETTINGS, *MEASURES, *OUTCOMES, *others], *rows]
+
+
+def _has_column(key: str) -> bool:
+    return group_of(key) != "method" and not key.endswith("._target_")
+
+
+def _texts(cell: Cell, keys: Iterable[str]) -> list[str]:
+    return ["" if cell.settings.get(key) is None else cell.texts[key] for key in keys]
+
+
+def _params(cell: Cell) -> str:
+    method = cell.first.config["method"]
+    return _json({key: item for key, item in method.items() if key not in ("name", "_target_")})
+
+
+def _rows(cell: Cell, others: list[str]) -> Iterator[list[Any]]:
+    before, params, after = _texts(cell, SETTINGS), _params(cell), _texts(cell, others)
+    for record in cell.finished:
+        measured = record.fit_seconds, record.preprocess_seconds
+        seconds = (record.fit_seconds or None, None) if record.imported else measured
+        chosen = _json(record.tuning.chosen) if record.tuning else ""
+        outcomes = [record.stop_reason, chosen, record.peak_bytes, record.imported]
+        for metric, value in record.scores.items():
+            yield [*before, params, record.repeat, metric, value, *seconds, *outcomes, *after]
+
+
+def _json(params: dict[str, Any]) -> str:
+    return json.dumps(params, sort_keys=True, ensure_ascii=False)

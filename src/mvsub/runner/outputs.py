@@ -7,8 +7,7 @@ from typing import Any, Self
 from mvsub.records.record import Record
 from mvsub.records.rescoring import Score, own_scores, rescored
 from mvsub.report.cells import gather, poses_problem
-from mvsub.report.outputs import Output, parse_output, render
-from mvsub.report.rendered import Rendered
+from mvsub.report.outputs import Output, Rendered, parse_output, render
 from mvsub.report.selection import select
 
 

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from mvsub.records.record import Record
 from mvsub.records.rescoring import Score, own_scores, rescored
-from mvsub.report.cells import gather
-from mvsub.report.collection import collect
-from mvsub.report.rendered import Rendered
-from mvsub.report.results import result_rows, skipped_rows
+from mvsub.report.cells import collect, gather
+from mvsub.report.outputs import Rendered
+from mvsub.report.spreadsheet import result_rows, skipped_rows
 from mvsub.runner.outputs import PlannedOutput
 
 if TYPE_CHECKING:

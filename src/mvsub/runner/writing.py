@@ -6,9 +6,8 @@ from pathlib import Path
 from mvsub.atomic import write_atomically
 from mvsub.exchange.export import export_protocol
 from mvsub.records.record import Record
-from mvsub.report.results import write_results
 from mvsub.report.selection import NothingToShowError
-from mvsub.report.spreadsheet import to_csv
+from mvsub.report.spreadsheet import to_csv, write_results
 from mvsub.runner.inputs import protocol_key
 from mvsub.runner.planning import Plan, PlannedPart
 from mvsub.runner.results import PartResults

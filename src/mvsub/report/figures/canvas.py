@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from mvsub.report.cells import Cell
-from mvsub.report.figures.style import Style
-from mvsub.report.naming import Naming
+from mvsub.report.figures.style import SeriesStyle
+from mvsub.report.labels import Labeller
 from mvsub.report.notes import doubt_notes, label_notes
 from mvsub.report.selection import NothingToShowError
 from mvsub.report.specs import PanelsOutput
@@ -35,7 +35,7 @@ class Drawing:
 class Canvas:
     """A figure with a panel for each label of `panel_keys`, and a style for each series."""
 
-    naming: Naming
+    labeller: Labeller
     series_keys: list[str]
     panel_keys: list[str]
     panels: list[list[Cell]]
@@ -45,8 +45,10 @@ class Canvas:
 
     def __post_init__(self) -> None:
         self.cells = [cell for panel in self.panels for cell in panel]
-        groups = self.naming.groups(self.series_keys, self.cells)
-        self._styles = {self._series_label(group[0]): Style(i) for i, group in enumerate(groups)}
+        groups = self.labeller.groups(self.series_keys, self.cells)
+        self._styles = {
+            self._series_label(group[0]): SeriesStyle(i) for i, group in enumerate(groups)
+        }
 
     def axes(
         self, height: float = 2.3, alone: float = 4.2, across: int = 3
@@ -59,13 +61,13 @@ class Canvas:
         self.figure.set_size_inches(width, height * n_rows + 0.5 * (count == 1))
         for index, cells in enumerate(self.panels):
             axes = self.figure.add_subplot(n_rows, n_columns, index + 1)
-            title = self.naming.phrase(cells[0], self.panel_keys)
+            title = self.labeller.phrase(cells[0], self.panel_keys)
             # A fixed height spares Matplotlib the search for one, which is slow.
             axes.set_title(wrap(title, 0.85 * width / n_columns), y=1)
             yield axes, cells
 
-    def series(self, cells: Iterable[Cell]) -> Iterator[tuple[str, Style, list[Cell]]]:
-        for group in self.naming.groups(self.series_keys, cells):
+    def series(self, cells: Iterable[Cell]) -> Iterator[tuple[str, SeriesStyle, list[Cell]]]:
+        for group in self.labeller.groups(self.series_keys, cells):
             label = self._series_label(group[0])
             yield label, self._styles[label], group
 
@@ -73,15 +75,15 @@ class Canvas:
         """Add the legend. `what` says what the marks in the panels stand for."""
         labels = [label for label in self._styles if label and label in self.handles]
         add_legend(self.figure, {label: self.handles[label] for label in labels})
-        notes = label_notes(self.naming, self.cells) + doubt_notes(self.naming, self.cells)
+        notes = label_notes(self.labeller, self.cells) + doubt_notes(self.labeller, self.cells)
         if self.omitted_panels:
             total = len(self.panels) + self.omitted_panels
             notes.append(f"The first {len(self.panels)} of {total} panels.")
-        caption = ". ".join(filter(None, [self.naming.caption, what])) + "."
+        caption = ". ".join(filter(None, [self.labeller.caption, what])) + "."
         return Drawing(self.figure, caption, notes, self.omitted_panels)
 
     def _series_label(self, cell: Cell) -> str:
-        return self.naming.phrase(cell, self.series_keys)
+        return self.labeller.phrase(cell, self.series_keys)
 
 
 def lay_out(
@@ -97,17 +99,17 @@ def lay_out(
     """
     if not cells:
         raise NothingToShowError("no run has what it shows")
-    naming = Naming(cells, dict.fromkeys([*output.axes, *(series or [])]))
+    labeller = Labeller(cells, dict.fromkeys([*output.axes, *(series or [])]))
     series_keys, panel_keys = list(series or []), list(output.panels)
-    if naming.hides_method:
+    if labeller.hides_method:
         (panel_keys if series is None else series_keys).append("method")
     if problems_share and not series_keys:
-        series_keys = naming.extra
+        series_keys = labeller.extra
     else:
-        panel_keys = naming.extra + panel_keys
-    panels = naming.groups(panel_keys)
+        panel_keys = labeller.extra + panel_keys
+    panels = labeller.groups(panel_keys)
     shown = panels[: output.max_panels]
-    return Canvas(naming, series_keys, panel_keys, shown, len(panels) - len(shown))
+    return Canvas(labeller, series_keys, panel_keys, shown, len(panels) - len(shown))
 
 
 def add_legend(figure: Figure, handles: dict[str, Any]) -> None:

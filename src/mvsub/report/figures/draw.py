@@ -11,22 +11,21 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from mvsub.report.cells import Cell
-from mvsub.report.figures import embeddings, scores, solvers, timing
+from mvsub.report.figures import comparisons, embeddings, scores, solvers
 from mvsub.report.figures.canvas import Drawing, wrap
-from mvsub.report.figures.ranks import ranks
 from mvsub.report.figures.style import settings
-from mvsub.report.picture import Picture
+from mvsub.report.outputs import Picture
 from mvsub.report.specs import FigureOutput
 
 _KINDS: dict[str, Callable[[Any, Sequence[Cell]], Drawing]] = {
     "bars": scores.bars,
     "curve": scores.curve,
     "heatmap": scores.heatmap,
-    "time": timing.time,
+    "time": comparisons.time,
     "tsne": embeddings.tsne,
     "history": solvers.history,
     "affinity": solvers.affinity,
-    "ranks": ranks,
+    "ranks": comparisons.ranks,
 }
 _NOTE_SIZE = 6.5
 _NOTE_LINE_INCHES = 0.115

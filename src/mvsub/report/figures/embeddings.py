@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from mvsub.records.record import Points, Sketch
 from mvsub.report.cells import Cell
 from mvsub.report.figures.canvas import PAGE_WIDTH, Drawing, add_legend, wrap
-from mvsub.report.naming import Naming
+from mvsub.report.labels import Labeller
 from mvsub.report.notes import doubt_notes, label_notes
 from mvsub.report.selection import NothingToShowError, without_borrowed_fills
 from mvsub.report.specs import TsneOutput
@@ -39,9 +39,9 @@ def tsne(output: TsneOutput, cells: Sequence[Cell]) -> Drawing:
     shown = [cell for cell in cells if cell.first.sketch]
     if not shown:
         raise NothingToShowError("no run has kept an embedding")
-    naming = Naming(cells, ["method"])
-    problems = naming.groups(naming.extra, shown)
-    blocks = [_panels(naming, problem) for problem in problems]
+    labeller = Labeller(cells, ["method"])
+    problems = labeller.groups(labeller.extra, shown)
+    blocks = [_panels(labeller, problem) for problem in problems]
     longest = max(map(len, blocks))
     across = math.ceil(longest / math.ceil(longest / MAX_ACROSS))
     heights = [math.ceil(len(block) / across) for block in blocks]
@@ -56,18 +56,18 @@ def tsne(output: TsneOutput, cells: Sequence[Cell]) -> Drawing:
             axes.set_title(wrap(panel.title, 0.9 * side), y=1)
             axes.set_xlabel(wrap(panel.source, side), size=6.5, color="0.35")
             if not place % across:
-                axes.set_ylabel(wrap(naming.phrase(problem[0], naming.extra), side))
+                axes.set_ylabel(wrap(labeller.phrase(problem[0], labeller.extra), side))
     sketches = [block[0].sketch for block in blocks]
     _legend(figure, sketches)
 
-    notes = label_notes(naming, shown) + doubt_notes(naming, cells)
-    if bare := dict.fromkeys(naming.methods[c] for c in cells if c.finished and c not in shown):
+    notes = label_notes(labeller, shown) + doubt_notes(labeller, cells)
+    if bare := dict.fromkeys(labeller.methods[c] for c in cells if c.finished and c not in shown):
         notes.append(f"No embedding was kept for {', '.join(bare)}.")
     if not all(sketch.classes for sketch in sketches):
         notes.append("Data without labels have no colours. t-SNE can show groups even in noise.")
     count = max(len(sketch.samples) for sketch in sketches)
     what = f"t-SNE of up to {count} samples in the first repeat, coloured by their true class."
-    return Drawing(figure, ". ".join(filter(None, [naming.caption, what])), notes)
+    return Drawing(figure, ". ".join(filter(None, [labeller.caption, what])), notes)
 
 
 def tsne_map(
@@ -85,12 +85,12 @@ def tsne_map(
     return Y + spread * np.random.default_rng(0).normal(size=Y.shape)
 
 
-def _panels(naming: Naming, problem: list[Cell]) -> list[_Panel]:
-    cells = [cell for group in naming.groups(["method"], problem) for cell in group]
+def _panels(labeller: Labeller, problem: list[Cell]) -> list[_Panel]:
+    cells = [cell for group in labeller.groups(["method"], problem) for cell in group]
     sketches = {cell: cell.first.sketch for cell in cells if cell.first.sketch}
     raw = max(sketches.values(), key=lambda sketch: len(sketch.views))
     return [_Panel(name or "Input", "raw view", it, raw) for name, it in raw.views.items()] + [
-        _Panel(naming.methods[cell], it.source, it.learned, it) for cell, it in sketches.items()
+        _Panel(labeller.methods[cell], it.source, it.learned, it) for cell, it in sketches.items()
     ]
 
 

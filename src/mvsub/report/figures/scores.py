@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from mvsub.report.cells import Cell, is_number
 from mvsub.report.figures.canvas import CHARACTERS_PER_INCH, PAGE_WIDTH, Canvas, Drawing, lay_out
-from mvsub.report.figures.style import Style, label_log_axis, number_text, spans_decades
-from mvsub.report.measured import repeats_phrase
+from mvsub.report.figures.style import SeriesStyle, label_log_axis, number_text, spans_decades
 from mvsub.report.selection import NothingToShowError
 from mvsub.report.specs import BarsOutput, CurveOutput, HeatmapOutput
+from mvsub.report.tables.scores import repeats_phrase
 from mvsub.report.words import key_title, metric_title, value_words
 
 
@@ -21,7 +21,7 @@ def bars(output: BarsOutput, cells: Sequence[Cell]) -> Drawing:
     _require_scores(cells, output.metric)
     canvas = lay_out(output, cells, output.series)
     for axes, panel in canvas.axes(height=2.6, alone=PAGE_WIDTH, across=1):
-        groups = canvas.naming.groups(output.x, panel)
+        groups = canvas.labeller.groups(output.x, panel)
         place = {cell: index for index, group in enumerate(groups) for cell in group}
         series = list(canvas.series(panel))
         width = 0.84 / len(series)
@@ -32,7 +32,7 @@ def bars(output: BarsOutput, cells: Sequence[Cell]) -> Drawing:
                 x, means, width, color=style.colour, hatch=style.hatch, edgecolor="white", lw=0.3
             )
             axes.errorbar(x, means, stds, fmt="none", ecolor="black", elinewidth=0.6, capsize=1)
-        labels = [", ".join(canvas.naming.label(group[0], output.x)) for group in groups]
+        labels = [", ".join(canvas.labeller.label(group[0], output.x)) for group in groups]
         _name_ticks(axes, labels, PAGE_WIDTH - 0.7)
         axes.set_xlim(-0.5, len(groups) - 0.5)
         _label(axes, ", ".join(map(key_title, output.x)), output.metric)
@@ -64,8 +64,8 @@ def heatmap(output: HeatmapOutput, cells: Sequence[Cell]) -> Drawing:
     _require_scores(cells, output.metric, f", {output.x} and {output.y}")
     canvas = lay_out(output, cells, None)
     for axes, panel in canvas.axes(height=2.8, across=2):
-        columns = canvas.naming.groups([output.x], panel)
-        rows = canvas.naming.groups([output.y], panel)
+        columns = canvas.labeller.groups([output.x], panel)
+        rows = canvas.labeller.groups([output.y], panel)
         column_of = {cell: j for j, group in enumerate(columns) for cell in group}
         values = np.full((len(rows), len(columns)), np.nan)
         for i, row in enumerate(rows):
@@ -90,7 +90,7 @@ def _x_axis(
     axes: Axes, canvas: Canvas, cells: list[Cell], output: CurveOutput
 ) -> dict[Cell, float]:
     """Set up the axis and place the cells: numbers at their values, anything else evenly."""
-    groups = canvas.naming.groups([output.x], cells)
+    groups = canvas.labeller.groups([output.x], cells)
     values = [group[0].value(output.x) for group in groups]
     labels = _tick_texts([group[0] for group in groups], output.x)
     numeric = bool(values) and all(map(is_number, values))
@@ -132,7 +132,7 @@ def _means_and_stds(cells: Sequence[Cell], metric: str) -> tuple[list[float], li
     return means, [(summary.std or 0) if summary else 0 for summary in summaries]
 
 
-def _line(style: Style) -> dict[str, Any]:
+def _line(style: SeriesStyle) -> dict[str, Any]:
     return {"color": style.colour, "marker": style.marker, "ls": style.dashes, "elinewidth": 0.7}
 
 

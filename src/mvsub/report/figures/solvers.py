@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from mvsub.report.cells import Cell
 from mvsub.report.figures.canvas import Drawing, lay_out
 from mvsub.report.figures.style import label_log_axis, spans_decades
-from mvsub.report.measured import repeats_phrase
 from mvsub.report.selection import without_borrowed_fills
 from mvsub.report.specs import AffinityOutput, HistoryOutput
+from mvsub.report.tables.scores import repeats_phrase
 
 # A few strong links would otherwise leave the rest of an affinity blank.
 AFFINITY_PERCENTILE = 98

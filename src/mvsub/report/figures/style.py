@@ -33,7 +33,7 @@ _CJK_FONTS = (
 
 
 @dataclass(frozen=True)
-class Style:
+class SeriesStyle:
     """How the series with this index is drawn. Shape and pattern back up the colour."""
 
     index: int

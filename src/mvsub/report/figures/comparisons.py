@@ -1,6 +1,8 @@
-"""Figures of a score against the time to fit."""
+"""Figures that compare methods across problems: their ranks, and score against time."""
 
+import math
 import statistics
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,14 +12,68 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from mvsub.report.cells import Cell
-from mvsub.report.figures.canvas import PAGE_WIDTH, Drawing, lay_out
-from mvsub.report.figures.style import Style, label_log_axis
-from mvsub.report.measured import repeats_phrase
-from mvsub.report.naming import Naming, role_rank
+from mvsub.report.figures.canvas import PAGE_WIDTH, Drawing, lay_out, wrap
+from mvsub.report.figures.style import SeriesStyle, label_log_axis
+from mvsub.report.labels import Labeller, role_rank
 from mvsub.report.notes import doubt_notes, label_notes
 from mvsub.report.selection import NothingToShowError, without_audits, without_borrowed_fills
-from mvsub.report.specs import TimeOutput
+from mvsub.report.significance import ALPHA
+from mvsub.report.specs import RanksOutput, TimeOutput
+from mvsub.report.tables.rankings import rank
+from mvsub.report.tables.scores import repeats_phrase
 from mvsub.report.words import metric_title
+
+_LINE_INCHES = 0.2
+
+
+def ranks(output: RanksOutput, cells: Sequence[Cell]) -> Drawing:
+    ranking = rank(cells, output.metric)
+    methods, averages = zip(*ranking.best_first(), strict=True)
+    k, critical = len(methods), ranking.test.critical_difference
+    # Nemenyi's test applies only once Friedman's has found a difference.
+    groups = cliques(averages, critical) if ranking.test.p_value < ALPHA else [(0, k - 1)]
+    first_line = 1 + 0.5 * len(groups)
+    left = math.ceil(k / 2)
+    depth = first_line + left
+
+    figure = Figure(figsize=(PAGE_WIDTH, 0.7 + _LINE_INCHES * depth), layout="constrained")
+    axes = figure.add_subplot()
+    for index, (method, average) in enumerate(zip(methods, averages, strict=True)):
+        side, line = (0, index) if index < left else (1, k - 1 - index)
+        y = first_line + line
+        axes.plot(
+            [average, average, (1, k)[side]], [0, y, y], color="#555555", lw=0.7, clip_on=False
+        )
+        axes.annotate(
+            wrap(f"{method}  {average:.2f}", 2.4),
+            ((1, k)[side], y),
+            xytext=((-4, 4)[side], 0),
+            textcoords="offset points",
+            ha=("right", "left")[side],
+            va="center",
+        )
+    for line, (first, last) in enumerate(groups):
+        ends, y = [averages[first], averages[last]], 0.5 + 0.5 * line
+        axes.plot(ends, [y, y], color=SeriesStyle(0).colour, lw=3, marker="s", ms=2, clip_on=False)
+    axes.set(xlim=(1, k), ylim=(depth, 0), yticks=[], xticks=range(1, k + 1, k // 16 + 1))
+    axes.xaxis.tick_top()
+    axes.xaxis.set_label_position("top")
+    axes.set_xlabel(f"Average rank (critical difference {critical:.2f})")
+    axes.spines[["left", "bottom"]].set_visible(False)
+    axes.spines["top"].set_visible(True)
+    notes = ["A bar joins methods that the tests do not tell apart.", *ranking.notes]
+    return Drawing(figure, f"{ranking.caption} {ranking.verdict()}", notes)
+
+
+def cliques(averages: Sequence[float], critical: float) -> list[tuple[int, int]]:
+    """The longest runs of ascending ranks that span less than `critical`, by first and last."""
+    found: list[tuple[int, int]] = []
+    for first, average in enumerate(averages):
+        last = bisect_left(averages, average + critical) - 1
+        if last > first and (not found or last > found[-1][1]):
+            found.append((first, last))
+    return found
+
 
 # A clock that is too coarse reads zero, which a logarithmic axis cannot show.
 _LEAST_SECONDS = 1e-4
@@ -55,34 +111,34 @@ def _by_problem(output: TimeOutput, cells: list[Cell]) -> Drawing:
 def _pooled(output: TimeOutput, cells: list[Cell]) -> Drawing:
     """One point for each method, over the problems on which all of them have a score."""
     cells = without_borrowed_fills(cells) if len({c.problem for c in cells}) == 1 else cells
-    naming = Naming(cells, ["method"])
+    labeller = Labeller(cells, ["method"])
     scores = {cell: found.mean for cell in cells if (found := cell.percent(output.metric))}
-    methods = naming.groups(["method"], scores)
-    shared = set.intersection(*({naming.problem(cell) for cell in runs} for runs in methods))
+    methods = labeller.groups(["method"], scores)
+    shared = set.intersection(*({labeller.problem(cell) for cell in runs} for runs in methods))
     if not shared:
         raise NothingToShowError("no problem has a score from every method")
     figure = Figure(figsize=(PAGE_WIDTH, 3.8), layout="constrained")
     axes = figure.add_subplot()
     points = {}
     for runs in methods:
-        runs = [cell for cell in runs if naming.problem(cell) in shared]
+        runs = [cell for cell in runs if labeller.problem(cell) in shared]
         point = (
             statistics.geometric_mean(map(_seconds, runs)),
             statistics.fmean(scores[c] for c in runs),
         )
-        points[naming.methods[runs[0]]] = point
-        axes.errorbar(*point, **_look(Style(role_rank(runs[0]))))
+        points[labeller.methods[runs[0]]] = point
+        axes.errorbar(*point, **_look(SeriesStyle(role_rank(runs[0]))))
     score = metric_title(output.metric)
     seconds = [x for x, _ in points.values()]
     axes.margins(0.1, 0.08)
     _set_up(axes, seconds, "Time to fit (s), geometric mean", f"{score} (%), mean")
     _name_points(axes, points)
-    n_problems = len({naming.problem(cell) for cell in scores})
-    notes = label_notes(naming, cells) + doubt_notes(naming, cells)
+    n_problems = len({labeller.problem(cell) for cell in scores})
+    notes = label_notes(labeller, cells) + doubt_notes(labeller, cells)
     if len(shared) < n_problems:
         notes.insert(0, f"Over the {len(shared)} of {n_problems} problems that all these finished.")
     what = f"{score} against the time to fit, over {len(shared)} problems."
-    return Drawing(figure, ". ".join(filter(None, [naming.caption, what])), notes)
+    return Drawing(figure, ". ".join(filter(None, [labeller.caption, what])), notes)
 
 
 def _name_points(axes: Axes, points: dict[str, tuple[float, float]]) -> None:
@@ -118,7 +174,7 @@ def _seconds(cell: Cell) -> float:
     return max(cell.seconds or 0, _LEAST_SECONDS)
 
 
-def _look(style: Style) -> dict[str, Any]:
+def _look(style: SeriesStyle) -> dict[str, Any]:
     return {"color": style.colour, "marker": style.marker, "ls": "none", "ms": 5, "elinewidth": 0.7}
 
 

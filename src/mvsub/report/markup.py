@@ -1,16 +1,18 @@
-"""Tables as Markdown and CSV."""
+"""Tables as Markdown and CSV, and the HTML templates."""
 
+import base64
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from mvsub.report.spreadsheet import to_csv
-from mvsub.report.table import Entry, Table
+from mvsub.report.tables.table import ReportTable, TableEntry
 
 # An underscore inside a word is plain text already.
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])")
 
 
-def table_to_markdown(table: Table) -> str:
+def table_to_markdown(table: ReportTable) -> str:
     """Markdown has no rules, so an empty column stands between sections of columns."""
 
     def line(labels: Iterable[str], texts: Iterable[str], gap: str = "") -> str:
@@ -33,7 +35,7 @@ def table_to_markdown(table: Table) -> str:
     return "\n\n".join(filter(None, [heading, "\n".join(lines), notes])) + "\n"
 
 
-def table_to_csv(table: Table) -> str:
+def table_to_csv(table: ReportTable) -> str:
     """The table with its marks, and under it what they mean."""
     header = [*table.headings, *(" / ".join(filter(None, column)) for column in table.columns)]
     body = [
@@ -44,10 +46,24 @@ def table_to_csv(table: Table) -> str:
     return to_csv([header, *body, *([text] + [""] * (len(header) - 1) for text in texts)])
 
 
-def _markdown_entry(entry: Entry) -> str:
+def _markdown_entry(entry: TableEntry) -> str:
     text = f"**{entry.text}**" if entry.bold else _escape(entry.text)
     return f"{text} {entry.marks}".rstrip()
 
 
 def _escape(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def render_template(name: str, **values: Any) -> str:
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # A run needs no HTML.
+
+    environment = Environment(
+        loader=PackageLoader("mvsub.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
+    return environment.get_template(name).render(**values)

@@ -17,7 +17,7 @@ STEPS = ("preprocess", "impute", "tune")
 LAST_RESORT = ("views", "threads", "tune.oracle", "role", "task", "data", "code", "cell")
 
 
-class Naming:
+class Labeller:
     """How to label `cells`, given the `keys` that the axes show.
 
     Any other difference is made visible. One in the problem becomes a further key, listed in

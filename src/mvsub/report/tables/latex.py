@@ -4,9 +4,8 @@ import re
 import unicodedata
 from itertools import pairwise
 
-from mvsub.report.citations import BIBLIOGRAPHY
-from mvsub.report.folding import fold, width
-from mvsub.report.table import Entry, Table
+from mvsub.report.literature import BIBLIOGRAPHY
+from mvsub.report.tables.table import ReportTable, TableEntry, fold, width
 from mvsub.report.words import SUPERSCRIPTS
 
 # In characters and lines of \footnotesize: one column of a two-column paper, and its page.
@@ -58,7 +57,7 @@ _RAISED = re.compile(f"[{''.join(map(chr, SUPERSCRIPTS.values()))}]+")
 _LOWERED = {raised: plain for plain, raised in SUPERSCRIPTS.items()}
 
 
-def table_to_latex(table: Table) -> str:
+def table_to_latex(table: ReportTable) -> str:
     """A float. A wide table is folded into bands, and a long one continued in further floats."""
     description = table.caption + _legend(table)
     caption = table.own_caption or f"{table.title}. {description}"
@@ -90,16 +89,16 @@ def escape(text: str) -> str:
     return _RAISED.sub(lambda raised: f"$^{{{raised[0].translate(_LOWERED)}}}$", escaped)
 
 
-def _legend(table: Table) -> str:
+def _legend(table: ReportTable) -> str:
     entries = [entry for row in table.entries for entry in row]
     if any(entry.underlined for entry in entries):
         return " The best is in bold and the second underlined."
     return " The best is in bold." * any(entry.bold for entry in entries)
 
 
-def _pages(pieces: list[Table], note_lines: int) -> list[list[Table]]:
+def _pages(pieces: list[ReportTable], note_lines: int) -> list[list[ReportTable]]:
     """As many pieces to a page as fit. The last has room for the notes, even if for no more."""
-    pages: list[list[Table]] = [[]]
+    pages: list[list[ReportTable]] = [[]]
     used = 0
     for piece in pieces:
         lines = len(piece.rows) + len(piece.columns[0]) + len(piece.row_rules) // 2 + 2
@@ -110,7 +109,7 @@ def _pages(pieces: list[Table], note_lines: int) -> list[list[Table]]:
     return pages + [[]] * (used + note_lines > PAGE_LINES + 5)
 
 
-def _stack(pieces: list[Table]) -> list[str]:
+def _stack(pieces: list[ReportTable]) -> list[str]:
     """The pieces above each other, at one scale, and no wider than the line."""
     if not pieces:
         return []
@@ -120,19 +119,19 @@ def _stack(pieces: list[Table]) -> list[str]:
     return [r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%", body + "}"]
 
 
-def _tabular(table: Table) -> list[str]:
+def _tabular(table: ReportTable) -> list[str]:
     gaps = ["@{\\hspace{2em}}" * (j in table.column_rules) for j in range(len(table.columns))]
     layout = "l" * len(table.headings) + "".join(f"{gap}c" for gap in gaps)
     rows = [r"\toprule", *_header(table), *_body(table), r"\bottomrule"]
     return [f"\\begin{{tabular}}{{{layout}}}", *rows, r"\end{tabular}"]
 
 
-def _name(table: Table, text: str) -> str:
+def _name(table: ReportTable, text: str) -> str:
     key = table.citations.get(text)
     return escape(text) + (f"~\\cite{{{key}}}" if key else "")
 
 
-def _header(table: Table) -> list[str]:
+def _header(table: ReportTable) -> list[str]:
     *upper, names = table.column_spans()
     offset = len(table.headings)
     lines = []
@@ -146,7 +145,7 @@ def _header(table: Table) -> list[str]:
     return [*lines, _underlines([offset, *(end - start for start, end in pairwise(edges))], 0)]
 
 
-def _body(table: Table) -> list[str]:
+def _body(table: ReportTable) -> list[str]:
     last = len(table.headings) + len(table.columns)
     minor = table.minor_rules()
     lines = []
@@ -169,7 +168,7 @@ def _row(texts: list[str]) -> str:
     return " & ".join(texts) + r" \\"
 
 
-def _entry(entry: Entry) -> str:
+def _entry(entry: TableEntry) -> str:
     text = escape(re.sub(r"^-(?=\d)", "−", entry.text))
     command = "textbf" if entry.bold else "underline" if entry.underlined else None
     return (f"\\{command}{{{text}}}" if command else text) + escape(entry.marks)

@@ -1,28 +1,32 @@
-"""A whole report: for each task, its table and the figures that its results call for."""
+"""What `mvsub report` makes: each task's tables and figures, and one page that holds them."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from importlib.metadata import version
 from typing import Any
 
-from mvsub.report.cells import ON_REQUEST, Cell, group_by, metrics_of
+from mvsub.report.cells import ON_REQUEST, Cell, CollectedCells, group_by, metrics_of
 from mvsub.report.figure_choice import Planned, plan_embeddings, plan_figures
-from mvsub.report.grid import MAX_METHODS_ACROSS
-from mvsub.report.oracles import best_grid_point
+from mvsub.report.labels import Labeller
+from mvsub.report.markup import render_template
 from mvsub.report.outputs import Rendered, parse_output, render
 from mvsub.report.selection import (
     NothingToShowError,
+    best_grid_point,
     least_changed,
     matches,
     method_changes,
     select,
 )
 from mvsub.report.specs import DatasetsOutput, Output, PanelsOutput, RuntimeOutput, TableOutput
+from mvsub.report.tables.grid import MAX_METHODS_ACROSS
 from mvsub.report.words import TASK_TITLES
 
 
 @dataclass(frozen=True)
-class Budget:
+class DrawingBudget:
     """How much to draw, since drawing takes most of a report's time."""
 
     figures: int | None
@@ -30,14 +34,14 @@ class Budget:
     with_pdf: bool
 
 
-FULL_BUDGET = Budget(None, None, with_pdf=True)
-USUAL_BUDGET = Budget(None, 30, with_pdf=True)
-LARGE_SWEEP_BUDGET = Budget(8, 10, with_pdf=False)
+FULL_BUDGET = DrawingBudget(None, None, with_pdf=True)
+USUAL_BUDGET = DrawingBudget(None, 30, with_pdf=True)
+LARGE_SWEEP_BUDGET = DrawingBudget(8, 10, with_pdf=False)
 LARGE_SWEEP_RECORDS = 3000
 
 
 @dataclass(frozen=True)
-class Options:
+class ReportOptions:
     rows: Sequence[str] = ()
     columns: Sequence[str] = ()
     metrics: Sequence[str] = ()
@@ -70,7 +74,7 @@ class Report:
     omitted: list[str]
 
 
-def build_report(cells: Sequence[Cell], options: Options) -> Report:
+def build_report(cells: Sequence[Cell], options: ReportOptions) -> Report:
     cells = _checked(cells, options)
     by_task: dict[str, list[Cell]] = group_by(cells, lambda cell: cell.first.task)
     sections, plans, embeddings = [], [], []
@@ -123,7 +127,9 @@ def _main_tables(table: Output, cells: list[Cell]) -> list[Rendered]:
     return [render(table, plain), render(table.model_copy(update=sweep), cells)]
 
 
-def _add_figures(sections: list[Section], plans: list[list[Planned]], budget: Budget) -> list[str]:
+def _add_figures(
+    sections: list[Section], plans: list[list[Planned]], budget: DrawingBudget
+) -> list[str]:
     """Draw the plans into their sections, which take turns. Returns what was left out."""
     queue = [
         (section, *plan[turn])
@@ -144,7 +150,7 @@ def _add_figures(sections: list[Section], plans: list[list[Planned]], budget: Bu
     return omitted + ["the PDF files"] * (any(pictures) and not budget.with_pdf)
 
 
-def _table(task: str, metrics: list[str], options: Options) -> TableOutput:
+def _table(task: str, metrics: list[str], options: ReportOptions) -> TableOutput:
     output = parse_output(
         {
             "kind": "table",
@@ -164,7 +170,7 @@ def _table(task: str, metrics: list[str], options: Options) -> TableOutput:
     return output
 
 
-def _checked(cells: Sequence[Cell], options: Options) -> list[Cell]:
+def _checked(cells: Sequence[Cell], options: ReportOptions) -> list[Cell]:
     """The cells that `where` keeps, if the options make sense for them."""
     keys = dict.fromkeys(key for cell in cells for key in cell.settings if "_target_" not in key)
     axes = [key for key in (*options.rows, *options.columns) if key != "metric"]
@@ -195,3 +201,63 @@ def _require(name: str, known: Sequence[str], kind: str) -> None:
     if name not in known:
         choices = ", ".join(dict.fromkeys(known)) or "none"
         raise ValueError(f"No run has the {kind} '{name}'. The runs have: {choices}.")
+
+
+MAX_LISTED = 50
+
+
+@dataclass(frozen=True)
+class FailureKind:
+    message: str
+    traceback: str
+    runs: list[str]
+
+
+def report_to_html(report: Report, collection: CollectedCells, command: str) -> str:
+    records = [record for cell in report.cells for record in cell.records]
+    versions = sorted({item for record in records for item in record.versions.items()})
+    return render_template(
+        "report.html",
+        report=report,
+        collection=collection,
+        command=command,
+        version=version("mvsub"),
+        n_records=len(records),
+        n_failed=sum(bool(record.failure) for record in records),
+        last_finished=max(record.finished for record in records),
+        failures=_failures(report.cells),
+        skipped=_skipped(report.cells),
+        warnings=Counter(
+            (record.titles.get("method", ""), text)
+            for record in records
+            for text in record.warnings
+        ).most_common(),
+        commands=Counter(record.command for record in records).most_common(),
+        versions=group_by(versions, lambda item: item[0]),
+        max_listed=MAX_LISTED,
+    )
+
+
+def _failures(cells: list[Cell]) -> list[FailureKind]:
+    failed = [(cell, r.repeat, r.failure) for cell in cells for r in cell.records if r.failure]
+    if not failed:
+        return []
+    labeller = Labeller(cells, ["dataset", "method"])
+    return [
+        FailureKind(
+            message,
+            runs[0][2].traceback,
+            [
+                f"{labeller.phrase(cell, labeller.keys)}, repeat {repeat}"
+                for cell, repeat, _ in runs
+            ],
+        )
+        for message, runs in group_by(failed, lambda run: run[2].message).items()
+    ]
+
+
+def _skipped(cells: list[Cell]) -> list[str]:
+    if not any(cell.skipped for cell in cells):
+        return []
+    labeller = Labeller(cells, ["dataset", "method"])
+    return [f"{labeller.phrase(c, labeller.keys)}: {c.skipped}" for c in cells if c.skipped]

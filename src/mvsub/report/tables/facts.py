@@ -4,17 +4,17 @@ import math
 from collections.abc import Sequence
 
 from mvsub.report.cells import ABSENT, Cell, group_by
-from mvsub.report.grid import arrange, problem_keys
-from mvsub.report.measured import entries_of
-from mvsub.report.naming import Label
+from mvsub.report.labels import Label
 from mvsub.report.notes import caveats, data_notes
 from mvsub.report.selection import NothingToShowError
-from mvsub.report.table import Entry, Table
+from mvsub.report.tables.grid import arrange, problem_keys
+from mvsub.report.tables.scores import entries_of
+from mvsub.report.tables.table import ReportTable, TableEntry
 
 _TIME, _MEMORY = "Time (s)", "Memory (MB)"
 
 
-def runtime_table(cells: Sequence[Cell], title: str) -> Table:
+def runtime_table(cells: Sequence[Cell], title: str) -> ReportTable:
     # A record times only the grid point that tuning chose.
     cells = [cell for cell in cells if "grid point" not in cell.oracles]
     has_memory = any(_megabytes(cell) is not None for cell in cells)
@@ -28,14 +28,14 @@ def runtime_table(cells: Sequence[Cell], title: str) -> Table:
     }
     what = "Mean seconds of one fit, without tuning and preprocessing"
     what += ", and the most that a fit added to the process's memory" * has_memory
-    notes = caveats(grid.naming)
+    notes = caveats(grid.labeller)
     if any(cell.first.imported and cell.seconds for cell in cells):
         notes.append("An imported method's times are its own, and perhaps from another machine.")
-    caption = ". ".join(filter(None, [grid.naming.caption, what])) + "."
+    caption = ". ".join(filter(None, [grid.labeller.caption, what])) + "."
     return grid.table(title, caption, entries_of(grid, texts), notes)
 
 
-def datasets_table(cells: Sequence[Cell], title: str) -> Table:
+def datasets_table(cells: Sequence[Cell], title: str) -> ReportTable:
     known = [(cell, r.data) for cell in cells for r in cell.finished[:1] if r.data]
     if not known:
         raise NothingToShowError("its records do not describe their data; run them again")
@@ -50,10 +50,10 @@ def datasets_table(cells: Sequence[Cell], title: str) -> Table:
         )
         for row in sizes or [(0, 0, 0, "")]:
             rows.append((name,))
-            entries.append([Entry(str(size or ABSENT)) for size in row])
+            entries.append([TableEntry(str(size or ABSENT)) for size in row])
     # How a user's file was read is no part of a paper; a named set's caveats are.
     named = [cell for cell in cells if not cell.path and cell.value("dataset") != "memory"]
-    return Table(
+    return ReportTable(
         title=title,
         caption="The features are listed by view, unless all views share them.",
         headings=["Data set"],

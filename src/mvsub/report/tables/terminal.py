@@ -12,12 +12,10 @@ from rich.text import Text
 
 from mvsub.records.record import Record
 from mvsub.report.cells import default_metrics, gather, group_by
-from mvsub.report.folding import even_runs
-from mvsub.report.grid import arrange, default_axes
-from mvsub.report.measured import measured_table
-from mvsub.report.oracles import with_best_grid_points, with_best_views
-from mvsub.report.selection import with_complete_runs
-from mvsub.report.table import Entry, Table
+from mvsub.report.selection import with_best_grid_points, with_best_views, with_complete_runs
+from mvsub.report.tables.grid import arrange, default_axes
+from mvsub.report.tables.scores import measured_table
+from mvsub.report.tables.table import ReportTable, TableEntry, even_runs
 from mvsub.report.words import TASK_TITLES
 
 # Stands in for bold where the output has no styles.
@@ -46,7 +44,7 @@ def print_summary(records: Iterable[Record], console: Console) -> None:
         print_table(measured_table(grid, TASK_TITLES[task], digits), console)
 
 
-def print_table(table: Table, console: Console) -> None:
+def print_table(table: ReportTable, console: Console) -> None:
     """Print a table, in several blocks of columns if it is wider than the console."""
     plain = console.color_system is None
     columns = [_column([row[j] for row in table.entries], plain) for j in range(len(table.columns))]
@@ -71,7 +69,7 @@ def print_table(table: Table, console: Console) -> None:
         console.print(Text("\n".join(notes)))
 
 
-def _column(entries: Sequence[Entry], plain: bool) -> list[Text]:
+def _column(entries: Sequence[TableEntry], plain: bool) -> list[Text]:
     """Texts of one width, with the numbers aligned and the marks hanging after them."""
     marks = [
         BEST_MARK * (plain and entry.bold) + entry.marks.replace("(", " (") for entry in entries
@@ -89,11 +87,11 @@ def _column(entries: Sequence[Entry], plain: bool) -> list[Text]:
     return texts
 
 
-def _style(entry: Entry) -> str:
+def _style(entry: TableEntry) -> str:
     return "bold" if entry.bold else "underline" if entry.underlined else ""
 
 
-def _label_widths(table: Table, room: int) -> list[int]:
+def _label_widths(table: ReportTable, room: int) -> list[int]:
     """Row labels keep their width if they can; otherwise the widest wrap."""
     widths = [max(map(cell_len, parts)) for parts in zip(table.headings, *table.rows, strict=True)]
     while sum(widths) + GAP * (len(widths) - 1) > room and max(widths) > 6:
@@ -102,7 +100,11 @@ def _label_widths(table: Table, room: int) -> list[int]:
 
 
 def _block(
-    table: Table, block: range, columns: list[list[Text]], widths: list[int], labels: list[int]
+    table: ReportTable,
+    block: range,
+    columns: list[list[Text]],
+    widths: list[int],
+    labels: list[int],
 ) -> RichTable:
     shown = RichTable(box=box.HORIZONTALS, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
     for heading, width in zip(table.headings, labels, strict=True):

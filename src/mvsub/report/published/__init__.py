@@ -1,1 +1,0 @@
-"""Figures from the literature, kept apart from measured ones."""

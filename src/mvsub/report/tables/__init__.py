@@ -1,0 +1,1 @@
+"""Tables: how cells are laid out, what each kind holds, and LaTeX and terminal output."""

@@ -1,0 +1,145 @@
+"""Methods ranked across problems: the table of average ranks, and the leaderboard."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from mvsub.report.cells import Cell, group_by
+from mvsub.report.labels import Labeller
+from mvsub.report.literature import citations
+from mvsub.report.notes import doubt_notes, label_notes
+from mvsub.report.selection import NothingToShowError, without_audits
+from mvsub.report.significance import ALPHA, RankTest, rank_test, ranks_of
+from mvsub.report.specs import LeaderboardOutput
+from mvsub.report.tables.grid import Grid, arrange, problem_keys
+from mvsub.report.tables.scores import NO_MEAN_NOTE, measured_table
+from mvsub.report.tables.table import ReportTable, TableEntry
+from mvsub.report.words import metric_title
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """`methods` are in the order of `test.average_ranks`."""
+
+    methods: list[str]
+    test: RankTest
+    caption: str
+    notes: list[str]
+    # Which of the notes say who was ranked and how, rather than what their runs were.
+    rules: list[str] = field(default_factory=list)
+    # Further average ranks of the methods, by the heading of their column.
+    others: dict[str, dict[str, float]] = field(default_factory=dict)
+    citations: dict[str, str] = field(default_factory=dict)
+
+    def best_first(self) -> list[tuple[str, float]]:
+        pairs = zip(self.methods, self.test.average_ranks.tolist(), strict=True)
+        return sorted(pairs, key=lambda pair: pair[1])
+
+    def verdict(self) -> str:
+        return (
+            f"Friedman test: statistic {self.test.statistic:.2f}, p = {self.test.p_value:.2g}. "
+            f"Nemenyi's critical difference at {ALPHA} is {self.test.critical_difference:.2f}."
+        )
+
+    def columns(self, heading: str) -> dict[str, dict[str, float]]:
+        return {heading: dict(self.best_first())} | self.others
+
+
+def rank(cells: Sequence[Cell], metric: str) -> Ranking:
+    """Rank the methods that have a score on every problem, or were skipped, which ranks last."""
+    cells = without_audits(cells)
+    labeller = Labeller(cells, ["method"])
+    means = {cell: summary.mean for cell in cells if (summary := cell.percent(metric))}
+    problems = {labeller.problem(cell): cell.title("dataset") for cell in means}
+    skipped = [c for c in cells if c.skipped and not c.finished and labeller.problem(c) in problems]
+    complete = [
+        sorted(runs, key=labeller.problem)
+        for runs in labeller.groups(["method"], [*means, *skipped])
+        if len(runs) == len(problems) and any(cell in means for cell in runs)
+    ]
+    if len(problems) < 2 or len(complete) < 2:
+        raise NothingToShowError("ranks need two methods that both have a score on two problems")
+    scores = np.array([[means.get(cell, -math.inf) for cell in runs] for runs in complete]).T
+    ranked = [cell for runs in complete for cell in runs]
+    labels = [labeller.methods[runs[0]] for runs in complete]
+
+    rules, others = [], {}
+    unskipped = scores[np.isfinite(scores).all(axis=1)]
+    if len(unskipped) < len(scores):
+        rules.append("On a problem where a method was skipped, it ranks last.")
+    if 0 < len(unskipped) < len(scores):
+        averages = ranks_of(unskipped).mean(axis=0).tolist()
+        others[f"On the {len(unskipped)} with no skip"] = dict(zip(labels, averages, strict=True))
+    if left_out := [label for label in labeller.ranks("method") if label not in labels]:
+        rules.append(f"Left out, for lack of a score on some problem: {', '.join(left_out)}.")
+    if len(set(problems.values())) < len(problems):
+        rules.append("Problems that share a data set are not independent, as the tests assume.")
+    notes = label_notes(labeller, ranked) + doubt_notes(labeller, ranked) + rules
+    caption = f"{metric_title(metric)}, ranked on each of {len(problems)} problems; 1 is best."
+    return Ranking(labels, rank_test(scores), caption, notes, rules, others, citations(labeller))
+
+
+def ranking_table(ranking: Ranking, title: str) -> ReportTable:
+    methods = [method for method, _ in ranking.best_first()]
+    columns = ranking.columns("Average rank")
+    return ReportTable(
+        title=title,
+        caption=ranking.caption,
+        headings=["Method"],
+        rows=[(method,) for method in methods],
+        columns=[(heading,) for heading in columns],
+        entries=[
+            [TableEntry(f"{ranks[name]:.2f}") for ranks in columns.values()] for name in methods
+        ],
+        notes=[ranking.verdict(), *ranking.notes],
+        citations=ranking.citations,
+    )
+
+
+def leaderboard(
+    output: LeaderboardOutput, cells: Sequence[Cell], metric: str, title: str
+) -> ReportTable:
+    cells = without_audits(cells)
+    grid = arrange(cells, ["method"], problem_keys(cells) or ["dataset"], [metric])
+    table = measured_table(grid, title, output.digits, output.against, std=output.std)
+    try:
+        ranking = rank(grid.labeller.cells, metric)
+    except NothingToShowError:  # As when the preset is narrowed to one data set or one method.
+        return table
+    ranks = ranking.columns("Mean rank")
+    means = _means(grid, table, metric)
+    extra = [(means, output.digits), *((values, 2) for values in ranks.values())]
+    rows = sorted(
+        zip(table.rows, table.entries, strict=True),
+        key=lambda row: ranks["Mean rank"].get(row[0][0], math.inf),
+    )
+    above = ("",) * (len(grid.columns.keys) - 1)
+    return replace(
+        table,
+        rows=[label for label, _ in rows],
+        columns=table.columns + [(*above, heading) for heading in ("Mean", *ranks)],
+        entries=[
+            entries
+            + [TableEntry(f"{of[name]:.{n}f}") if name in of else TableEntry() for of, n in extra]
+            for (name,), entries in rows
+        ],
+        row_rules=set(),
+        column_rules={len(table.columns)},
+        notes=table.notes + [NO_MEAN_NOTE] * (len(means) < len(rows)) + ranking.rules,
+    )
+
+
+def _means(grid: Grid, table: ReportTable, metric: str) -> dict[str, float]:
+    """Each method's mean over the problems, if it has a score on all that anyone has."""
+    scored = {
+        at: found.mean for at, slot in grid.slots.items() if (found := slot.cell.percent(metric))
+    }
+    n_problems = len({column for _, column in scored})
+    return {
+        table.rows[row][0]: statistics.fmean(scored[at] for at in positions)
+        for row, positions in group_by(scored, lambda at: at[0]).items()
+        if len(positions) == n_problems
+    }
