@@ -12,8 +12,7 @@ import numpy as np
 from mvsub.data.containers import UNLABELLED
 from mvsub.data.files.arrays.matlab import read_variables
 from mvsub.data.files.arrays.npz import read_arrays
-from mvsub.data.files.limits import MAX_GB
-from mvsub.data.files.request import existing_path
+from mvsub.data.files.request import MAX_GB, existing_path
 from mvsub.exchange.export import Export
 from mvsub.exchange.prediction_tables import Texts, canonical, read_cells, without_margins
 from mvsub.numerics.arrays import Array, Indices

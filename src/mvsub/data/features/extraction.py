@@ -1,7 +1,7 @@
 """A matrix for each kind of feature, from image files. Only new or changed images cost time."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -11,14 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
-from rich.console import Console
-from rich.progress import track
 
 from mvsub.data.cache import cached_rows
 from mvsub.data.features import descriptors, dinov2
 from mvsub.data.features.descriptors import Picture
 from mvsub.data.files.images import upright_image
-from mvsub.data.files.request import Feature, Request
+from mvsub.data.files.request import ImageFeature, LoadRequest
+from mvsub.progress import with_progress
 
 CACHE_VERSION = 1  # raise it when a feature's values change
 
@@ -55,7 +54,7 @@ class _Extractor:
 
 
 def extract(
-    paths: Sequence[Path], features: Sequence[Feature], request: Request
+    paths: Sequence[Path], features: Sequence[ImageFeature], request: LoadRequest
 ) -> list[NDArray[np.float64]]:
     """A row for each image in each matrix. It depends on that image alone."""
     extractors = [_extractor(name, request) for name in features]
@@ -73,7 +72,7 @@ def extract(
             for key, path in zip(keys, paths, strict=True)
             if any(key not in rows for rows in stores.values())
         }
-        for key in _with_progress(list(new)):
+        for key in with_progress(list(new), "Describing images"):
             image = upright_image(new[key], request)
             lacking = [each for each in extractors if key not in stores[each]]
             pictures = {size: _picture(image, size) for size in {each.size for each in lacking}}
@@ -83,7 +82,7 @@ def extract(
     return [np.array([rows[key] for key in keys], dtype=np.float64) for rows in stores.values()]
 
 
-def _extractor(name: Feature, request: Request) -> _Extractor:
+def _extractor(name: ImageFeature, request: LoadRequest) -> _Extractor:
     if name == "pixels":
         sides = request.image_size or [_PIXELS_SIDE]
         request.check_size(8 * 3 * sides[0] * sides[-1])
@@ -98,13 +97,6 @@ def _extractor(name: Feature, request: Request) -> _Extractor:
 def _content_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def _with_progress(keys: list[str]) -> Iterable[str]:
-    console = Console(stderr=True)
-    if not (keys and (console.is_terminal or console.is_jupyter)):
-        return keys
-    return track(keys, "Describing images", console=console, transient=True)
 
 
 def _picture(image: Image.Image, size: tuple[int, int]) -> Picture:

@@ -18,11 +18,11 @@ from mvsub.data.files.draft import Draft
 from mvsub.data.files.gaps import settle_gaps
 from mvsub.data.files.graphs import settle_graphs
 from mvsub.data.files.names import listing
-from mvsub.data.files.request import Request
+from mvsub.data.files.request import LoadRequest
 from mvsub.views.kinds import is_symmetric, settle_kinds
 
 
-def assemble(draft: Draft, request: Request) -> Dataset:
+def assemble(draft: Draft, request: LoadRequest) -> Dataset:
     draft.ids = draft.ids or list(row_numbers(draft.matrices[0].shape[0]))
     settle_graphs(draft, request)
     if draft.value_range is None:
@@ -35,7 +35,7 @@ def assemble(draft: Draft, request: Request) -> Dataset:
     return _paired(draft, request) if draft.sample_views is None else _unpaired(draft, request)
 
 
-def _check_kernels(draft: Draft, request: Request) -> None:
+def _check_kernels(draft: Draft, request: LoadRequest) -> None:
     square = [name for name, X in zip(draft.names, draft.matrices, strict=True) if is_symmetric(X)]
     if len(square) == len(draft.names) and not request.allow_kernels:
         n = draft.matrices[0].shape[0]
@@ -46,7 +46,7 @@ def _check_kernels(draft: Draft, request: Request) -> None:
         )
 
 
-def _paired(draft: Draft, request: Request) -> PairedData:
+def _paired(draft: Draft, request: LoadRequest) -> PairedData:
     assert draft.ids is not None
     assert draft.present is not None
     if repeated := [name for name, count in Counter(draft.ids).items() if count > 1]:
@@ -69,7 +69,7 @@ def _paired(draft: Draft, request: Request) -> PairedData:
     ).hide(draft.present)
 
 
-def _unpaired(draft: Draft, request: Request) -> UnpairedData:
+def _unpaired(draft: Draft, request: LoadRequest) -> UnpairedData:
     assert draft.ids is not None
     assert draft.sample_views is not None
     views, view_names = encode(draft.sample_views, "views", request)

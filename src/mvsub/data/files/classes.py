@@ -9,7 +9,7 @@ import numpy as np
 from mvsub.data.containers import UNLABELLED, Codes
 from mvsub.data.errors import DataError
 from mvsub.data.files.names import listing, natural_key
-from mvsub.data.files.request import Request
+from mvsub.data.files.request import LoadRequest
 from mvsub.views.categories import lookalike_key
 
 _NEVER_A_CLASS = frozenset({"<NA>", "#N/A", "<undefined>", "<missing>"})  # R, Excel and MATLAB
@@ -19,7 +19,7 @@ _WHOLE_WITH_POINT = re.compile(r"-?\d+[.,]0+|-?\d(\.\d+)?[eE]\+\d\d")
 
 
 def encode_labels(
-    labels: Sequence[str] | None, request: Request
+    labels: Sequence[str] | None, request: LoadRequest
 ) -> tuple[Codes | None, tuple[str, ...]]:
     """Codes and class names; None and () if no sample has a label."""
     known = ["" if label == request.unlabelled else label for label in labels or []]
@@ -38,7 +38,7 @@ def encode_labels(
     return codes, names
 
 
-def _without_missing_marks(labels: list[str], request: Request) -> list[str]:
+def _without_missing_marks(labels: list[str], request: LoadRequest) -> list[str]:
     """Among numbers, NA and its like can be no class. Among words, NA may be North America."""
     marks = {label for label in set(labels) if label.casefold() in _MISSING_MARKS}
     others = set(without_points([label for label in labels if label not in marks]))
@@ -53,7 +53,7 @@ def _without_missing_marks(labels: list[str], request: Request) -> list[str]:
     return without_points(["" if label in marks else label for label in labels])
 
 
-def encode(texts: Sequence[str], kind: str, request: Request) -> tuple[Codes, tuple[str, ...]]:
+def encode(texts: Sequence[str], kind: str, request: LoadRequest) -> tuple[Codes, tuple[str, ...]]:
     """Each text's index among the names, which sort naturally; UNLABELLED for ""."""
     counts = Counter(text for text in texts if text)
     groups: dict[str, list[str]] = {}
@@ -66,7 +66,7 @@ def encode(texts: Sequence[str], kind: str, request: Request) -> tuple[Codes, tu
     return codes, tuple(names)
 
 
-def settle_lookalikes(groups: list[list[str]], kind: str, request: Request) -> dict[str, str]:
+def settle_lookalikes(groups: list[list[str]], kind: str, request: LoadRequest) -> dict[str, str]:
     """The spellings to replace, each by the first of its group."""
     clashes = [group for group in groups if len(group) > 1]
     if not clashes or request.lookalikes == "keep":

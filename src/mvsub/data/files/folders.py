@@ -9,9 +9,9 @@ from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES
 from mvsub.data.files.images import IMAGE_SUFFIXES
 from mvsub.data.files.names import listing, natural_key, tidy
-from mvsub.data.files.request import Request
+from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.sources import (
-    Source,
+    TableSource,
     is_gzipped,
     is_named_labels,
     is_prose,
@@ -29,15 +29,15 @@ _DEEPEST = 3  # one more level than view/class, so that deeper images are notice
 
 
 @dataclass(frozen=True)
-class Contents:
+class FolderContents:
     """Either tables or images, and the file of labels if there is one."""
 
-    tables: Sequence[Source]
+    tables: Sequence[TableSource]
     images: list[Path]
-    label_path: Source | None
+    label_path: TableSource | None
 
 
-def survey_folder(request: Request, label_path: Source | None) -> Contents:
+def survey_folder(request: LoadRequest, label_path: TableSource | None) -> FolderContents:
     root = request.path
     files = _list_files(root, request, _DEEPEST)
     images = [path for path in files if path.suffix.lower() in IMAGE_SUFFIXES]
@@ -66,21 +66,21 @@ def survey_folder(request: Request, label_path: Source | None) -> Contents:
         )
     found = [*sources, *(path for path in files if path.parent != root)]
     _report_unused(found, [label_path, *(tables or images)], request)
-    return Contents(tables, [] if tables else images, label_path)
+    return FolderContents(tables, [] if tables else images, label_path)
 
 
-def survey_workbook(request: Request, label_path: Source | None) -> Contents:
+def survey_workbook(request: LoadRequest, label_path: TableSource | None) -> FolderContents:
     sheets = sheets_of(request.path, request)
     if len(sheets) == 1:
-        return Contents(sheets, [], label_path)
+        return FolderContents(sheets, [], label_path)
     tables, label_path = _sort_tables(sheets, label_path, request)
     if not tables:
         raise DataError(f"{request.path.name} has no sheet of data. Give each view a sheet.")
     _report_unused(sheets, [label_path, *tables], request)
-    return Contents(tables, [], label_path)
+    return FolderContents(tables, [], label_path)
 
 
-def _list_files(folder: Path, request: Request, depth: int) -> list[Path]:
+def _list_files(folder: Path, request: LoadRequest, depth: int) -> list[Path]:
     """Files in natural order, without what operating systems and editors leave behind."""
     files = []
     for path in sorted(folder.iterdir(), key=lambda path: natural_key(tidy(path.name))):
@@ -94,14 +94,14 @@ def _list_files(folder: Path, request: Request, depth: int) -> list[Path]:
     return files
 
 
-def _with_sheets(paths: list[Path], opened: list[Path], request: Request) -> list[Source]:
-    sources: list[Source] = []
+def _with_sheets(paths: list[Path], opened: list[Path], request: LoadRequest) -> list[TableSource]:
+    sources: list[TableSource] = []
     for path in paths:
         sources += sheets_among_files(path, request) if path in opened else [path]
     return sources
 
 
-def _without_copies(sources: list[Source]) -> list[Source]:
+def _without_copies(sources: list[TableSource]) -> list[TableSource]:
     """A plain table stands for the sheet or the gzipped file that it was made from."""
     originals = [s for s in sources if isinstance(s, Worksheet) or is_gzipped(s)]
     names = {stem_of(s) for s in sources if is_table(s) and s not in originals}
@@ -109,8 +109,8 @@ def _without_copies(sources: list[Source]) -> list[Source]:
 
 
 def _sort_tables(
-    sources: Sequence[Source], labels: Source | None, request: Request
-) -> tuple[list[Source], Source | None]:
+    sources: Sequence[TableSource], labels: TableSource | None, request: LoadRequest
+) -> tuple[list[TableSource], TableSource | None]:
     """The views, and the labels: those given, or a sheet that the key names, or a usual name."""
     usual = [source for source in sources if _is_label_file(source)]
     if request.labels is None:
@@ -139,17 +139,17 @@ def _is_file_name(name: str) -> bool:
     return is_table(Path(name)) or is_workbook(Path(name))
 
 
-def _is_same(source: Source, other: Source | None) -> bool:
+def _is_same(source: TableSource, other: TableSource | None) -> bool:
     if isinstance(source, Worksheet) and isinstance(other, Worksheet):
         return source.title == other.title and source.file.samefile(other.file)
     return isinstance(source, Path) and isinstance(other, Path) and source.samefile(other)
 
 
-def _is_label_file(source: Source) -> bool:
+def _is_label_file(source: TableSource) -> bool:
     return is_named_labels(source) and (is_table(source) or suffix_of(source) in ARRAY_SUFFIXES)
 
 
-def _only_label_file(sources: list[Source]) -> Source | None:
+def _only_label_file(sources: list[TableSource]) -> TableSource | None:
     if len(sources) > 1:
         raise DataError(
             f"Several files could hold the labels: {listing(each.name for each in sources)}. "
@@ -158,7 +158,9 @@ def _only_label_file(sources: list[Source]) -> Source | None:
     return sources[0] if sources else None
 
 
-def _report_unused(found: Sequence[Source], used: list[Source | None], request: Request) -> None:
+def _report_unused(
+    found: Sequence[TableSource], used: list[TableSource | None], request: LoadRequest
+) -> None:
     labels, taken = used[0], set(used)
     if unused := [s for s in found if s not in taken and not _is_same(s, labels)]:
         names = (s.relative_to(request.path) if isinstance(s, Path) else s.name for s in unused)
@@ -166,6 +168,6 @@ def _report_unused(found: Sequence[Source], used: list[Source | None], request: 
         tell(f"Not used: {listing(names)}.{_spreadsheet_hint(unused)}")
 
 
-def _spreadsheet_hint(sources: Sequence[Source]) -> str:
+def _spreadsheet_hint(sources: Sequence[TableSource]) -> str:
     found = sorted({suffix_of(source) for source in sources}.intersection(OTHER_SPREADSHEETS))
     return f" To use a {found[0]} file, save it as .xlsx." if found else ""

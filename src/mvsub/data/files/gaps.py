@@ -8,11 +8,13 @@ from mvsub.data.containers import Presence
 from mvsub.data.errors import DataError
 from mvsub.data.files.draft import Draft
 from mvsub.data.files.names import listing
-from mvsub.data.files.request import Request
+from mvsub.data.files.request import LoadRequest
 from mvsub.views.bad_cells import column_means, count_per_row, fill_strays, stored, stray_rows
 
 
-def settle_gaps(draft: Draft, ids: Sequence[str], request: Request) -> tuple[Presence, Presence]:
+def settle_gaps(
+    draft: Draft, ids: Sequence[str], request: LoadRequest
+) -> tuple[Presence, Presence]:
     """Which views are present (n, V) and which samples stay (n,). Filled cells change `draft`."""
     present = np.column_stack([_present_rows(draft, v, request) for v in range(len(draft.names))])
     kept = np.ones(len(ids), dtype=bool)
@@ -40,7 +42,7 @@ def settle_gaps(draft: Draft, ids: Sequence[str], request: Request) -> tuple[Pre
     return present, kept & _samples_with_a_view(present, ids, request)
 
 
-def _present_rows(draft: Draft, view: int, request: Request) -> Presence:
+def _present_rows(draft: Draft, view: int, request: LoadRequest) -> Presence:
     X, name = draft.matrices[view], draft.names[view]
     is_nan = count_per_row(X, np.isnan(stored(X))) == X.shape[1]
     is_zero = count_per_row(X, stored(X) != 0) == 0
@@ -66,7 +68,7 @@ def _present_rows(draft: Draft, view: int, request: Request) -> Presence:
     return present
 
 
-def _samples_with_a_view(present: Presence, ids: Sequence[str], request: Request) -> Presence:
+def _samples_with_a_view(present: Presence, ids: Sequence[str], request: LoadRequest) -> Presence:
     has_view = np.asarray(present.any(axis=1))
     if not has_view.all():
         lacking = listing(ids[row] for row in np.flatnonzero(~has_view).tolist())

@@ -6,11 +6,11 @@ from mvsub.data.containers import Codes, Matrix, Presence
 from mvsub.data.errors import DataError
 from mvsub.data.files.draft import Draft
 from mvsub.data.files.names import id_key
-from mvsub.data.files.request import Request
+from mvsub.data.files.request import LoadRequest
 from mvsub.views.kinds import are_names, chosen_kinds, infer_kind
 
 
-def settle_graphs(draft: Draft, request: Request) -> None:
+def settle_graphs(draft: Draft, request: LoadRequest) -> None:
     """Set the kinds that were chosen or are graphs, and give each graph a column per sample."""
     if draft.sample_views is not None:
         if request.kinds:
@@ -27,7 +27,7 @@ def settle_graphs(draft: Draft, request: Request) -> None:
             _settle_graph(draft, view, request)
 
 
-def _settle_graph(draft: Draft, view: int, request: Request) -> None:
+def _settle_graph(draft: Draft, view: int, request: LoadRequest) -> None:
     assert draft.ids is not None
     assert draft.kinds is not None
     X, name = draft.matrices[view], draft.names[view]

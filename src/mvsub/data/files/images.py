@@ -11,7 +11,7 @@ from PIL import ExifTags, Image, ImageOps
 from mvsub.data.errors import DataError
 from mvsub.data.files.draft import Draft
 from mvsub.data.files.names import listing, tidy
-from mvsub.data.files.request import Level, Request
+from mvsub.data.files.request import FolderLevel, LoadRequest
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".ppm", ".tif", ".tiff", ".gif", ".webp")
 
@@ -25,7 +25,7 @@ _SIDEWAYS = (5, 6, 7, 8)  # the EXIF orientations that swap width and height
 _ONLY_VIEW = "all"
 
 
-def read_images(paths: Sequence[Path], root: Path, request: Request) -> Draft:
+def read_images(paths: Sequence[Path], root: Path, request: LoadRequest) -> Draft:
     """One row of pixels per image, row by row. An image's id is its path below `root`."""
     relative = [path.relative_to(root) for path in paths]
     views, labels = folder_names(relative, request.levels or ["view", "class"], request)
@@ -56,7 +56,7 @@ def read_images(paths: Sequence[Path], root: Path, request: Request) -> Draft:
 
 
 def folder_names(
-    paths: Sequence[Path], levels: Sequence[Level], request: Request
+    paths: Sequence[Path], levels: Sequence[FolderLevel], request: LoadRequest
 ) -> tuple[list[str], list[str]]:
     """Each image's view and class. One that lies directly in its view's folder is unlabelled."""
     depth = max(len(path.parts) for path in paths) - 1
@@ -84,7 +84,7 @@ def folder_names(
     return [n.get("view", default_view) for n in named], [n.get("class", "") for n in named]
 
 
-def _survey(paths: Sequence[Path], root: Path, request: Request) -> tuple[int, int, bool]:
+def _survey(paths: Sequence[Path], root: Path, request: LoadRequest) -> tuple[int, int, bool]:
     """The width and height to read at, and whether pixels have 16 bits; from the headers alone."""
     sizes: dict[tuple[int, int], Path] = {}
     depths: dict[bool, Path] = {}
@@ -112,14 +112,14 @@ def _survey(paths: Sequence[Path], root: Path, request: Request) -> tuple[int, i
     return *next(iter(sizes)), True in depths
 
 
-def upright_image(path: Path, request: Request) -> Image.Image:
+def upright_image(path: Path, request: LoadRequest) -> Image.Image:
     """The decoded image, turned by its EXIF tag."""
     with _opened(path) as image:
         _check_header(image, path, request)
         return ImageOps.exif_transpose(image)
 
 
-def _check_header(image: Image.Image, path: Path, request: Request) -> None:
+def _check_header(image: Image.Image, path: Path, request: LoadRequest) -> None:
     request.check_size(4 * image.width * image.height)
     if image.mode == "F":
         raise DataError(f"{path} has floating-point pixels. Save it with 8 or 16 bits.")

@@ -10,26 +10,24 @@ from mvsub.data.files.arrays.labels import from_one_hot, is_label_variable, read
 from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES, inventory, open_variables, pick
 from mvsub.data.files.classes import without_points
 from mvsub.data.files.names import listing, plain
-from mvsub.data.files.request import Request
+from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.columns import find_id_column, find_label_column, require_column
-from mvsub.data.files.tables.frames import Frame, read_frame
 from mvsub.data.files.tables.matching import check_ids, unify_ids
 from mvsub.data.files.tables.numbers import is_text
-from mvsub.data.files.tables.orientation import has_labels_across
-from mvsub.data.files.tables.sources import Source, stem_of
-from mvsub.data.files.tables.table import Table, as_table
-from mvsub.data.files.tables.turning import turn
+from mvsub.data.files.tables.orientation import has_labels_across, turn
+from mvsub.data.files.tables.sources import TableSource, stem_of
+from mvsub.data.files.tables.table import RawTable, TextTable, as_table, read_raw_table
 
 
 @dataclass(frozen=True, eq=False)
 class LabelFile:
     """Labels, "" where unknown, with their ids and their table if the file has these."""
 
-    path: Source
+    path: TableSource
     labels: list[str]
-    request: Request
+    request: LoadRequest
     ids: list[str] | None = None
-    table: Table | None = None
+    table: TextTable | None = None
     may_have_header: bool = False  # as the views' tables have one
 
     @property
@@ -94,7 +92,9 @@ class LabelFile:
         )
 
 
-def read_label_file(path: Source, request: Request, id_name: str | None = None) -> LabelFile:
+def read_label_file(
+    path: TableSource, request: LoadRequest, id_name: str | None = None
+) -> LabelFile:
     if isinstance(path, Path) and path.suffix.lower() in ARRAY_SUFFIXES:
         return LabelFile(path, _from_variables(path, request), request)
     table = read_label_table(path, request)
@@ -110,24 +110,24 @@ def read_label_file(path: Source, request: Request, id_name: str | None = None) 
     return LabelFile(path, labels, request, ids, table)
 
 
-def read_label_table(path: Source, request: Request) -> Table:
-    return as_label_table(read_label_frame(path, request), request)
+def read_label_table(path: TableSource, request: LoadRequest) -> TextTable:
+    return as_label_table(read_raw_labels(path, request), request)
 
 
-def read_label_frame(path: Source, request: Request) -> Frame:
+def read_raw_labels(path: TableSource, request: LoadRequest) -> RawTable:
     """With samples in rows. Only an orientation that names this file applies to it."""
     request = _for_labels(request)
-    frame = read_frame(path, request)
+    raw = read_raw_table(path, request)
     stated = request.orientation_of(stem_of(path), path.name)
-    is_turned = stated == "columns" or (not stated and has_labels_across(frame))
-    return turn(frame, request) if is_turned else frame
+    is_turned = stated == "columns" or (not stated and has_labels_across(raw))
+    return turn(raw, request) if is_turned else raw
 
 
-def as_label_table(frame: Frame, request: Request) -> Table:
-    return as_table(frame, _for_labels(request))
+def as_label_table(raw: RawTable, request: LoadRequest) -> TextTable:
+    return as_table(raw, _for_labels(request))
 
 
-def label_id_column(table: Table, request: Request, name: str | None = None) -> int | None:
+def label_id_column(table: TextTable, request: LoadRequest, name: str | None = None) -> int | None:
     """The id column of a table of labels. Of two columns, it is the one that is no label."""
     free, label = _free_columns(table, request)
     others = [j for j in free if j != label]
@@ -141,14 +141,14 @@ def label_id_column(table: Table, request: Request, name: str | None = None) -> 
     return identifier
 
 
-def _for_labels(request: Request) -> Request:
+def _for_labels(request: LoadRequest) -> LoadRequest:
     """The request without the settings that describe how the views' tables are laid out."""
     by_name = request.orientation if isinstance(request.orientation, dict) else None
     layout = {"header": None, "skip_rows": 0, "orientation": by_name, "decimal": None}
     return request.model_copy(update=layout | {"categorical": None})
 
 
-def _free_columns(table: Table, request: Request) -> tuple[list[int], int | None]:
+def _free_columns(table: TextTable, request: LoadRequest) -> tuple[list[int], int | None]:
     """The columns that are not ignored, and the one that is named as the labels."""
     free = [j for j, name in enumerate(table.columns) if not request.ignores(name)]
     if request.label_name and not _is_row_vector(table, free):
@@ -157,11 +157,11 @@ def _free_columns(table: Table, request: Request) -> tuple[list[int], int | None
     return free, find_label_column(table, free)
 
 
-def _is_row_vector(table: Table, free: list[int]) -> bool:
+def _is_row_vector(table: TextTable, free: list[int]) -> bool:
     return len(table) == 1 and len(free) > 2 and not table.has_header
 
 
-def _from_variables(path: Path, request: Request) -> list[str]:
+def _from_variables(path: Path, request: LoadRequest) -> list[str]:
     variables = open_variables(path, request)
     if request.label_name:
         return read_labels([pick(variables, request.label_name)], None)
@@ -174,7 +174,7 @@ def _from_variables(path: Path, request: Request) -> list[str]:
     return read_labels(usual, None)
 
 
-def _from_columns(table: Table, columns: list[int]) -> list[str]:
+def _from_columns(table: TextTable, columns: list[int]) -> list[str]:
     if len(columns) == 1:
         return without_points(table.column(columns[0]))
     if columns and _is_binary(table, columns):
@@ -186,6 +186,6 @@ def _from_columns(table: Table, columns: list[int]) -> list[str]:
     )
 
 
-def _is_binary(table: Table, columns: list[int]) -> bool:
+def _is_binary(table: TextTable, columns: list[int]) -> bool:
     cells = list(set(table.cells[:, columns].ravel().tolist()))
     return set(without_points(cells)) <= {"0", "1"} and not any("," in cell for cell in cells)

@@ -12,24 +12,24 @@ from mvsub.data.files.arrays.reader import read_array_file
 from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES
 from mvsub.data.files.assembly import assemble
 from mvsub.data.files.draft import Draft
-from mvsub.data.files.folders import Contents, survey_folder, survey_workbook
+from mvsub.data.files.folders import FolderContents, survey_folder, survey_workbook
 from mvsub.data.files.image_views import read_image_views
 from mvsub.data.files.images import IMAGE_SUFFIXES, read_images
 from mvsub.data.files.label_files import read_label_file
-from mvsub.data.files.limits import MAX_GB
 from mvsub.data.files.names import listing
 from mvsub.data.files.request import (
+    MAX_GB,
     BadCells,
     EmptyRows,
+    LoadRequest,
     Lookalikes,
     Orientation,
-    Request,
     ZeroRows,
     existing_path,
     expand_home,
 )
 from mvsub.data.files.tables.reader import read_tables
-from mvsub.data.files.tables.sources import Source, is_table, is_workbook, label_sheet
+from mvsub.data.files.tables.sources import TableSource, is_table, is_workbook, label_sheet
 from mvsub.data.files.tables.workbooks import OTHER_SPREADSHEETS
 from mvsub.views.kinds import KindChoice
 
@@ -105,7 +105,7 @@ def load(
         DataError: The file is absent, damaged or ambiguous. The message names an option `x` as
             `dataset.x`, as the command line does.
     """
-    request = Request.checked(dict(locals()))
+    request = LoadRequest.checked(dict(locals()))
     try:
         draft = _read(request)
         _report_unmet_names(draft, request)
@@ -117,7 +117,7 @@ def load(
         ) from error
 
 
-def _read(request: Request) -> Draft:
+def _read(request: LoadRequest) -> Draft:
     path, suffix, label_path = request.path, request.path.suffix.lower(), _label_path(request)
     if label_path is None and not (path.is_dir() or is_workbook(path)):
         _refuse_unusable(request, "labels in the data's own file", "label_name")
@@ -130,9 +130,9 @@ def _read(request: Request) -> Draft:
     elif is_workbook(path):
         contents = survey_workbook(request, label_path)
     elif is_table(path):
-        contents = Contents([path], [], label_path)
+        contents = FolderContents([path], [], label_path)
     elif suffix in IMAGE_SUFFIXES:
-        contents = Contents([], [path], label_path)
+        contents = FolderContents([], [path], label_path)
     else:
         _refuse_other_spreadsheet(path)
         raise DataError(
@@ -151,7 +151,7 @@ def _read(request: Request) -> Draft:
     return draft if are_chosen else _select_views(draft, request)
 
 
-def _report_unmet_names(draft: Draft, request: Request) -> None:
+def _report_unmet_names(draft: Draft, request: LoadRequest) -> None:
     if names := request.unmet("orientation"):
         raise DataError(
             f"dataset.orientation names {listing(names)}, but the views are {listing(draft.names)}."
@@ -164,7 +164,7 @@ def _report_unmet_names(draft: Draft, request: Request) -> None:
         )
 
 
-def _refuse_unusable(request: Request, kind: str, *keys: str) -> None:
+def _refuse_unusable(request: LoadRequest, kind: str, *keys: str) -> None:
     for key in keys:
         if getattr(request, key):
             raise DataError(f"dataset.{key} does not apply to {kind}. Leave it out.")
@@ -178,7 +178,7 @@ def _refuse_other_spreadsheet(path: Path) -> None:
         )
 
 
-def _label_path(request: Request) -> Source | None:
+def _label_path(request: LoadRequest) -> TableSource | None:
     """The file that `labels` names, looked for in the working folder and then beside the data."""
     if not request.labels:
         return None
@@ -193,7 +193,7 @@ def _label_path(request: Request) -> Source | None:
     return label_sheet(path, request) if is_workbook(path) else path
 
 
-def _read_images(contents: Contents, request: Request) -> Draft:
+def _read_images(contents: FolderContents, request: LoadRequest) -> Draft:
     root = request.path if request.path.is_dir() else request.path.parent
     read = read_image_views if request.features else read_images
     draft = read(contents.images, root, request)
@@ -207,7 +207,7 @@ def _read_images(contents: Contents, request: Request) -> Draft:
     return draft
 
 
-def _select_views(draft: Draft, request: Request) -> Draft:
+def _select_views(draft: Draft, request: LoadRequest) -> Draft:
     """Only the samples from the requested views of unpaired data."""
     if not request.views:
         return draft

@@ -8,20 +8,20 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.limits import check_size
 from mvsub.data.files.names import ID_NAMES, LABEL_NAMES, VIEW_NAMES, plain, tidy
 
 Orientation: TypeAlias = Literal["rows", "columns"]
-Decimal: TypeAlias = Literal["point", "comma"]
+DecimalMark: TypeAlias = Literal["point", "comma"]
 Delimiter: TypeAlias = Literal["comma", "semicolon", "tab", "space", "bar"]
 BadCells: TypeAlias = Literal["refuse", "missing", "drop", "zero", "mean", "keep"]
 ZeroRows: TypeAlias = Literal["keep", "missing"]
 EmptyRows: TypeAlias = Literal["skip", "missing"]
 Lookalikes: TypeAlias = Literal["refuse", "merge", "keep"]
-Level: TypeAlias = Literal["view", "class"]
-Feature: TypeAlias = Literal["pixels", "lbp", "hog", "gabor", "colour", "dinov2"]
+FolderLevel: TypeAlias = Literal["view", "class"]
+ImageFeature: TypeAlias = Literal["pixels", "lbp", "hog", "gabor", "colour", "dinov2"]
 
 _MARKS = {".": "point", ",": "comma", ";": "semicolon", "\t": "tab", " ": "space", "|": "bar"}
+MAX_GB = 8.0
 
 
 def _as_list(value: Any) -> Any:
@@ -42,49 +42,47 @@ def _as_feature(name: Any) -> Any:
     return str(name).lower().replace("color", "colour")
 
 
-_Features: TypeAlias = list[Annotated[Feature, BeforeValidator(_as_feature)]]
+_Features: TypeAlias = list[Annotated[ImageFeature, BeforeValidator(_as_feature)]]
+_Sides: TypeAlias = Annotated[list[Annotated[int, Field(ge=1)]], Field(min_length=1, max_length=2)]
 _OneOrMore = BeforeValidator(_as_list)
 _ByName = BeforeValidator(lambda mark: _MARKS.get(str(mark), mark))
 _NameOrOff: TypeAlias = Annotated[str | Literal[False] | None, BeforeValidator(_as_text)]
 
 
-class Request(BaseModel):
+class LoadRequest(BaseModel):
     """The arguments of `load`, which documents them."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
     path: Path
-    views: Annotated[Annotated[list[str], Field(min_length=1)] | None, _OneOrMore]
-    labels: _NameOrOff
-    label_name: str | None
-    unlabelled: str | None
-    ignore: Annotated[list[str] | None, _OneOrMore]
-    id_column: _NameOrOff
-    view_column: _NameOrOff
-    orientation: Orientation | dict[str, Orientation] | None
-    presence: _NameOrOff
-    zero_rows: ZeroRows
-    bad_cells: BadCells
+    views: Annotated[Annotated[list[str], Field(min_length=1)] | None, _OneOrMore] = None
+    labels: _NameOrOff = None
+    label_name: str | None = None
+    unlabelled: str | None = None
+    ignore: Annotated[list[str] | None, _OneOrMore] = None
+    id_column: _NameOrOff = None
+    view_column: _NameOrOff = None
+    orientation: Orientation | dict[str, Orientation] | None = None
+    presence: _NameOrOff = None
+    zero_rows: ZeroRows = "keep"
+    bad_cells: BadCells = "refuse"
     categorical: Annotated[
         Literal["onehot"] | list[str] | dict[str, list[str]] | None, BeforeValidator(_as_columns)
     ] = None
     features: Annotated[Annotated[_Features, Field(min_length=1)] | None, _OneOrMore] = None
-    lookalikes: Lookalikes
-    kinds: Any  # checked once the views are known
-    allow_kernels: bool
-    encoding: str
-    delimiter: Annotated[Delimiter | None, _ByName]
-    decimal: Annotated[Decimal | None, _ByName]
-    header: bool | None
-    skip_rows: Annotated[int, Field(ge=0)]
-    empty_rows: EmptyRows | None
-    levels: Annotated[Annotated[list[Level], Field(min_length=1)] | None, _OneOrMore]
-    image_size: Annotated[
-        Annotated[list[Annotated[int, Field(ge=1)]], Field(min_length=1, max_length=2)] | None,
-        _OneOrMore,
-    ]
-    colour: bool
-    max_gb: Annotated[float, Field(gt=0)]
+    lookalikes: Lookalikes = "refuse"
+    kinds: Any = None  # checked once the views are known
+    allow_kernels: bool = False
+    encoding: str = "utf-8-sig"
+    delimiter: Annotated[Delimiter | None, _ByName] = None
+    decimal: Annotated[DecimalMark | None, _ByName] = None
+    header: bool | None = None
+    skip_rows: Annotated[int, Field(ge=0)] = 0
+    empty_rows: EmptyRows | None = None
+    levels: Annotated[Annotated[list[FolderLevel], Field(min_length=1)] | None, _OneOrMore] = None
+    image_size: Annotated[_Sides | None, _OneOrMore] = None
+    colour: bool = False
+    max_gb: Annotated[float, Field(gt=0)] = MAX_GB
     notes: list[str] = Field(default_factory=list)
     cautions: list[str] = Field(default_factory=list)
     turned: list[str] = Field(default_factory=list)  # views with samples in columns
@@ -174,3 +172,12 @@ def existing_path(path: str | Path) -> Path:
     if not os.path.exists(found):  # noqa: PTH110 (false, not an error, for an impossible name)
         raise DataError(f"There is no file or folder {found}. Check the path.")
     return found
+
+
+def check_size(n_bytes: float, max_gb: float, path: Path) -> None:
+    """Refuse a source that would take `n_bytes` of memory, if that is past the limit."""
+    if n_bytes > max_gb * 1e9:
+        raise DataError(
+            f"{path.name} would take at least {n_bytes / 1e9:.3g} GB of memory, and the limit is "
+            f"{max_gb:g} GB. If the machine has room, raise it with dataset.max_gb=…."
+        )

@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.io import savemat
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.arrays.matlab_objects import import_matio
+from mvsub.data.files.arrays.matlab import import_matio
 from mvsub.data.files.loading import load
 
 matio = import_matio()

@@ -17,7 +17,7 @@ from mvsub.data.files.arrays.variables import (
     pick,
 )
 from mvsub.data.files.label_copies import are_permutations
-from mvsub.data.files.request import existing_path
+from mvsub.data.files.request import LoadRequest, existing_path
 
 
 def read_folds(
@@ -30,7 +30,7 @@ def read_folds(
     path = existing_path(path)
     if path.suffix.lower() not in ARRAY_SUFFIXES:
         raise DataError(f"{path.name} is not a fold file. Give a .mat, .npz or .npy file.")
-    variables = open_variables(path)
+    variables = open_variables(path, LoadRequest(path=path))
     candidates = [pick(variables, variable)] if variable else variables
     folds = {
         each: masks for each in candidates if (masks := _masks(each.value, n_samples, n_views))

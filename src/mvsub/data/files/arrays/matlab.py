@@ -1,20 +1,25 @@
-"""The variables of a .mat file, v5 to v7.3."""
+"""The variables of a .mat file, v5 to v7.3, with objects such as categorical and string."""
 
 import io
 import struct
 import warnings
 import zlib
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import h5py
+import numpy as np
+import pandas as pd
 import scipy.io
 from pymatreader import read_mat
+from scipy import sparse
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.arrays.matlab_objects import import_matio, read_with_objects
-from mvsub.data.files.limits import MAX_GB, check_size
+from mvsub.data.files.names import ID_NAMES, LABEL_NAMES, VIEW_NAMES, plain
+from mvsub.data.files.request import MAX_GB, check_size
 
 _HEADER_BYTES, _SUBSYSTEM_OFFSET, _TAG_BYTES = 128, 116, 8
 _NUMBERS = {"double", "single", "logical", "sparse"} | {
@@ -133,3 +138,56 @@ def _hdf5_bytes(path: Path) -> int:
     with h5py.File(path, "r") as file:
         file.visititems(lambda _, item: sizes.append(getattr(item, "nbytes", 0)))
     return sum(sizes)
+
+
+def import_matio() -> ModuleType:
+    """mat-io sets an option of pandas as it loads, which must not outlast that."""
+    with warnings.catch_warnings(action="ignore"), pd.option_context("future.infer_string", True):
+        return import_module("matio")
+
+
+def read_with_objects(path: Path, variable_names: list[str] | None) -> dict[str, Any]:
+    """Each variable by name. An object that is no text is None."""
+    variables = import_matio().load_from_mat(path, variable_names=variable_names)
+    return {name: _plain(value) for name, value in variables.items()}
+
+
+def _plain(value: Any) -> Any:
+    if sparse.issparse(value):
+        return sparse.csc_array(value)
+    if isinstance(value, pd.DataFrame):
+        return _key_columns(value) or None
+    if isinstance(value, pd.Categorical):
+        return _texts(value)
+    if not isinstance(value, np.ndarray):
+        return None
+    array = np.asarray(value).squeeze()
+    if array.dtype.names:
+        return {name: _plain(array[name]) for name in array.dtype.names}
+    if array.dtype.kind == "O":
+        return [_plain(member) for member in array.ravel()] if array.ndim else _plain(array.item())
+    return _texts(array) if array.dtype.kind == "T" else array
+
+
+def _texts(values: Any) -> np.ndarray:
+    """<undefined> and <missing> become empty."""
+    texts = np.asarray(values, dtype=object)
+    return np.where(pd.isna(texts), "", texts).astype(str).squeeze()
+
+
+def _key_columns(table: pd.DataFrame) -> dict[str, np.ndarray]:
+    """What a table may say of the samples. Its measurements would each pass for a view."""
+    columns = {}
+    for name, column in table.items():
+        if not pd.api.types.is_numeric_dtype(column):
+            columns[str(name)] = _texts([_single(cell) for cell in column])
+        elif plain(str(name)) in LABEL_NAMES | ID_NAMES | VIEW_NAMES:
+            columns[str(name)] = column.to_numpy()
+    return columns
+
+
+def _single(cell: Any) -> Any:
+    """A cellstr column wraps each text in an array."""
+    if isinstance(cell, np.ndarray):
+        return cell.item() if cell.size == 1 else None
+    return cell

@@ -11,7 +11,7 @@ from numpy.lib import format as npy
 from scipy import sparse
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.limits import check_size
+from mvsub.data.files.request import check_size
 
 _SAVED_SPARSE = {"format", "shape", "data"}  # what scipy.sparse.save_npz always writes
 

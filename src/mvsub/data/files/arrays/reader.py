@@ -25,12 +25,12 @@ from mvsub.data.files.draft import Draft
 from mvsub.data.files.label_copies import are_triplets
 from mvsub.data.files.label_files import LabelFile
 from mvsub.data.files.names import ID_NAMES, VIEW_NAMES, listing
-from mvsub.data.files.request import Request
+from mvsub.data.files.request import LoadRequest
 
 _BYTES_PER_ROW = 64  # an id and an index, which even an empty sparse row costs
 
 
-def read_array_file(request: Request, label_file: LabelFile | None) -> Draft:
+def read_array_file(request: LoadRequest, label_file: LabelFile | None) -> Draft:
     variables = open_variables(request.path, request)
     if isinstance(request.labels, str) and label_file is None:
         labelled = [pick(variables, request.labels)]
@@ -65,7 +65,7 @@ def read_array_file(request: Request, label_file: LabelFile | None) -> Draft:
 
 
 def _view_variables(
-    variables: list[Variable], labelled: list[Variable], request: Request
+    variables: list[Variable], labelled: list[Variable], request: LoadRequest
 ) -> list[Variable]:
     if request.views:
         return array_views.named_view_variables(variables, request.views)
@@ -99,7 +99,7 @@ def _refuse_unnamed_mask(sources: list[Variable], found: str) -> None:
             )
 
 
-def _check_views(views: list[Variable], counts: set[int], request: Request) -> None:
+def _check_views(views: list[Variable], counts: set[int], request: LoadRequest) -> None:
     values = [view.value for view in views]
     for view in views:
         if view.value.dtype.kind == "c" or view.value.ndim > 2:
@@ -141,7 +141,7 @@ def _take_vector(
     usual: Collection[str],
     n_samples: int,
     role: str,
-    request: Request,
+    request: LoadRequest,
 ) -> list[str] | None:
     if name is False:
         return None
@@ -157,7 +157,7 @@ def _take_vector(
 
 
 def _take_presence(
-    spare: list[Variable], views: list[Variable], n_samples: int, request: Request
+    spare: list[Variable], views: list[Variable], n_samples: int, request: LoadRequest
 ) -> Presence | None:
     if request.presence is False:
         return None
@@ -191,7 +191,7 @@ def _has_rows(variable: Variable, n_samples: int) -> bool:
 
 
 def _labels(
-    labelled: Sequence[Variable], spare: Sequence[Variable], n_samples: int, request: Request
+    labelled: Sequence[Variable], spare: Sequence[Variable], n_samples: int, request: LoadRequest
 ) -> list[str] | None:
     # A scalar called `classes` is a count, and a short list of that name spells them out.
     fitting = [each for each in labelled if n_samples in label_counts(each)] or [

@@ -12,9 +12,8 @@ from mvsub.data.containers import find_names
 from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.matlab import read_variables
 from mvsub.data.files.arrays.npz import read_arrays
-from mvsub.data.files.limits import MAX_GB
 from mvsub.data.files.names import listing, natural_key, plain
-from mvsub.data.files.request import Request
+from mvsub.data.files.request import LoadRequest
 
 ARRAY_SUFFIXES = (".mat", ".npz", ".npy")
 
@@ -43,27 +42,25 @@ class Variable:
         return f"{self.name} ({_describe(self.value)})"
 
 
-def open_variables(path: Path, request: Request | None = None) -> list[Variable]:
+def open_variables(path: Path, request: LoadRequest) -> list[Variable]:
     """The file's variables in natural order. A struct's fields are called `struct.field`."""
-    max_gb, encoding = (request.max_gb, request.encoding) if request else (MAX_GB, "utf-8")
 
-    def skip(name: str) -> bool:
-        return request is not None and request.ignores(name)
+    def is_spare(name: str) -> bool:
+        return request.ignores(name) or bool(request.views)
 
     if path.suffix.lower() == ".mat":
-        note, has_named_views = (request.caution, bool(request.views)) if request else (None, False)
-        raw = read_variables(path, max_gb, note, lambda name: skip(name) or has_named_views)
+        stored = read_variables(path, request.max_gb, request.caution, is_spare)
     else:
-        raw = read_arrays(path, max_gb, skip)
+        stored = read_arrays(path, request.max_gb, request.ignores)
     try:
         found = [
-            Variable(name, _standard(value, encoding))
-            for name, value in _flatten(raw)
-            if not skip(name)
+            Variable(name, _standard(value, request.encoding))
+            for name, value in _flatten(stored)
+            if not request.ignores(name)
         ]
     except UnicodeError:
         raise DataError(
-            f"{path.name} holds text that is not {encoding}. Name its encoding with "
+            f"{path.name} holds text that is not {request.encoding}. Name its encoding with "
             "dataset.encoding=…."
         ) from None
     return sorted(found, key=lambda variable: natural_key(variable.name))

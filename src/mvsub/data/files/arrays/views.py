@@ -12,7 +12,7 @@ from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.variables import Variable, as_vector, is_matrix, is_numeric
 from mvsub.data.files.label_copies import are_permutations
 from mvsub.data.files.names import listing
-from mvsub.data.files.request import Request
+from mvsub.data.files.request import LoadRequest
 from mvsub.views.kinds import is_symmetric
 
 _USUAL_CELLS = frozenset({"x", "xs", "data", "fea", "feature", "features", "view", "views"})
@@ -75,7 +75,7 @@ def refuse_permutations(variables: Sequence[Variable], found: str) -> None:
         )
 
 
-def count_samples(views: Sequence[Variable], label_counts: set[int], request: Request) -> int:
+def count_samples(views: Sequence[Variable], label_counts: set[int], request: LoadRequest) -> int:
     """The size that all views share, settled by the labels if there are two."""
     matrices = [view for view in views if view.value.ndim == 2]
     shapes = [view.value.shape for view in matrices]
@@ -100,7 +100,7 @@ def count_samples(views: Sequence[Variable], label_counts: set[int], request: Re
     return int(shapes[0][0])
 
 
-def samples_as_rows(views: Sequence[Variable], n_samples: int, request: Request) -> list[Any]:
+def samples_as_rows(views: Sequence[Variable], n_samples: int, request: LoadRequest) -> list[Any]:
     """Each view as (n, d). A square view lies the way that the others do."""
     oblong = [view for view in views if len(set(view.value.shape)) == 2]
     in_columns = {view.value.shape[0] != n_samples for view in oblong}
@@ -125,7 +125,7 @@ def samples_as_rows(views: Sequence[Variable], n_samples: int, request: Request)
     return matrices
 
 
-def _axes(view: Variable, request: Request) -> list[int]:
+def _axes(view: Variable, request: LoadRequest) -> list[int]:
     """The axes along which the view's samples may lie."""
     return {"rows": [0], "columns": [1], None: [0, 1]}[request.orientation_of(view.name)]
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.classes import without_points
+from mvsub.data.files.classes import encode, without_points
 from mvsub.data.files.names import (
     ID_NAMES,
     LABEL_NAMES,
@@ -17,22 +17,24 @@ from mvsub.data.files.names import (
     is_subject_name,
     listing,
     plain,
+    tidy,
 )
-from mvsub.data.files.request import Request
-from mvsub.data.files.tables.categorical import declared_categorical, encode_column, is_categorical
+from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.headers import is_numeric_column
-from mvsub.data.files.tables.sources import key_of
+from mvsub.data.files.tables.numbers import has_no_value
+from mvsub.data.files.tables.sources import key_of, stem_of
 from mvsub.data.files.tables.summaries import ends_with_sum, report_summaries
-from mvsub.data.files.tables.table import Table
+from mvsub.data.files.tables.table import TextTable
+from mvsub.views.categories import are_categories, indicators
 
 _PERSON_NAMES = frozenset({"subject", "person", "identity"})  # classes, beside a view column
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class ViewTable:
     """A table with its columns understood."""
 
-    table: Table
+    table: TextTable
     X: NDArray[np.float64]
     feature_names: tuple[str, ...] | None
     ids: list[str] | None
@@ -41,9 +43,14 @@ class Sheet:
     categorical: tuple[str, ...] = ()
 
 
-def read_sheet(
-    table: Table, request: Request, *, id_name: str | None, label_name: str | None, alone: bool
-) -> Sheet:
+def read_view_table(
+    table: TextTable,
+    request: LoadRequest,
+    *,
+    id_name: str | None,
+    label_name: str | None,
+    alone: bool,
+) -> ViewTable:
     """Sort the columns into roles. Only a table that is `alone` can have a view column."""
     declared = declared_categorical(table, request)
     free = [
@@ -75,37 +82,43 @@ def read_sheet(
     ids, labels, views = (
         None if j is None else without_points(table.column(j)) for j in roles.values()
     )
-    sheet = Sheet(table, X, _comparable(names) if table.has_header else None, ids, labels, views)
+    parsed = ViewTable(
+        table, X, _comparable(names) if table.has_header else None, ids, labels, views
+    )
     return (
-        _with_indicators(sheet, categorical, _comparable(names), request) if categorical else sheet
+        _with_indicators(parsed, categorical, _comparable(names), request)
+        if categorical
+        else parsed
     )
 
 
 def _with_indicators(
-    sheet: Sheet, columns: list[int], names: tuple[str, ...], request: Request
-) -> Sheet:
-    """`names` are those of the sheet's numbers, and then of these columns."""
+    parsed: ViewTable, columns: list[int], names: tuple[str, ...], request: LoadRequest
+) -> ViewTable:
+    """`names` are those of the table's numbers, and then of these columns."""
     numeric, own = names[: -len(columns)], names[-len(columns) :]
-    blocks = [encode_column(sheet.table, *each, request) for each in zip(columns, own, strict=True)]
+    blocks = [
+        encode_column(parsed.table, *each, request) for each in zip(columns, own, strict=True)
+    ]
     found = [
-        f"{sheet.table.columns[j]} ({len(levels)})"
+        f"{parsed.table.columns[j]} ({len(levels)})"
         for j, (_, levels) in zip(columns, blocks, strict=True)
     ]
-    text = f"{sheet.table.path.name}: a feature for each level of {listing(found, 20)}."
+    text = f"{parsed.table.path.name}: a feature for each level of {listing(found, 20)}."
     if request.categorical == "onehot":
         request.caution(f"{text} If one holds the labels, name it with dataset.labels.")
     else:
         request.note(text)
     return replace(
-        sheet,
-        X=np.hstack([sheet.X, *(X for X, _ in blocks)]),
+        parsed,
+        X=np.hstack([parsed.X, *(X for X, _ in blocks)]),
         feature_names=(*numeric, *(name for _, levels in blocks for name in levels)),
         categorical=own,
     )
 
 
 def find_id_column(
-    table: Table, free: Sequence[int], name: str | None, request: Request
+    table: TextTable, free: Sequence[int], name: str | None, request: LoadRequest
 ) -> int | None:
     """The named column; else one with a usual name; else a first column of distinct names."""
     if request.id_column is False:
@@ -121,7 +134,7 @@ def find_id_column(
     return next((j for j in free if _names_subjects(table, j)), None)
 
 
-def unclaimed_columns(table: Table, request: Request) -> list[int]:
+def unclaimed_columns(table: TextTable, request: LoadRequest) -> list[int]:
     """The columns that are not ignored, and hold no labels, views or categories."""
     given = [request.labels, request.label_name, request.view_column]
     claimed = LABEL_NAMES | VIEW_NAMES | {plain(name) for name in given if name}
@@ -130,11 +143,11 @@ def unclaimed_columns(table: Table, request: Request) -> list[int]:
     return [j for j, name in names if not request.ignores(name) and plain(name) not in claimed]
 
 
-def find_label_column(table: Table, free: Sequence[int]) -> int | None:
+def find_label_column(table: TextTable, free: Sequence[int]) -> int | None:
     return _only(table, _label_columns(table, free, has_views=False), "label_name")
 
 
-def require_column(tables: Sequence[Table], name: str, key: str) -> None:
+def require_column(tables: Sequence[TextTable], name: str, key: str) -> None:
     if all(table.find(name) is None for table in tables):
         hint = " In a separate file of labels, use dataset.label_name." if key == "labels" else ""
         raise DataError(
@@ -143,18 +156,18 @@ def require_column(tables: Sequence[Table], name: str, key: str) -> None:
         )
 
 
-def _view_column(table: Table, free: Sequence[int], request: Request) -> int | None:
+def _view_column(table: TextTable, free: Sequence[int], request: LoadRequest) -> int | None:
     if request.view_column:
         require_column([table], request.view_column, "view_column")
         return table.find(request.view_column)
     return _only(table, _called(table, free, VIEW_NAMES), "view_column")
 
 
-def _called(table: Table, free: Sequence[int], names: Collection[str]) -> list[int]:
+def _called(table: TextTable, free: Sequence[int], names: Collection[str]) -> list[int]:
     return [j for j in free if plain(table.columns[j]) in names]
 
 
-def _label_columns(table: Table, free: Sequence[int], *, has_views: bool) -> list[int]:
+def _label_columns(table: TextTable, free: Sequence[int], *, has_views: bool) -> list[int]:
     found = _called(table, free, LABEL_NAMES - {"y"})
     if found:
         return found
@@ -169,7 +182,7 @@ def _label_columns(table: Table, free: Sequence[int], *, has_views: bool) -> lis
     return found or (_called(table, free, _PERSON_NAMES) if has_views else [])
 
 
-def _only(table: Table, found: list[int], key: str) -> int | None:
+def _only(table: TextTable, found: list[int], key: str) -> int | None:
     if len(found) > 1:
         names = [table.columns[j] for j in found]
         raise DataError(
@@ -180,7 +193,7 @@ def _only(table: Table, found: list[int], key: str) -> int | None:
 
 
 def _feature_columns(
-    table: Table, free: list[int], declared: list[int], request: Request
+    table: TextTable, free: list[int], declared: list[int], request: LoadRequest
 ) -> tuple[list[int], list[int]]:
     """The columns of numbers, and those of categories."""
     numeric = {j for j in free if is_numeric_column(table.column(j))}
@@ -221,15 +234,15 @@ def is_row_index(name: str) -> bool:
     return plain(name) in ("", "unnamed0", "index")
 
 
-def _is_distinct(table: Table, column: int) -> bool:
+def _is_distinct(table: TextTable, column: int) -> bool:
     return len(set(table.column(column))) == len(table)
 
 
-def _is_distinct_text(table: Table, column: int) -> bool:
+def _is_distinct_text(table: TextTable, column: int) -> bool:
     return _is_distinct(table, column) and not is_numeric_column(table.column(column))
 
 
-def _names_subjects(table: Table, column: int) -> bool:
+def _names_subjects(table: TextTable, column: int) -> bool:
     """Whether it is called `patient` or the like, and has a name or number for each sample."""
     if not is_subject_name(table.columns[column]) or not _is_distinct(table, column):
         return False
@@ -242,3 +255,31 @@ def _comparable(names: list[str]) -> tuple[str, ...]:
     """Names in lower case, so that re-exported files match, unless case tells two apart."""
     folded = tuple(name.casefold() for name in names)
     return folded if len(set(folded)) == len(set(names)) else tuple(names)
+
+
+def declared_categorical(table: TextTable, request: LoadRequest) -> list[int]:
+    """The columns that the key names, whatever they hold."""
+    names = request.categorical_names(stem_of(table.path))
+    found = {table.find(tidy(name)) for name in names}
+    return [j for j, name in enumerate(table.columns) if j in found and not request.ignores(name)]
+
+
+def is_categorical(cells: Sequence[str]) -> bool:
+    levels = _levels(cells)
+    return any(levels) and are_categories(levels)
+
+
+def encode_column(
+    table: TextTable, column: int, name: str, request: LoadRequest
+) -> tuple[NDArray[np.float64], list[str]]:
+    kind = f"values in column {table.columns[column]} of {table.path.name}"
+    codes, levels = encode(_levels(table.column(column)), kind, request)
+    request.check_size(8 * len(table) * len(levels))
+    return indicators(name, [levels[code] if code >= 0 else "" for code in codes])
+
+
+def _levels(cells: Sequence[str]) -> list[str]:
+    """Each cell is judged alone, so that it means the same in any file. `none` is a level."""
+    is_unknown = {cell: has_no_value(cell) and cell.casefold() != "none" for cell in set(cells)}
+    spelling = {cell: "" if it else without_points([cell])[0] for cell, it in is_unknown.items()}
+    return [spelling[cell] for cell in cells]

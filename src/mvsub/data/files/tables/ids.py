@@ -11,12 +11,12 @@ from itertools import combinations, product
 from mvsub.data.errors import DataError
 from mvsub.data.files.classes import without_points
 from mvsub.data.files.names import id_key, is_id_name, is_subject_name, listing, name_stem
-from mvsub.data.files.request import Request
+from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.columns import is_row_index, unclaimed_columns
 from mvsub.data.files.tables.headers import is_numeric_column
 from mvsub.data.files.tables.matching import shared_id_name
 from mvsub.data.files.tables.numbers import is_text
-from mvsub.data.files.tables.table import Table
+from mvsub.data.files.tables.table import TextTable
 
 _TOO_FEW_TO_TELL = 3
 _SPARSE = 5  # numbers that fill less than a fifth of their range do not coincide by chance
@@ -37,7 +37,7 @@ class _Trust(IntEnum):
 class _Column:
     """A column that could hold ids. `is_own` if its table alone would take it for them."""
 
-    table: Table
+    table: TextTable
     index: int
     cells: list[str]
     is_own: bool
@@ -106,7 +106,7 @@ class _Column:
 
 
 def choose_id_columns(
-    tables: Sequence[Table], own: Sequence[int | None], request: Request
+    tables: Sequence[TextTable], own: Sequence[int | None], request: LoadRequest
 ) -> list[int | None]:
     """Each table's id column: the one that it shares with the others, or else its `own`."""
     if request.id_column is False or len(tables) < 2 or _are_declared(tables, own):
@@ -132,13 +132,13 @@ def choose_id_columns(
     return [chosen.get(table, index) for table, index in zip(tables, own, strict=True)]
 
 
-def _are_declared(tables: Sequence[Table], own: Sequence[int | None]) -> bool:
+def _are_declared(tables: Sequence[TextTable], own: Sequence[int | None]) -> bool:
     """Whether the tables' own ids fit together, so that nothing could outrank them."""
     group = [_column(t, j, is_own=True) for t, j in zip(tables, own, strict=True) if j is not None]
     return len(group) == len(tables) and _trust(group) == _Trust.DECLARED
 
 
-def _columns(table: Table, own: int | None, request: Request) -> Iterator[_Column]:
+def _columns(table: TextTable, own: int | None, request: LoadRequest) -> Iterator[_Column]:
     """The columns that could hold ids. Features are many, so numbers need a name or an edge."""
     free = unclaimed_columns(table, request)
     for j in dict.fromkeys([*([] if own is None else [own]), *free]):
@@ -154,11 +154,11 @@ def _columns(table: Table, own: int | None, request: Request) -> Iterator[_Colum
             yield column
 
 
-def _column(table: Table, index: int, *, is_own: bool) -> _Column:
+def _column(table: TextTable, index: int, *, is_own: bool) -> _Column:
     return _Column(table, index, list(filter(None, without_points(table.column(index)))), is_own)
 
 
-def _group(seed: _Column, columns: list[list[_Column]], request: Request) -> list[_Column]:
+def _group(seed: _Column, columns: list[list[_Column]], request: LoadRequest) -> list[_Column]:
     """The seed and the column of each other table that goes with it best; or nothing."""
     group = [seed]
     for others in columns:
@@ -236,7 +236,9 @@ def _rank(group: list[_Column]) -> tuple[int, ...]:
     return len(group), _trust(group), n_alike, n_own, -sum(each.index for each in group)
 
 
-def _check_unmatched(columns: list[list[_Column]], settled: set[Table], request: Request) -> None:
+def _check_unmatched(
+    columns: list[list[_Column]], settled: set[TextTable], request: LoadRequest
+) -> None:
     """Tables that go by the order of their rows must not hold the same values in another order."""
     for first, second in combinations(columns, 2):
         _check_joint_ids([it for it in product(first, second) if _are_alike(*it)], settled)
@@ -254,7 +256,7 @@ def _check_unmatched(columns: list[list[_Column]], settled: set[Table], request:
             request.caution(f"The {found}. Check that the rows of the tables are in one order.")
 
 
-def _check_joint_ids(alike: list[tuple[_Column, _Column]], settled: set[Table]) -> None:
+def _check_joint_ids(alike: list[tuple[_Column, _Column]], settled: set[TextTable]) -> None:
     """Several columns may identify a sample together, as a plate and a well do."""
     filled = [pair for pair in alike if all(len(it.cells) == len(it.table) for it in pair)]
     shared = [(a, b) for a, b in filled if _overlap(a, b) > 0.5]

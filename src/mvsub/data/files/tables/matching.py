@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from mvsub.data.errors import DataError
 from mvsub.data.files.classes import settle_lookalikes, without_points
 from mvsub.data.files.names import id_key, listing
-from mvsub.data.files.request import Request
+from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.sources import key_of, stem_of
-from mvsub.data.files.tables.table import Table
+from mvsub.data.files.tables.table import TextTable
 
 Positions = NDArray[np.intp]  # for each row of a table, the sample that it belongs to
 
 
-def shared_id_name(tables: Sequence[Table], request: Request) -> str | None:
+def shared_id_name(tables: Sequence[TextTable], request: LoadRequest) -> str | None:
     """The only column name that all tables share, if its values behave like ids."""
     if len(tables) < 2:
         return None
@@ -35,7 +35,7 @@ def shared_id_name(tables: Sequence[Table], request: Request) -> str | None:
     return None
 
 
-def check_ids(ids: Sequence[str], table: Table) -> None:
+def check_ids(ids: Sequence[str], table: TextTable) -> None:
     """Ids that match rows must be filled in and distinct."""
     counts = Counter(ids)
     for row, name in enumerate(ids):
@@ -48,7 +48,7 @@ def check_ids(ids: Sequence[str], table: Table) -> None:
             )
 
 
-def unify_ids(id_lists: Sequence[Sequence[str]], request: Request) -> list[list[str]]:
+def unify_ids(id_lists: Sequence[Sequence[str]], request: LoadRequest) -> list[list[str]]:
     """Settle ids that files spell differently, as when 007 becomes 7, or T-1 becomes T.1."""
     groups: dict[str, list[str]] = {}
     for name in dict.fromkeys(chain(*id_lists)):
@@ -61,7 +61,7 @@ def unify_ids(id_lists: Sequence[Sequence[str]], request: Request) -> list[list[
 
 
 def match_by_id(
-    tables: Sequence[Table], id_lists: Sequence[Sequence[str]], request: Request
+    tables: Sequence[TextTable], id_lists: Sequence[Sequence[str]], request: LoadRequest
 ) -> tuple[list[str], list[Positions]]:
     """All ids, in the order of the longest table, and the position of each table's rows."""
     for table, ids in zip(tables, id_lists, strict=True):
@@ -88,7 +88,7 @@ def match_by_id(
 
 
 def match_by_order(
-    tables: Sequence[Table], label_counts: set[int], request: Request
+    tables: Sequence[TextTable], label_counts: set[int], request: LoadRequest
 ) -> tuple[int, list[Positions]]:
     """The number of samples and the positions. Empty rows are spacing or else missing views."""
     readings: dict[str, tuple[int, list[Positions]]] = {}
@@ -118,7 +118,7 @@ def match_by_order(
     return by_count[min(counts)]
 
 
-def _behave_like_ids(tables: Sequence[Table], name: str) -> bool:
+def _behave_like_ids(tables: Sequence[TextTable], name: str) -> bool:
     columns = [without_points(table.column(table.find(name) or 0)) for table in tables]
     if any(len(set(cells)) < len(cells) for cells in columns):
         return False

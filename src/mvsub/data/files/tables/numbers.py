@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mvsub.data.files.request import Decimal
+from mvsub.data.files.request import DecimalMark
 
 _NO_VALUE = frozenset(
     {"", "nan", "na", "n/a", "null", "none", "?", "#n/a", "#div/0!", "#value!", "#num!", "#ref!"}
@@ -53,8 +53,8 @@ def is_text(cell: str) -> bool:
 
 
 def parse_numbers(
-    cells: NDArray[np.object_], decimal: Decimal | None, likely: Decimal
-) -> tuple[NDArray[np.float64], Decimal]:
+    cells: NDArray[np.object_], decimal: DecimalMark | None, likely: DecimalMark
+) -> tuple[NDArray[np.float64], DecimalMark]:
     """The cells' values, NaN where they have none, and the decimal mark that they use.
 
     Where every cell fits both marks, as 1.234 does, only the `likely` mark is taken as decimal.
@@ -67,7 +67,7 @@ def parse_numbers(
     codes, distinct = pd.factorize(cells.ravel())
     codes = codes.reshape(cells.shape)
     texts = [_in_ascii(text) for text in distinct]
-    marks: list[Decimal] = [decimal] if decimal else ["point", "comma"]
+    marks: list[DecimalMark] = [decimal] if decimal else ["point", "comma"]
     readings = {mark: [_parse(text, mark) for text in texts] for mark in marks}
     best = min(marks, key=lambda mark: (readings[mark].count(None), mark != likely))
     if None in readings[best]:
@@ -82,12 +82,12 @@ def parse_numbers(
 
 
 def loose_numbers(
-    grid: Sequence[Sequence[str]], decimal: Decimal | None = None
+    grid: Sequence[Sequence[str]], decimal: DecimalMark | None = None
 ) -> NDArray[np.float64]:
     """The finite values as they are most likely meant, and NaN for all else; to judge a row by."""
     cells = np.array(grid, dtype=object)
     codes, distinct = pd.factorize(cells.ravel())
-    marks: list[Decimal] = [decimal] if decimal else ["point", "comma"]
+    marks: list[DecimalMark] = [decimal] if decimal else ["point", "comma"]
     readings = [[_parse(_in_ascii(text), mark) for text in distinct] for mark in marks]
     values = np.array(min(readings, key=lambda reading: reading.count(None)), dtype=np.float64)
     return np.where(np.isfinite(values), values, np.nan)[codes].reshape(cells.shape)
@@ -99,7 +99,7 @@ def _in_ascii(text: str) -> str:
     return text.casefold()
 
 
-def _parse(text: str, decimal: Decimal) -> float | None:
+def _parse(text: str, decimal: DecimalMark) -> float | None:
     if _GRAMMAR[decimal].fullmatch(text):
         return float(text.translate(_TO_PYTHON[decimal]))
     return np.nan if text in _NO_VALUE else _WORDS.get(text)

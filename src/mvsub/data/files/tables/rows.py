@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.request import Delimiter, Request
+from mvsub.data.files.request import Delimiter, LoadRequest
 from mvsub.data.files.tables.numbers import is_text, looks_like_number
-from mvsub.data.files.tables.sources import Source, is_gzipped
+from mvsub.data.files.tables.sources import TableSource, is_gzipped
 from mvsub.data.files.tables.workbooks import BYTES_PER_CELL, Worksheet
 
 _CHARACTERS: dict[Delimiter, str] = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}
@@ -25,16 +25,18 @@ _SPACED = re.compile(rf"({_QUOTED}|[\w.+-]+(,\d+)?)( +({_QUOTED}|[\w.+-]+(,\d+)?
 _BARE_IN_R = {"NA", "NaN", "Inf", "TRUE", "FALSE", "e"}
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
     line: int
     cells: list[str]
 
 
-def read_rows(path: Source, request: Request, skip_rows: int) -> tuple[list[Row], Delimiter]:
+def read_rows(
+    path: TableSource, request: LoadRequest, skip_rows: int
+) -> tuple[list[TextRow], Delimiter]:
     """Every row after the first `skip_rows`, empty ones included, and what separates the cells."""
     if isinstance(path, Worksheet):
         path.check_formulas(request)
-        return [Row(*row) for row in enumerate(path.cells, start=1)][skip_rows:], "tab"
+        return [TextRow(*row) for row in enumerate(path.cells, start=1)][skip_rows:], "tab"
     try:
         text = _read_text(path, request)
     except UnicodeError:
@@ -59,7 +61,13 @@ def read_rows(path: Source, request: Request, skip_rows: int) -> tuple[list[Row]
         ) from None
 
 
-def _read_text(path: Path, request: Request) -> str:
+def read_cells(path: Path) -> list[list[str]]:
+    """The rows of a text file that are not empty, whatever separates their cells."""
+    rows, _ = read_rows(path, LoadRequest(path=path), skip_rows=0)
+    return [row.cells for row in rows if any(row.cells) or len(row.cells) > 1]
+
+
+def _read_text(path: Path, request: LoadRequest) -> str:
     request.check_size(path.stat().st_size)
     if not is_gzipped(path):
         return path.read_text(encoding=request.encoding)
@@ -85,11 +93,11 @@ def _with_r_missing_marked(text: str) -> str:
     return re.sub(rf"({_QUOTED})|\bNA\b", lambda found: found[1] or "<NA>", text)
 
 
-def _split(text: str, delimiter: Delimiter, *, strict: bool = False) -> Iterator[Row]:
+def _split(text: str, delimiter: Delimiter, *, strict: bool = False) -> Iterator[TextRow]:
     if delimiter == "space":
         # numpy.savetxt puts # before its header.
         lines = enumerate(io.StringIO(text), start=1)
-        yield from (Row(number, _words(line.lstrip("#"))) for number, line in lines)
+        yield from (TextRow(number, _words(line.lstrip("#"))) for number, line in lines)
         return
     reader = csv.reader(io.StringIO(text), delimiter=_CHARACTERS[delimiter], skipinitialspace=True)
     line, has_open_quote = 0, strict and text.count('"') % 2
@@ -98,7 +106,7 @@ def _split(text: str, delimiter: Delimiter, *, strict: bool = False) -> Iterator
         if has_open_quote and reader.line_num > line + 1:
             raise csv.Error(f"a quotation starts on line {line + 1}")
         line = reader.line_num
-        yield Row(line, [cell.strip() for cell in cells])
+        yield TextRow(line, [cell.strip() for cell in cells])
 
 
 def _words(line: str) -> list[str]:
@@ -113,7 +121,7 @@ def _head(text: str, skip_rows: int) -> str:
     return "\n".join(text.split("\n", end)[skip_rows:end])
 
 
-def _find_delimiter(head: str, request: Request) -> Delimiter:
+def _find_delimiter(head: str, request: LoadRequest) -> Delimiter:
     """Of the delimiters that split most rows, the one that leaves fewest others inside text."""
     lines = [line.strip() for line in head.splitlines() if line.strip()]
     if '"' in head and 2 * sum(bool(_SPACED.fullmatch(line)) for line in lines) >= len(lines):

@@ -6,12 +6,12 @@ from typing import TypeAlias
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.names import LABEL_NAMES, listing, plain, tidy
-from mvsub.data.files.request import Request
+from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.workbooks import WORKBOOK_SUFFIXES, Worksheet, read_workbook
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
 
-Source: TypeAlias = Path | Worksheet
+TableSource: TypeAlias = Path | Worksheet
 
 _PROSE_NAMES = frozenset({"readme", "license", "licence", "notes"})
 _PROSE_SHEETS = _PROSE_NAMES | {"about", "contents", "legend", "codebook", "datadictionary"}
@@ -21,29 +21,29 @@ def is_gzipped(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
 
 
-def suffix_of(source: Source) -> str:
+def suffix_of(source: TableSource) -> str:
     """In lower case, and that of the table within if it is gzipped."""
     path = source.file if isinstance(source, Worksheet) else source
     inner = Path(path.stem).suffix.lower()
     return inner if is_gzipped(path) and inner in TABLE_SUFFIXES else path.suffix.lower()
 
 
-def stem_of(source: Source) -> str:
+def stem_of(source: TableSource) -> str:
     """What the table is called as a view."""
     is_packed = isinstance(source, Path) and is_gzipped(source)
     return tidy(Path(source.stem).stem if is_packed else source.stem)
 
 
-def key_of(source: Source) -> str:
+def key_of(source: TableSource) -> str:
     """What the table is called in `ignore` and `labels`."""
     return source.stem if isinstance(source, Worksheet) else source.name
 
 
-def line_unit(source: Source) -> str:
+def line_unit(source: TableSource) -> str:
     return "row" if isinstance(source, Worksheet) else "line"
 
 
-def is_table(source: Source) -> bool:
+def is_table(source: TableSource) -> bool:
     return isinstance(source, Worksheet) or suffix_of(source) in TABLE_SUFFIXES
 
 
@@ -51,17 +51,17 @@ def is_workbook(path: Path) -> bool:
     return path.suffix.lower() in WORKBOOK_SUFFIXES
 
 
-def is_prose(source: Source) -> bool:
+def is_prose(source: TableSource) -> bool:
     names = _PROSE_SHEETS if isinstance(source, Worksheet) else _PROSE_NAMES
     return plain(stem_of(source)) in names
 
 
-def is_named_labels(source: Source) -> bool:
+def is_named_labels(source: TableSource) -> bool:
     name = plain(stem_of(source))
     return name in LABEL_NAMES or name.endswith(("label", "labels"))
 
 
-def sheets_of(path: Path, request: Request) -> list[Worksheet]:
+def sheets_of(path: Path, request: LoadRequest) -> list[Worksheet]:
     """The sheets that count. A hidden one does only if a key names it."""
     asked = {tidy(name).casefold() for name in [*(request.views or []), request.labels or ""]}
     sheets = []
@@ -78,13 +78,13 @@ def sheets_of(path: Path, request: Request) -> list[Worksheet]:
     return sheets
 
 
-def sheets_among_files(path: Path, request: Request) -> list[Worksheet]:
+def sheets_among_files(path: Path, request: LoadRequest) -> list[Worksheet]:
     """In a folder, a workbook with a single table goes by the file's name."""
     sheets = sheets_of(path, request)
     return [replace(sheets[0], stem=tidy(path.stem))] if len(sheets) == 1 else sheets
 
 
-def label_sheet(path: Path, request: Request) -> Worksheet:
+def label_sheet(path: Path, request: LoadRequest) -> Worksheet:
     """The sheet of a workbook that was given as the file of labels."""
     sheets = sheets_among_files(path, request)
     named = sheets if len(sheets) == 1 else list(filter(is_named_labels, sheets))

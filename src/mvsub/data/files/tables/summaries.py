@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvsub.data.files.names import listing, plain
-from mvsub.data.files.request import Request
+from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.headers import spread
 from mvsub.data.files.tables.numbers import is_text, looks_like_number, loose_numbers
-from mvsub.data.files.tables.sources import Source
+from mvsub.data.files.tables.sources import TableSource
 
 _Values = NDArray[np.float64]
 _Formula = Callable[..., Any]
@@ -42,7 +42,7 @@ _PADDING = re.compile(r"^(column|grand|overall)|values?$")
 
 
 @dataclass(frozen=True)
-class Summaries:
+class SummaryRows:
     """Indices of rows.
 
     Attributes:
@@ -57,8 +57,8 @@ class Summaries:
 
 
 def find_summaries(
-    grid: Sequence[Sequence[str]], columns: Sequence[int], request: Request
-) -> Summaries:
+    grid: Sequence[Sequence[str]], columns: Sequence[int], request: LoadRequest
+) -> SummaryRows:
     """The summaries among the rows, judged by their values in `columns`."""
     named = {i: j for i, cells in enumerate(grid) if (j := _name_column(cells)) is not None}
     words = {i: _word(grid[i][j]) for i, j in named.items()}
@@ -85,10 +85,12 @@ def find_summaries(
     doubtful = [i for i in reversed(last) if i not in found and words[i] not in classes]
     said = {words[i] for i in doubtful}
     is_footer = bool(said & set(_SUMS.split()) or (len(said) > 1 and said & _UNLIKELY_NAMES))
-    return Summaries(sorted(found), {i: grid[i][named[i]] for i in doubtful}, is_footer)
+    return SummaryRows(sorted(found), {i: grid[i][named[i]] for i in doubtful}, is_footer)
 
 
-def report_summaries(path: Source, unit: str, places: Sequence[int], request: Request) -> None:
+def report_summaries(
+    path: TableSource, unit: str, places: Sequence[int], request: LoadRequest
+) -> None:
     if places:
         request.caution(f"{path.name}: skipped as a summary of the rest: {unit} {listing(places)}.")
 

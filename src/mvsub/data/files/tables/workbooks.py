@@ -13,7 +13,7 @@ from typing import Any
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.names import LABEL_NAMES, plain, tidy
-from mvsub.data.files.request import Request
+from mvsub.data.files.request import LoadRequest
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
@@ -49,7 +49,7 @@ class Worksheet:
     def name(self) -> str:
         return f"{self.file.name}, sheet {self.title}"
 
-    def check_formulas(self, request: Request) -> None:
+    def check_formulas(self, request: LoadRequest) -> None:
         """Programs that write formulas leave their results empty or 0, for Excel to compute."""
         cure = "Recalculate the workbook in Excel or LibreOffice, and save it."
         if self.uncomputed:
@@ -58,7 +58,7 @@ class Worksheet:
             request.caution(f"{self.name}: every formula gives 0, as if never computed. {cure}")
 
 
-def read_workbook(path: Path, request: Request) -> list[Worksheet]:
+def read_workbook(path: Path, request: LoadRequest) -> list[Worksheet]:
     """The sheets that are not empty, in their order."""
     with _explaining_damage(path), closing(_Workbook(path, request)) as book:
         sheets = [book.read(sheet) for sheet in book.values.worksheets]
@@ -66,7 +66,7 @@ def read_workbook(path: Path, request: Request) -> list[Worksheet]:
 
 
 class _Workbook:
-    def __init__(self, path: Path, request: Request) -> None:
+    def __init__(self, path: Path, request: LoadRequest) -> None:
         self._path, self._request = path, request
         with zipfile.ZipFile(path) as archive:
             parts = [part for part in archive.infolist() if part.filename.endswith(".xml")]
@@ -132,7 +132,7 @@ class _Workbook:
         return load_workbook(self._path, keep_links=False, **options)
 
 
-def _as_text(cell: Any, request: Request) -> str:
+def _as_text(cell: Any, request: LoadRequest) -> str:
     """A number in full, however its cell rounds it; other values as they are shown."""
     match value := cell.value:
         case None:
