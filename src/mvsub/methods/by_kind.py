@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from mvsub.methods.auto.reduction import DenseScaling, TextScaling
+from mvsub.methods.auto.scaling import DenseScaling, TextScaling
 from mvsub.methods.parameters import estimator
 from mvsub.methods.view_transformer import ViewTransformer
 from mvsub.numerics.arrays import Array, Mask, Matrix, Sparse, dense

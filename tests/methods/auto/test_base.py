@@ -9,7 +9,7 @@ from sklearn.datasets import make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score as ari
 
 from mvsub import load_model, save_model
-from mvsub.methods.auto import base, batches, fitting
+from mvsub.methods.auto import base, projection
 from mvsub.methods.auto.classifier import AutoClassifier
 from mvsub.methods.auto.clusterer import AutoClusterer
 from synthetic import few_labels, paired
@@ -123,14 +123,19 @@ def test_classes_of_identical_samples(fit):
 
 
 @pytest.mark.parametrize(
-    "switch", ["detect_text", "denoise", "weigh_views", "fill_views", "whiten"]
+    "switch",
+    ["detect_text", "root_skewed", "denoise", "weigh_views", "fill_views", "whiten", "fuse_ranks"],
 )
-def test_each_switch_changes_the_space(fit, switch):
-    Xs, labels = paired()
+def test_each_switch_changes_the_probabilities_of_new_samples(fit, switch):
+    Xs, labels = paired(per_class=40, noise=2.0)
+    Xs[1] = np.exp(Xs[1] / 2)
     Xs.append(documents(labels, 100, seed=0))
-    Xs[0][:10] = np.nan
-    on, off = (fit(Xs, labels, **{switch: value})[0].spaces_[0] for value in (True, False))
-    assert not np.allclose(on.anchors @ on.anchors.T, off.anchors @ off.anchors.T)
+    Xs[0][:20] = np.nan
+    old, new = [X[::2] for X in Xs], [X[1::2] for X in Xs]
+    on, off = (fit(old, labels[::2], **{switch: value})[0] for value in (True, False))
+    # Sorted, since the numbering of clusters is arbitrary.
+    first, second = (np.sort(model.predict_proba(new)) for model in (on, off))
+    assert np.abs(first - second).max() > 1e-4
 
 
 def citations(labels, within, seed=0):
@@ -196,9 +201,9 @@ def test_classes_that_only_the_views_together_tell_apart(fit):
 
 
 def test_large_single_precision_views_with_gaps_are_not_copied(fit, monkeypatch):
-    for module in (base, fitting):
+    for module in (base, projection):
         monkeypatch.setattr(module, "MOST_FITTED", 500)
-    monkeypatch.setattr(batches, "_SIZE", 500)
+    monkeypatch.setattr(base, "_BATCH", 500)
     rng, labels = np.random.default_rng(0), np.arange(20_000) % 2
     Xs = [rng.standard_normal((20_000, 120), dtype=np.float32) for _ in range(3)]
     for view, X in enumerate(Xs):

@@ -4,10 +4,9 @@ import numpy as np
 from scipy import sparse, stats
 
 from mvsub.methods.auto import gaussians, metrics
-from mvsub.methods.auto.fusion import Space, fused_graph, rank_evidence
-from mvsub.methods.auto.graph import onto_sphere
-from mvsub.methods.auto.roots import with_roots, worth_a_root
-from mvsub.methods.auto.scores import Scores
+from mvsub.methods.auto.fusion import Space, fused_graph, onto_sphere, rank_evidence
+from mvsub.methods.auto.reduction import Scores
+from mvsub.methods.auto.scaling import with_roots, worth_a_root
 from mvsub.methods.auto.smoothing import Smoothing, as_links
 
 

@@ -3,7 +3,7 @@ from scipy.spatial.distance import pdist
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from mvsub.methods.auto import metrics
-from mvsub.methods.auto.graph import AnchorSpace, evenly_spread
+from mvsub.methods.auto.fusion import Space, evenly_spread, fused_graph
 from mvsub.methods.auto.projection import join
 from mvsub.methods.auto.reduction import principal_axes
 from mvsub.methods.auto.weights import agreement
@@ -63,7 +63,6 @@ def test_anchors_do_not_depend_on_row_order():
 
 def test_neighbours_on_a_line_are_not_reduced_to_its_two_directions():
     Z = np.linspace(-1, 1, 41)[:, None]
-    links = AnchorSpace.fit(Z, np.eye(1), 2).links()
-    np.testing.assert_allclose(links.sum(axis=1), 1)
+    links = fused_graph([Space(Z, np.ones(41), 1)], [2])
     rows, columns = links.nonzero()
     assert set(np.abs(rows - columns)) == {1, 2}

@@ -1,22 +1,23 @@
 """The parameters and the steps that `AutoClassifier` and `AutoClusterer` have in common."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import Field
+from rich.console import Console
+from rich.progress import track
+from sklearn.utils import gen_batches
 
 from mvsub.diagnostics.calibration import keeping_decisions
 from mvsub.diagnostics.sampling import some_rows
-from mvsub.methods.auto.batches import batches
-from mvsub.methods.auto.fitting import MOST_FITTED, Recipe, fit_projection
 from mvsub.methods.auto.fusion import Space, fused_graph
-from mvsub.methods.auto.gallery import Gallery
+from mvsub.methods.auto.gallery import Gallery, JointGallery
 from mvsub.methods.auto.gaussians import Gaussians
-from mvsub.methods.auto.graph import AnchorSpace
 from mvsub.methods.auto.metrics import local_metrics, whitening
-from mvsub.methods.auto.scores import Scores
+from mvsub.methods.auto.projection import Recipe, fit_projection
+from mvsub.methods.auto.reduction import MOST_FITTED, Scores
 from mvsub.methods.base import PairedMethod
 from mvsub.methods.parameters import estimator
 from mvsub.numerics.arrays import Array, Indices, Sparse
@@ -25,6 +26,17 @@ from mvsub.views.views import Views
 _LARGEST_RANK = 200
 # Beside 1 for all single views. It finds groups that only the views together tell apart.
 _JOINT_WEIGHT = 1 / 3
+_BATCH = 8192
+# Fewer samples are done within seconds.
+_SHOWN_FROM = 50_000
+
+
+def batches(n_samples: int) -> Iterable[slice]:
+    """Runs of rows. A long pass shows a progress bar in a terminal or a notebook."""
+    runs, console = list(gen_batches(n_samples, _BATCH)), Console(stderr=True)
+    if n_samples < _SHOWN_FROM or not (console.is_terminal or console.is_jupyter):
+        return runs
+    return track(runs, f"Placing {n_samples:,} samples", console=console, transient=True)
 
 
 @dataclass(frozen=True)
@@ -64,7 +76,6 @@ class AutoPaired(PairedMethod):
         anchor_scores_: (n_anchors, n_classes) class shares, which other samples average.
         gaussians_: If there are any, they revise that average.
         anchor_probabilities_: Averaged in the same way, to say how sure the decision is.
-        spaces_: The anchors in the joint space. A model of format 1 has no gallery, and uses these.
     """
 
     handles_missing_views: ClassVar[bool] = True
@@ -101,8 +112,15 @@ class AutoPaired(PairedMethod):
         needed = np.empty(0, dtype=int) if needed is None else needed
         everyone = np.ones(views.n_samples, dtype=bool)
         rows = np.union1d(some_rows(everyone, max(MOST_FITTED, self.n_anchors)), needed)
-        switches = {each.name: getattr(self, each.name) for each in fields(Recipe)[1:]}
-        recipe = Recipe(min(3 * n_classes + 20, _LARGEST_RANK), **switches)
+        recipe = Recipe(
+            rank=min(3 * n_classes + 20, _LARGEST_RANK),
+            detect_text=self.detect_text,
+            root_skewed=self.root_skewed,
+            denoise=self.denoise,
+            smooth_graphs=self.smooth_graphs,
+            weigh_views=self.weigh_views,
+            fill_views=self.fill_views,
+        )
         self.projection_, self.view_weights_, views = fit_projection(views, rows, recipe)
         scores = self.projection_.scores(views.rows(rows))
         usable = np.flatnonzero(scores.present.any(axis=1) | np.isin(rows, needed))
@@ -114,7 +132,6 @@ class AutoPaired(PairedMethod):
         """The anchors' graph, with each view's metric re-learned from it so many times."""
         metrics = self._first_metrics(anchors.scores, n_classes)
         joint_metric = self._first_metric(anchors.joint, n_classes)
-        self.spaces_ = [AnchorSpace.fit(anchors.joint, joint_metric, max(sizes))]
         W = self._graph(anchors, metrics, joint_metric, sizes)
         for _ in range(n_refinements):
             metrics = local_metrics(anchors.scores, W)
@@ -140,7 +157,11 @@ class AutoPaired(PairedMethod):
         return fused_graph(spaces, sizes)
 
     def _keep_anchors(
-        self, gallery: Gallery, gaussians: Gaussians | None, shares: Array, probabilities: Array
+        self,
+        gallery: Gallery,
+        gaussians: Gaussians | None,
+        shares: Array,
+        probabilities: Array,
     ) -> None:
         self.gallery_, self.gaussians_ = gallery, gaussians
         self.anchor_scores_, self.anchor_probabilities_ = shares, probabilities
@@ -175,7 +196,7 @@ class AutoPaired(PairedMethod):
     def _vote_on_new(self, Xs: Any, present: Any) -> Array:
         views = self._new_views(Xs, present)
         if not hasattr(self, "gallery_"):
-            Z = self.projection_.apply(views)
-            return np.mean([space.links(Z) @ self.anchor_scores_ for space in self.spaces_], axis=0)
+            gallery = JointGallery(self.projection_, self.spaces_)
+            return gallery.links(self.projection_.scores(views)) @ self.anchor_scores_
         parts = (self.projection_.scores(views.rows(rows)) for rows in batches(views.n_samples))
         return np.vstack([self._vote(scores) for scores in parts])

@@ -10,12 +10,11 @@ from sklearn.preprocessing import normalize
 from mvsub.diagnostics.calibration import calibrated, keeping_decisions
 from mvsub.diagnostics.sampling import some_rows
 from mvsub.methods.auto.base import AutoPaired, Samples
-from mvsub.methods.auto.fitting import MOST_FITTED
+from mvsub.methods.auto.fusion import evenly_spread
 from mvsub.methods.auto.gallery import Gallery
 from mvsub.methods.auto.gaussians import fit_mixture
-from mvsub.methods.auto.graph import AnchorSpace, evenly_spread
 from mvsub.methods.auto.metrics import refined
-from mvsub.methods.auto.scores import Scores
+from mvsub.methods.auto.reduction import MOST_FITTED, Scores
 from mvsub.methods.parameters import Count, CountOrZero, Seed, estimator
 from mvsub.methods.semi_supervised.base import UNLABELLED, SemiSupervisedClassifier
 from mvsub.numerics.arrays import Array, Indices, Sparse, one_hot
@@ -37,18 +36,11 @@ def choose_anchors(Z: Array, labels: Indices, count: int) -> Indices:
     return np.unique(np.concatenate(chosen))
 
 
-def anchor_graph(space: AnchorSpace, others: Array) -> Sparse:
-    """The symmetric graph on the anchors, then `others`: each links to its nearest anchors."""
-    return _linked([space.links(), space.links(others)] if len(others) else [space.links()])
-
-
 def with_others(W: Sparse, gallery: Gallery, others: Scores) -> Sparse:
     """The anchors' graph W, then `others`: each links to its nearest anchors."""
-    return _linked([W, gallery.links(others)]) if len(others.present) else W
-
-
-def _linked(blocks: list[Sparse]) -> Sparse:
-    links = sparse.vstack(blocks, format="csr")
+    if not len(others.present):
+        return W
+    links = sparse.vstack([W, gallery.links(others)], format="csr")
     links.resize((links.shape[0], links.shape[0]))
     return symmetrise(links)
 

@@ -127,7 +127,7 @@ class Search:
         made_for = min(_BANDS[_band(count)], self._most(self.views.n_samples))
         if made_for not in self._graphs:
             pilot = clone(self.settings).set_params(n_clusters=made_for, n_anchors=_ANCHORS)
-            self._graphs[made_for] = pilot._anchor_graph(self.views)[2]
+            self._graphs[made_for] = pilot._link_anchors(self.views)[2]
         return self._graphs[made_for]
 
     @staticmethod

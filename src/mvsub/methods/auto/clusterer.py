@@ -9,9 +9,9 @@ from sklearn.preprocessing import normalize
 
 from mvsub.diagnostics.calibration import keeping_decisions
 from mvsub.methods.auto.base import AutoPaired, Samples
+from mvsub.methods.auto.fusion import evenly_spread
 from mvsub.methods.auto.gallery import Gallery
 from mvsub.methods.auto.gaussians import fit_mixture
-from mvsub.methods.auto.graph import evenly_spread
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.parameters import Count, CountOrZero, Seed, estimator
 from mvsub.numerics.arrays import Array, Indices, Sparse, one_hot
@@ -73,7 +73,7 @@ class AutoClusterer(AutoPaired, Clusterer):
 
     def _fit(self, views: Views, rng: np.random.RandomState) -> Indices:
         c = self.n_clusters
-        views, anchors, W, gallery = self._anchor_graph(views)
+        views, anchors, W, gallery = self._link_anchors(views)
         shares, gaussians = one_hot(self._partition(W, rng), c), None
         if self.reassign:
             prior = normalize(W @ shares + _OWN_VOTE * shares, norm="l1")
@@ -87,14 +87,15 @@ class AutoClusterer(AutoPaired, Clusterer):
         self.confidence_ = shares.max(axis=1)
         return shares.argmax(axis=1)
 
-    def _anchor_graph(self, views: Views) -> tuple[Views, Samples, Sparse, Gallery]:
+    def _link_anchors(self, views: Views) -> tuple[Views, Samples, Sparse, Gallery]:
         """All that comes before the cut."""
         c = self.n_clusters
         views, samples = self._represent(views, c)
         count = max(self.n_anchors, _ANCHORS_PER_CLUSTER * c)
         anchors = samples.take(evenly_spread(samples.joint, count))
         sizes = self._neighbour_counts(len(anchors.rows))
-        return views, anchors, *self._link(anchors, c, sizes, self.n_refinements)
+        W, gallery = self._link(anchors, c, sizes, self.n_refinements)
+        return views, anchors, W, gallery
 
     def _neighbour_counts(self, n_anchors: int) -> list[int]:
         """Few neighbours keep small clusters apart, and many keep large ones whole."""

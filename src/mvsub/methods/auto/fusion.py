@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
+from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 
-from mvsub.methods.auto.graph import onto_sphere
 from mvsub.numerics.arrays import Array, Indices, Sparse
 from mvsub.numerics.graphs import adaptive_weights, neighbour_graph, symmetrise
 
@@ -19,6 +19,7 @@ from mvsub.numerics.graphs import adaptive_weights, neighbour_graph, symmetrise
 _FARTHEST_SHARE = 1 / 3
 # Deeper ranks cost time, and add next to nothing.
 _DEEPEST = 300
+_LIFT = 0.4
 _TIE = 1e-10
 _BLOCK = 256
 
@@ -68,6 +69,21 @@ def rank_evidence(space: Space, depth: int) -> Sparse:
     return sparse.csr_array((values.ravel(), neighbours.ravel(), starts), shape=(n, n))
 
 
+def onto_sphere(Z: Array, height: float | None = None) -> Array:
+    """Rows of length 1 after a constant is appended, by default `lift(Z)`.
+
+    Angles suit many dimensions better than distances do. The constant keeps the map one-to-one,
+    so that a sample's distance from the centre is not lost.
+    """
+    return normalize(np.column_stack([Z, np.full(len(Z), height or lift(Z))]))
+
+
+def lift(Z: Array) -> float:
+    """A share of the rows' root mean square length, and no less than a typical entry."""
+    share = max(_LIFT, Z.shape[1] ** -0.5)
+    return float(share * np.linalg.norm(Z) / np.sqrt(len(Z))) or 1.0
+
+
 def _largest(block: Array, rows: slice, count: int) -> tuple[Array, Indices]:
     """The largest entries off the diagonal in these rows of a square matrix, descending."""
     np.fill_diagonal(block[:, rows], -np.inf)
@@ -84,3 +100,11 @@ def _ranks(descending: Array) -> Indices:
     is_last = np.diff(descending, axis=1, append=-np.inf) < -_TIE
     ranks = np.where(is_last, np.arange(1, width + 1), width)
     return np.minimum.accumulate(ranks[:, ::-1], axis=1)[:, ::-1]
+
+
+def evenly_spread(Z: Array, count: int) -> Indices:
+    """At most `count` rows, at equal steps along the first axis: row order plays no part."""
+    if len(Z) <= count:
+        return np.arange(len(Z))
+    steps = (2 * np.arange(count) + 1) * len(Z) // (2 * count)
+    return np.sort(np.argsort(Z[:, 0], kind="stable")[steps])

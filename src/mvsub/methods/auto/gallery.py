@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from mvsub.methods.auto.graph import lift, onto_sphere
-from mvsub.methods.auto.scores import Scores
+from mvsub.methods.auto.fusion import lift, onto_sphere
+from mvsub.methods.auto.projection import Projection
+from mvsub.methods.auto.reduction import Scores
 from mvsub.numerics.arrays import Array, Mask, Sparse
 from mvsub.numerics.graphs import adaptive_weights, nearest_neighbours, neighbour_graph
 
@@ -45,9 +46,38 @@ class Gallery:
         """(n, n_anchors) adaptive-neighbour weights, in rows that sum to 1."""
         views = zip(scores.blocks, scores.present.T, self.metrics, self.heights, strict=True)
         parts = [_directions(T @ metric, rows, height) for T, rows, metric, height in views]
-        queries = _side_by_side(parts, self.weights)
-        costs, neighbours = nearest_neighbours(self.anchors, self.n_neighbors + 1, queries)
-        return neighbour_graph(adaptive_weights(costs)[0], neighbours[:, :-1], len(self.anchors))
+        return _links(self.anchors, _side_by_side(parts, self.weights), self.n_neighbors)
+
+
+@dataclass(frozen=True)
+class AnchorSpace:
+    """The anchors on the sphere, under one metric of the joint space."""
+
+    metric: Array
+    height: float
+    anchors: Array
+    n_neighbors: int
+
+
+@dataclass(frozen=True)
+class JointGallery:
+    """Closeness is the angle in the joint space. Only saved models hold one: no fit makes it."""
+
+    projection: Projection
+    spaces: list[AnchorSpace]
+
+    def links(self, scores: Scores) -> Sparse:
+        """(n, n_anchors) adaptive-neighbour weights, averaged over the spaces."""
+        joint, found = self.projection.joint(scores), []
+        for space in self.spaces:
+            queries = onto_sphere(joint @ space.metric, space.height)
+            found.append(_links(space.anchors, queries, space.n_neighbors))
+        return sum(found) / len(found)
+
+
+def _links(anchors: Array, queries: Array, n_neighbors: int) -> Sparse:
+    costs, neighbours = nearest_neighbours(anchors, n_neighbors + 1, queries)
+    return neighbour_graph(adaptive_weights(costs)[0], neighbours[:, :-1], len(anchors))
 
 
 def _directions(points: Array, present: Mask, height: float) -> Array:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy import linalg, special
 
-from mvsub.methods.auto.scores import Scores
+from mvsub.methods.auto.reduction import Scores
 from mvsub.numerics.arrays import EPS, Array
 
 # Of the mean variance within groups. A view may have about as many axes as samples.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mvsub.methods.auto.scores import Scores
+from mvsub.methods.auto.reduction import Scores
 from mvsub.numerics.arrays import Array, Indices, Sparse, one_hot
 from mvsub.numerics.graphs import laplacian
 from mvsub.numerics.subspaces import truncated_svd

@@ -1,20 +1,22 @@
-"""One view, scaled to suit its kind and reduced to the axes that stand above its noise."""
+"""Reducing a scaled view to its scores on the principal axes that stand above its noise."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 from sklearn.decomposition import PCA
-from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 
-from mvsub.methods.auto.roots import with_roots, worth_a_root
+from mvsub.methods.auto.scaling import DenseScaling, TextScaling, fit_scaling
 from mvsub.numerics.arrays import Array, Indices, Mask, Matrix, Sparse, dense
-from mvsub.numerics.products import RowProducts, gram, stored_columns, take_columns
-from mvsub.numerics.scaling import FeatureScaling, feature_scaling
+from mvsub.numerics.products import RowProducts, gram
+from mvsub.numerics.scaling import FeatureScaling
 from mvsub.numerics.subspaces import leading_eigenpairs, truncated_svd
 from mvsub.views.kinds import Kind, reads_as_counts
 
+# Means and some hundred axes are settled by this many samples.
+MOST_FITTED = 20_000
 _EDGE_MARGIN = 1.1
 _LARGEST_GRAM = 2000
 # Entries of a sparse view's axes, 32 MB, above which they are kept as sums of its samples.
@@ -24,41 +26,18 @@ _NEGLIGIBLE = 1e-10
 
 
 @dataclass(frozen=True)
-class TextScaling:
-    """The square root of each count, times its inverse document frequency, in rows of length 1.
+class Scores:
+    """Each view's centred principal scores, with rows of zeros where `present` is false."""
 
-    `columns` are the words that occur, if most never do. `idf` then covers only these.
-    """
+    blocks: list[Array]
+    present: Mask
 
-    idf: Array
-    columns: Indices | None = None
+    @property
+    def widths(self) -> list[int]:
+        return [T.shape[1] for T in self.blocks]
 
-    @classmethod
-    def fit(cls, X: Matrix, *, may_narrow: bool = False) -> "TextScaling":
-        words, frequency = stored_columns(X != 0)
-        idf = 1 + np.log((1 + X.shape[0]) / (1 + frequency))
-        if may_narrow and 0 < 2 * len(words) < X.shape[1]:
-            return cls(idf, words)
-        everywhere = np.zeros(X.shape[1])
-        everywhere[words] = idf
-        return cls(everywhere)
-
-    def apply(self, X: Matrix) -> Matrix:
-        counts = sparse.csr_array(X) if self.columns is None else take_columns(X, self.columns)
-        roots = counts.sign() * abs(counts).sqrt()
-        roots.data *= self.idf[roots.indices]
-        return normalize(roots, copy=False)
-
-
-@dataclass(frozen=True)
-class DenseScaling:
-    """Centred and scaled features, however the view is stored. The `rooted` ones are roots."""
-
-    features: FeatureScaling
-    rooted: Mask | None = None
-
-    def apply(self, X: Matrix) -> Matrix:
-        return self.features.apply(with_roots(dense(X), self.rooted))
+    def take(self, rows: Indices) -> Self:
+        return type(self)([T[rows] for T in self.blocks], self.present[rows])
 
 
 @dataclass(frozen=True)
@@ -96,7 +75,7 @@ def fit_reduction(
     root_skewed: bool = False,
 ) -> Reduction:
     """Scale X and keep `rank` principal axes. To denoise, take the next variance off theirs."""
-    scaling = _fit_scaling(X, detect_text and reads_as_counts(X, kind), root_skewed)
+    scaling = fit_scaling(X, detect_text and reads_as_counts(X, kind), root_skewed)
     scaled = scaling.apply(X)
     n, d = scaled.shape
     if sparse.issparse(scaled) and n <= _LARGEST_GRAM and d * rank > _LARGEST_AXES:
@@ -138,14 +117,6 @@ def _weighted(axes: Array, variances: Array, rank: int, denoise: bool) -> Array:
         signal = signal - variances[rank]
     kept = np.flatnonzero(signal > _NEGLIGIBLE * signal.max(initial=0))
     return axes[:, kept] * np.sqrt(signal[kept] / signal[kept].sum() / variances[kept])
-
-
-def _fit_scaling(X: Matrix, is_text: bool, root_skewed: bool) -> TextScaling | DenseScaling:
-    """Z-scores would let a text's rarest words decide."""
-    if is_text:
-        return TextScaling.fit(X, may_narrow=True)
-    rooted = worth_a_root(dense(X)) if root_skewed else None
-    return DenseScaling(feature_scaling(with_roots(dense(X), rooted)), rooted)
 
 
 def _uncorrelated(largest_variance: float, n: int, d: int) -> bool:

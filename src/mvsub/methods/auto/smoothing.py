@@ -7,15 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from mvsub.diagnostics.sampling import some_rows
-from mvsub.methods.auto.reduction import signal_axes
-from mvsub.methods.auto.scores import Scores
+from mvsub.methods.auto.reduction import MOST_FITTED, Scores, signal_axes
 from mvsub.numerics.arrays import Array, Mask, Matrix, Sparse
 from mvsub.numerics.kernels import densify_if_faster
 
 # PageRank's usual restart. After ten steps, walks that long hold a fifth of the mass.
 _RESTART, _STEPS = 0.15, 10
 _STANDARD_ERRORS = 3
-_MOST_ROWS = 20_000
 _ROUNDING = 1e-10
 
 
@@ -74,7 +72,7 @@ class Smoothing:
         for _ in range(_STEPS - 1):
             sums = _RESTART * start + (1 - _RESTART) * (walk @ sums)
         means, reached = _means(sums, content, gains)
-        means = means[some_rows(reached, _MOST_ROWS)]
+        means = means[some_rows(reached, MOST_FITTED)]
         axes = signal_axes(means, rank)
         return cls(sums, scale, unit, gains, axes, means.mean(axis=0) @ axes)
 

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 from sklearn.utils.extmath import row_norms
 
-from mvsub.methods.auto.graph import evenly_spread, onto_sphere
+from mvsub.methods.auto.fusion import evenly_spread, onto_sphere
 from mvsub.methods.auto.reduction import Reduction
 from mvsub.numerics.arrays import Array, Indices, Mask, Matrix
 from mvsub.numerics.graphs import nearest_neighbours, neighbour_graph
