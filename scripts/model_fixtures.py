@@ -20,7 +20,8 @@ from sklearn.base import BaseEstimator
 import mvsub
 from mvsub.data.containers import Dataset, PairedData, UnpairedData, row_numbers
 from mvsub.model import classes as model_classes
-from mvsub.model.file import FORMAT_VERSION, save_model
+from mvsub.model.file import save_model
+from mvsub.model.migrations import FORMAT_VERSION
 from mvsub.model.model import Model
 
 FORMATS = Path(__file__).parents[1] / "tests" / "formats"
@@ -132,7 +133,7 @@ def _add_stable_name(path: str) -> str:
     name = path.rpartition(".")[2].replace(":", ".")
     if name in model_classes.held_classes():
         name = path.removeprefix("mvsub.").replace(":", ".")
-    with model_classes.TABLES.open("a", encoding="utf-8") as file:
+    with model_classes.TABLE.open("a", encoding="utf-8") as file:
         file.write(f'"{name}" = "{path}"\n')
     model_classes.held_classes()[name] = path
     return name

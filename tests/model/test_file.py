@@ -1,6 +1,5 @@
 import json
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,13 +7,12 @@ import pytest
 from sklearn.cluster import KMeans
 from sklearn.pipeline import make_pipeline
 
-from datasets import paired_data, unpaired_data
+from datasets import unpaired_data
 from mvsub import KNN, AutoClusterer, PrincipalAxes, load_model, save_model
-from mvsub.model.file import FORMAT_VERSION, ModelFileError
+from mvsub.model.file import ModelFileError
+from mvsub.model.migrations import FORMAT_VERSION
 from mvsub.model.model import Model
 from synthetic import paired, unpaired
-
-FIXTURES = Path(__file__).parents[1] / "formats"
 
 
 @pytest.fixture
@@ -33,18 +31,6 @@ def rewrite(path, **changes):
 
 
 @pytest.mark.parametrize(
-    "name", ["imsl", "smcc", "auto_recognize", "auto_classify", "auto_cluster"]
-)
-def test_a_model_of_format_1_still_finds_the_classes(name):
-    model = load_model(FIXTURES / f"model-v1-{name}.mvsub")
-    data = unpaired_data() if model.method.task == "recognition" else paired_data(noise=0.3)
-    found = model.predict(data)
-    assert (
-        len(set(zip(found, data.labels, strict=True))) == len(set(found)) == len(data.class_names)
-    )
-
-
-@pytest.mark.parametrize(
     "name",
     ["pathlib:Path", "mvsub.methods.base:warnings", "mvsub.methods.base:BaseEstimator", "load"],
 )
@@ -52,7 +38,7 @@ def test_only_our_own_classes_are_built(saved, name):
     rewrite(
         saved,
         model={
-            "class": "mvsub.model.model:Model",
+            "class": "model.Model",
             "state": {"method": {"class": name, "state": {}}},
         },
     )

@@ -43,9 +43,6 @@ class ViewImputer(ViewTransformer):
         filled = [self._filled(views, view) for view in range(len(views.matrices))]
         return replace(views, matrices=filled, present=np.ones_like(views.present))
 
-    def _fitted_widths(self) -> list[int]:
-        return [len(mean) for mean in self.means_]
-
     def _fit_regression(self, view: int, predictors: Array, X: Matrix) -> None:
         centre = predictors.mean(axis=0)
         centred = predictors - centre

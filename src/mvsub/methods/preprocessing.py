@@ -80,9 +80,6 @@ class ViewScaler(ViewTransformer):
         )
         return replace(views, matrices=scaled, kinds=kinds)
 
-    def _fitted_widths(self) -> list[int]:
-        return [len(scaling.mean) for scaling in self.scalings_]
-
 
 @estimator
 class LogScaler(ViewTransformer):

@@ -29,7 +29,7 @@ class ViewTransformer(TransformerMixin, BaseEstimator):
 
     def transform(self, Xs: Any, present: Any = None) -> list[Matrix]:
         check_is_fitted(self)
-        views = check_new_views(Xs, present, self._fitted_widths(), self.view_layout_)
+        views = check_new_views(Xs, present, self.view_widths_, self.view_layout_)
         return self._transform(views).as_list()
 
     def fit_transform(self, Xs: Any, y: Any = None, present: Any = None) -> list[Matrix]:
@@ -41,6 +41,3 @@ class ViewTransformer(TransformerMixin, BaseEstimator):
     def _transform(self, views: Views) -> Views:
         """`dataclasses.replace(views, ...)` with new matrices, and new kinds if they change."""
         raise NotImplementedError
-
-    def _fitted_widths(self) -> list[int]:
-        return self.view_widths_

@@ -17,9 +17,9 @@ from sklearn.base import BaseEstimator
 
 import mvsub
 
-TABLES = Path(__file__).with_suffix(".toml")
+TABLE = Path(__file__).with_suffix(".toml")
 
-_OWN_PATH = re.compile(r"mvsub\.(methods|numerics)(\.[a-z]\w*)+:\w+")
+_OWN_PATH = re.compile(r"mvsub\.(methods|numerics|views|diagnostics)(\.[a-z]\w*)+:\w+")
 
 
 class Classes:
@@ -35,7 +35,6 @@ class Classes:
 
     def find(self, name: str) -> type[Any] | None:
         """The class that a file names; None if it may not be built."""
-        name = _tables()["format_1"].get(name, name)
         if ":" not in name:
             return _with_stable_name(name)
         if _OWN_PATH.fullmatch(name):
@@ -62,9 +61,10 @@ def stable_name(cls: type) -> str | None:
     return None
 
 
+@cache
 def held_classes() -> dict[str, str]:
     """The path of each class that has a stable name without being an exported estimator."""
-    return _tables()["held"]
+    return tomllib.loads(TABLE.read_text(encoding="utf-8"))["held"]
 
 
 def _with_stable_name(name: str) -> type[Any] | None:
@@ -78,8 +78,3 @@ def _is_own(cls: Any) -> bool:
     if not (isinstance(cls, type) and _OWN_PATH.fullmatch(class_name(cls))):
         return False
     return issubclass(cls, BaseEstimator) or dataclasses.is_dataclass(cls)
-
-
-@cache
-def _tables() -> dict[str, dict[str, str]]:
-    return tomllib.loads(TABLES.read_text(encoding="utf-8"))

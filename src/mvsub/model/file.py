@@ -17,10 +17,9 @@ from sklearn.pipeline import Pipeline
 
 from mvsub.atomic import write_atomically
 from mvsub.model.classes import Classes, class_name
+from mvsub.model.migrations import FORMAT_VERSION, Saved, migrate
 from mvsub.model.model import Model
 from mvsub.records.fingerprint import library_versions
-
-FORMAT_VERSION = 2
 
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, zipfile.BadZipFile, zlib.error)
 
@@ -75,7 +74,8 @@ def load_model(path: str | PathLike[str], trusted: Iterable[type | str] = ()) ->
                     f"{path} has model format {manifest['version']}, and this release reads up "
                     f"to {FORMAT_VERSION}. Upgrade mvsub."
                 )
-            model = _Reader(arrays, classes).read(manifest["model"])
+            saved = _Reader(arrays, manifest["version"]).read(manifest["model"])
+        model = _build(saved, classes)
     except (ModelFileError, OSError):
         raise
     except _DAMAGE:
@@ -134,8 +134,10 @@ class _Writer:
 
 @dataclasses.dataclass
 class _Reader:
+    """Turns a manifest's nodes into plain values and `Saved` objects of today's format."""
+
     arrays: Any
-    classes: Classes
+    version: int
 
     def read(self, node: Any) -> Any:
         match node:
@@ -160,24 +162,39 @@ class _Reader:
                 rng.set_state(self.read(state))
                 return rng
             case {"class": name, "state": state}:
-                instance = object.__new__(self._class(name))
-                vars(instance).update({key: self.read(value) for key, value in state.items()})
-                return instance
+                attributes = {key: self.read(value) for key, value in state.items()}
+                return migrate(Saved(name, attributes), self.version)
         return node
 
-    def _class(self, name: str) -> type[Any]:
-        try:
-            cls = self.classes.find(name)
-        except (ImportError, AttributeError):
-            cls = None
-        if cls is not None:
-            return cls
-        if ":" not in name or name.startswith("mvsub."):
-            raise ModelFileError(
-                f"The model needs the class {name}, which this release lacks. Upgrade mvsub."
-            )
+
+def _build(value: Any, classes: Classes) -> Any:
+    """The value with an instance for each `Saved` object in it. No `__init__` is called."""
+    if isinstance(value, Saved):
+        instance = object.__new__(_find_class(value.name, classes))
+        vars(instance).update(_build(value.state, classes))
+        return instance
+    if isinstance(value, dict):
+        return {key: _build(item, classes) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return type(value)(_build(item, classes) for item in value)
+    if isinstance(value, np.ndarray) and value.dtype.hasobject:
+        return np.fromiter(_build(list(value.flat), classes), dtype=object).reshape(value.shape)
+    return value
+
+
+def _find_class(name: str, classes: Classes) -> type[Any]:
+    try:
+        cls = classes.find(name)
+    except (ImportError, AttributeError):
+        cls = None
+    if cls is not None:
+        return cls
+    if ":" not in name or name.startswith("mvsub."):
         raise ModelFileError(
-            f"The model needs the class {name}, which is not part of mvsub. If it is your own "
-            "method, pass its folder with --config-dir, or from Python the class itself, as "
-            f"load_model(path, trusted=[{name.partition(':')[2]}])."
+            f"The model needs the class {name}, which this release lacks. Upgrade mvsub."
         )
+    raise ModelFileError(
+        f"The model needs the class {name}, which is not part of mvsub. If it is your own "
+        "method, pass its folder with --config-dir, or from Python the class itself, as "
+        f"load_model(path, trusted=[{name.partition(':')[2]}])."
+    )

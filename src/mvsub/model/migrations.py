@@ -1,0 +1,78 @@
+"""Bringing the models of earlier formats up to today's. No other code knows that a file was old.
+
+A model is a tree of objects. Before they are built, each passes through the function of every
+format from its file's on, the innermost objects first. So when a class is renamed, or the state
+that it keeps changes, add a step to the function of the last released format.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+FORMAT_VERSION = 3
+
+
+@dataclass
+class Saved:
+    """An object in a model file, not yet built.
+
+    Attributes:
+        name: The name of its class: see `mvsub.model.classes`.
+        state: Its attributes. The objects that it holds are `Saved` too.
+    """
+
+    name: str
+    state: dict[str, Any]
+
+
+def migrate(saved: Saved, version: int) -> Saved:
+    """Change one object of a file of this format, in place, into what today's format holds."""
+    for step in range(version, FORMAT_VERSION):
+        _STEPS[step](saved)
+    return saved
+
+
+# Format 1 to format 2
+
+# The classes that were no estimators, each with the first part of its stable name.
+_HELD_IN_FORMAT_1 = {
+    "AnchorSpace": "graph",
+    "Choice": "selection",
+    "DenseScaling": "reduction",
+    "Features": "features",
+    "FeatureScaling": "scaling",
+    "Gallery": "gallery",
+    "Metric": "vote",
+    "Model": "model",
+    "Patch": "patches",
+    "Preparation": "smcc",
+    "Projection": "projection",
+    "Reading": "features",
+    "Reduction": "reduction",
+    "Repair": "repair",
+    "TextScaling": "reduction",
+    "ViewGuess": "vote",
+    "Whitening": "whitening",
+}
+
+
+def _from_format_1(saved: Saved) -> None:
+    """Format 1 named classes by their modules, and its transformers did not keep their widths."""
+    state = saved.state
+    if saved.name.startswith("mvsub."):
+        name = saved.name.partition(":")[2]
+        saved.name = f"{_HELD_IN_FORMAT_1[name]}.{name}" if name in _HELD_IN_FORMAT_1 else name
+    if saved.name == "ViewScaler" and "scalings_" in state:
+        state["view_widths_"] = [len(scaling.state["mean"]) for scaling in state["scalings_"]]
+    if saved.name == "ViewImputer" and "means_" in state:
+        state["view_widths_"] = [len(mean) for mean in state["means_"]]
+
+
+# Format 2 to format 3
+
+
+def _from_format_2(saved: Saved) -> None:
+    """Each step leaves alone the objects that are not its concern."""
+
+
+_STEPS: dict[int, Callable[[Saved], None]] = {1: _from_format_1, 2: _from_format_2}
