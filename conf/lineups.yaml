@@ -16,5 +16,7 @@ lineups:
                   snf, gmc, concat_kmeans, concat_spectral]
   benchmark_sets: [orl, yale, msrcv1, hw, leaves100, scene15, landuse21, cub, prokaryotic,
                    bbcsport, bbc, ngs, three_sources, webkb, reuters, citeseer, cora]
+  more_sets: [aloi10, bdgp, eyaleb10, hdigit, image_segmentation, sensit300, dermatology,
+              webkb_cornell, cesc, wiki_graph]
   pie_tasks: [task1, task2, task3, task4, task5, task6, task7, task8, task9]
   view_pairs: [v1v2, v1v3, v1v4, v2v3, v2v4, v3v4]

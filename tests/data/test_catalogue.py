@@ -33,7 +33,20 @@ WIDTHS = {
     "three_sources": [3560, 3631, 3068],
     "webkb": [1840, 3000],
     "yale": [4096, 3304, 6750],
+    "aloi10": [64, 64, 77, 13],
+    "bdgp": [1000, 500, 250],
+    "cesc": [2000, 2000, 311, 219],
+    "dermatology": [12, 22],
+    "eyaleb10": [1024, 1239, 256],
+    "hdigit": [784, 256],
+    "image_segmentation": [9, 10],
+    "sensit300": [50, 50],
+    "webkb_cornell": [1703, 585],
+    "wiki_graph": [4973, 2405],
 }
+MISSING = {"bdgp": [201, 1203, 1915]}
+# The share of zeros misleads: MNIST's pixels are not counts, and BDGP's visual words are.
+KINDS_AGAINST_THE_RULE = {"bdgp", "hdigit"}
 each_entry = pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.name)
 
 
@@ -45,8 +58,9 @@ def test_a_set_is_what_its_entry_says(entry, data_dir_with):
     np.testing.assert_array_equal(np.unique(data.labels), np.arange(entry.size.classes))
     assert len(set(data.ids)) == len(data.labels)
     if entry.kind == "paired":
-        assert data.present.all()
-        assert data.kinds == tuple(map(infer_kind, data.views))
+        assert list((~data.present).sum(axis=0)) == MISSING.get(entry.name, [0] * entry.size.views)
+        inferred = tuple(map(infer_kind, data.views, data.present.T))
+        assert (data.kinds != inferred) == (entry.name in KINDS_AGAINST_THE_RULE)
         assert WIDTHS[entry.name] == [X.shape[1] for X in data.views]
 
 

@@ -28,6 +28,7 @@ class Declaration:
     Attributes:
         loader: The path of the function that loads it.
         kinds: Of paired views, each one's name and kind, in the order of the file; else empty.
+        reading: The keys of `mvsub.load` that its file needs.
         notes: Caveats to state with results, besides those that the loader finds.
         source: None if nothing is downloaded.
     """
@@ -37,6 +38,7 @@ class Declaration:
     loader: str
     size: Size
     kinds: dict[str, Kind]
+    reading: dict[str, Any]
     credit: str
     terms: str
     notes: tuple[str, ...]
@@ -66,6 +68,7 @@ def _read(name: str, config: dict[str, Any]) -> Declaration:
         loader=config["_target_"],
         size=Size(about["samples"], about["classes"], len(kinds) or about["views"]),
         kinds=kinds,
+        reading=about.get("reading", {}),
         notes=tuple(about.get("notes", ())),
         source=_source(about["source"], named) if "source" in about else None,
         **named,

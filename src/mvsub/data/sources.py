@@ -84,13 +84,3 @@ class Source:
             return folder
         visible = sorted(folder.glob("[!.]*"))
         return next((path for path in visible if path.name.endswith(ARCHIVE_SUFFIXES)), None)
-
-
-def github_file(repository: str, commit: str, path: str) -> str:
-    """The address of a file as it was at one commit."""
-    return f"https://raw.githubusercontent.com/{repository}/{commit}/{path}"
-
-
-def github_commit(repository: str, commit: str) -> str:
-    """The address of a zip file of one whole commit."""
-    return f"https://github.com/{repository}/archive/{commit}.zip"

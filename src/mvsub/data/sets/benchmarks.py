@@ -13,7 +13,7 @@ from mvsub.data.containers import PairedData
 from mvsub.data.declarations import declarations, source_of
 from mvsub.data.locations import Folder
 from mvsub.data.sets.assembly import as_declared, read_paired
-from mvsub.views.kinds import KindChoice
+from mvsub.views.kinds import KindChoice, erase
 
 
 @cache
@@ -34,8 +34,13 @@ def __getattr__(attribute: str) -> Callable[..., PairedData]:
 
 def _read(name: str, data_dir: Folder) -> PairedData:
     """The declared views, which are the file's first. Text and graphs are nearly all zeros."""
-    data = read_paired(source_of(name).obtain(data_dir))
-    kinds = declarations()[name].kinds.values()
+    declared = declarations()[name]
+    # What a pinned file's rows of zeros mean is known, so no rule has to guess it.
+    reading = {"zero_rows": "keep"} | declared.reading
+    data = read_paired(source_of(name).obtain(data_dir), **reading)
+    kinds = declared.kinds.values()
     data = data.select_views(data.view_names[: len(kinds)])
-    pairs = zip(data.views, kinds, strict=True)
-    return replace(data, views=[X if k == "features" else sparse.csr_array(X) for X, k in pairs])
+    views = []
+    for X, kind, present in zip(data.views, kinds, data.present.T, strict=True):
+        views.append(X if kind == "features" else sparse.csr_array(erase(X, ~present)))
+    return replace(data, views=views)
