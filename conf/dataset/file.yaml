@@ -5,13 +5,18 @@ path: ???
 views: null            # the variables, tables or sheets that are views, such as [X1,X2]
 labels: null           # the variable, column, sheet or file with the labels; false for none
 label_name: null       # the variable or column within a separate file of labels
-unlabelled: null       # the label that means unknown, such as -1
+unlabelled: null       # the label that means unknown; false makes every label a class
+label_copies: drop     # columns and views that only recode the labels: drop | keep
+samples: null          # the file, sheet or variable that describes the samples; false for none
+batch: null            # the column of that table whose batches' differences are removed
 ignore: null           # variables, columns, rows, sheets, files or folders to leave out
 id_column: null        # the column or vector of sample ids; false matches rows by order
+id_prefix: null        # match ids by this many of their first characters
+id_pattern: null       # match ids by the part that this regular expression finds
 view_column: null      # the column or vector of each sample's view (recognition)
 orientation: null      # samples are: rows | columns, or by view, such as {mrna:columns}
 presence: null         # the variable that says which views are present; false for none
-zero_rows: keep        # an all-zero row is data (keep) or a missing view (missing)
+zero_rows: auto        # an all-zero row is data (keep) or a missing view (missing); auto judges
 bad_cells: refuse      # stray NaN or infinite cells: refuse | mean | zero | missing | drop | keep
 categorical: null      # onehot encodes the columns of text; or name them, such as [sex,stage]
 lookalikes: refuse     # names such as Cat and cat: refuse | merge | keep

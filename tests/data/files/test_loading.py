@@ -13,7 +13,7 @@ DEFAULTS = {name: each.default for name, each in inspect.signature(load).paramet
 
 def test_the_config_has_every_option_with_its_default():
     config = OmegaConf.to_container(OmegaConf.load(ROOT / "conf/dataset/file.yaml"))
-    assert config == DEFAULTS | {"_target_": f"{load.__module__}.load", "path": "???"}
+    assert config == DEFAULTS | {"_target_": "mvsub.load", "path": "???"}
 
 
 def test_the_page_explains_every_option():

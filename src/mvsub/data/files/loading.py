@@ -21,6 +21,7 @@ from mvsub.data.files.request import (
     MAX_GB,
     BadCells,
     EmptyRows,
+    LabelCopies,
     LoadRequest,
     Lookalikes,
     Orientation,
@@ -42,13 +43,18 @@ def load(
     views: _Name | Sequence[_Name] | None = None,
     labels: _Name | Path | Literal[False] | None = None,
     label_name: _Name | None = None,
-    unlabelled: _Name | None = None,
+    unlabelled: _Name | Literal[False] | None = None,
+    label_copies: LabelCopies = "drop",
+    samples: _Name | Path | Literal[False] | None = None,
+    batch: _Name | Literal[False] | None = None,
     ignore: _Name | Sequence[_Name] | None = None,
     id_column: _Name | Literal[False] | None = None,
+    id_prefix: int | None = None,
+    id_pattern: str | None = None,
     view_column: _Name | Literal[False] | None = None,
     orientation: Orientation | Mapping[str, Orientation] | None = None,
     presence: str | Literal[False] | None = None,
-    zero_rows: ZeroRows = "keep",
+    zero_rows: ZeroRows = "auto",
     bad_cells: BadCells = "refuse",
     categorical: _Name | Sequence[_Name] | Mapping[str, Sequence[_Name]] | None = None,
     lookalikes: Lookalikes = "refuse",
@@ -74,13 +80,18 @@ def load(
         views: The variables, tables or sheets that are views; for images, the view folders to read.
         labels: The variable, column, sheet or file that holds the labels; False for none.
         label_name: The variable or column within a separate file of labels.
-        unlabelled: The label that means unknown, such as -1. An empty or NaN one always does.
+        unlabelled: The label that means unknown; False makes every label that is not empty a class.
+        label_copies: Whether to "drop" or "keep" columns and views that only recode the labels.
+        samples: The file, sheet or variable that describes the samples; False for none.
+        batch: The column of that table whose batches' differences are removed from the views.
         ignore: Variables, columns, rows, sheets, files or folders to leave out.
         id_column: The column or vector of sample ids; False matches rows by their order.
+        id_prefix: Match ids by this many of their first characters.
+        id_pattern: Match ids by the part of them that this regular expression finds.
         view_column: The column or vector of each sample's view, which makes the data unpaired.
         orientation: Whether samples are "rows" or "columns", in every view or by the view's name.
         presence: The variable that says which views each sample has; False for none.
-        zero_rows: Whether an all-zero row is data ("keep") or a "missing" view.
+        zero_rows: Whether an all-zero row is data ("keep") or a "missing" view; "auto" judges.
         bad_cells: For stray NaN or infinite cells: "refuse", fill with the column's "mean" or
             with "zero", count the view as "missing", "drop" the sample, or "keep" them as NaN.
         categorical: "onehot" gives each level of a text column a feature of 0 and 1. A list, or a

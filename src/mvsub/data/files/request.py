@@ -14,7 +14,8 @@ Orientation: TypeAlias = Literal["rows", "columns"]
 DecimalMark: TypeAlias = Literal["point", "comma"]
 Delimiter: TypeAlias = Literal["comma", "semicolon", "tab", "space", "bar"]
 BadCells: TypeAlias = Literal["refuse", "missing", "drop", "zero", "mean", "keep"]
-ZeroRows: TypeAlias = Literal["keep", "missing"]
+ZeroRows: TypeAlias = Literal["auto", "keep", "missing"]
+LabelCopies: TypeAlias = Literal["drop", "keep"]
 EmptyRows: TypeAlias = Literal["skip", "missing"]
 Lookalikes: TypeAlias = Literal["refuse", "merge", "keep"]
 FolderLevel: TypeAlias = Literal["view", "class"]
@@ -58,13 +59,18 @@ class LoadRequest(BaseModel):
     views: Annotated[Annotated[list[str], Field(min_length=1)] | None, _OneOrMore] = None
     labels: _NameOrOff = None
     label_name: str | None = None
-    unlabelled: str | None = None
+    unlabelled: str | Literal[False] | None = None
+    label_copies: LabelCopies = "drop"
+    samples: _NameOrOff = None
+    batch: _NameOrOff = None
     ignore: Annotated[list[str] | None, _OneOrMore] = None
     id_column: _NameOrOff = None
+    id_prefix: Annotated[int, Field(ge=1)] | None = None
+    id_pattern: str | None = None
     view_column: _NameOrOff = None
     orientation: Orientation | dict[str, Orientation] | None = None
     presence: _NameOrOff = None
-    zero_rows: ZeroRows = "keep"
+    zero_rows: ZeroRows = "auto"
     bad_cells: BadCells = "refuse"
     categorical: Annotated[
         Literal["onehot"] | list[str] | dict[str, list[str]] | None, BeforeValidator(_as_columns)
