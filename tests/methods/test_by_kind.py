@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn.decomposition import PCA
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 
@@ -60,9 +61,26 @@ def test_a_new_sample_is_read_by_its_links_to_the_fitted_ones():
     np.testing.assert_allclose(new[0], np.isin(np.arange(31), [9, 10, 11]) / np.sqrt(3))
 
 
-def test_every_reading_survives_saving(tmp_path):
+@pytest.mark.parametrize("n_axes", [4, 200])
+def test_axes_are_the_principal_ones_of_the_samples_that_have_the_view(n_axes):
+    present = np.c_[np.arange(30) >= 5, np.ones(30, bool)]
+    read = ByKind(n_axes=n_axes).fit_transform([COUNTS, FEATURES], present=present)
+    (weighted,) = ByKind().fit_transform([COUNTS[5:]])
+    expected = normalize(PCA(min(n_axes, 24), svd_solver="full").fit_transform(weighted))
+    assert read.kinds == ("features", "features")
+    np.testing.assert_allclose(read[0][5:] @ read[0][5:].T, expected @ expected.T, atol=1e-8)
+    np.testing.assert_array_equal(read[1], FEATURES)
+
+
+def test_identical_documents_have_no_axes():
+    (read,) = ByKind(n_axes=4).fit_transform([sparse.csr_array(np.tile(COUNTS[0], (30, 1)))])
+    np.testing.assert_array_equal(read, 0)
+
+
+@pytest.mark.parametrize("n_axes", [None, 4])
+def test_every_reading_survives_saving(tmp_path, n_axes):
     Xs = [FEATURES, COUNTS, COUNTS / 7, PATH]
-    reader = ByKind(features="zscore").fit(Xs)
+    reader = ByKind(features="zscore", n_axes=n_axes).fit(Xs)
     mvsub.save_model(Model(name="m", method=mvsub.GMC(), preprocess=reader), tmp_path / "m")
     loaded = mvsub.load_model(tmp_path / "m").preprocess
     np.testing.assert_equal(list(loaded.transform(Xs)), list(reader.transform(Xs)))

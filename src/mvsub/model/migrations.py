@@ -73,6 +73,8 @@ def _from_format_1(saved: Saved) -> None:
 
 def _from_format_2(saved: Saved) -> None:
     """Each step leaves alone the objects that are not its concern."""
+    if saved.name == "ByKind":
+        saved.state["n_axes"] = None
 
 
 _STEPS: dict[int, Callable[[Saved], None]] = {1: _from_format_1, 2: _from_format_2}
