@@ -1,7 +1,10 @@
+import numpy as np
 import psutil
 import pytest
 
+import mvsub
 from mvsub.methods import memory
+from synthetic import few_labels, paired
 
 JOB = "system.slice/slurmstepd.scope/job_7"
 LAYOUTS = {
@@ -28,15 +31,12 @@ LAYOUTS = {
 
 
 @pytest.mark.parametrize(("membership", "files"), LAYOUTS.values(), ids=LAYOUTS)
-def test_a_control_group_leaves_its_limit_less_what_cannot_be_freed(
-    tmp_path, monkeypatch, membership, files
-):
-    for name, text in (files | {"cgroup": membership}).items():
+def test_a_control_group_leaves_its_limit_less_what_cannot_be_freed(tmp_path, membership, files):
+    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
+    for name, text in (files | {"proc/self/cgroup": membership}).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text + "\n")
-    monkeypatch.setattr(memory, "_MEMBERSHIP", tmp_path / "cgroup")
-    monkeypatch.setattr(memory, "_GROUPS", tmp_path)
-    assert memory.available_bytes() == 4000
+    assert memory.available_bytes(tmp_path) == 4000
 
 
 @pytest.mark.skipif(not hasattr(psutil, "RLIMIT_AS"), reason="the system has no ulimit -v")
@@ -49,3 +49,24 @@ def test_ulimit_leaves_what_the_process_has_not_mapped():
     finally:
         process.rlimit(psutil.RLIMIT_AS, before)
     assert available == pytest.approx(10**8, rel=0.1)
+
+
+def allocate_too_much(*_):
+    return np.empty((2**30, 2**27))
+
+
+@pytest.mark.parametrize(
+    ("base", "cure"),
+    [
+        (mvsub.ConcatKMeans, "auto_cluster"),
+        (mvsub.SemiSupervisedClassifier, "auto_classify"),
+        (mvsub.Recognizer, "auto_recognize"),
+    ],
+)
+def test_a_failed_allocation_names_the_method_the_size_and_the_cure(base, cure):
+    Xs, y = paired(per_class=10, widths=(4, 3))
+    method = type("Greedy", (base,), {"_fit": allocate_too_much})()
+    X = np.hstack(Xs) if base is mvsub.Recognizer else Xs
+    message = rf"Greedy ran out of memory on 30 samples with 7 features \(.* EiB.*use {cure}"
+    with pytest.raises(MemoryError, match=message):
+        method.fit(X, few_labels(y))

@@ -18,6 +18,14 @@ Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**32)] | np.random.RandomState 
 _Class = TypeVar("_Class")
 
 
+class _ByDefault(str):
+    """Text that nobody asked for, which its type tells from the same text given by a user."""
+
+
+# The default `n_clusters`. An experiment replaces it by the number of classes, and keeps "auto".
+AUTO: Any = _ByDefault("auto")
+
+
 @dataclass_transform(eq_default=False, kw_only_default=True)
 def estimator(cls: type[_Class]) -> type[_Class]:
     """Give a class the `__init__` that scikit-learn expects, from its annotated fields."""

@@ -13,7 +13,7 @@ from mvsub.methods.auto.fusion import evenly_spread
 from mvsub.methods.auto.gallery import Gallery
 from mvsub.methods.auto.gaussians import fit_mixture
 from mvsub.methods.clustering.base import Clusterer
-from mvsub.methods.parameters import Count, CountOrZero, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, CountOrZero, Seed, estimator
 from mvsub.numerics.arrays import Array, Indices, Sparse, one_hot
 from mvsub.numerics.graphs import normalise_by_degree
 from mvsub.numerics.spectral import leading_graph_eigenpairs, spectral_clustering
@@ -57,7 +57,7 @@ class AutoClusterer(AutoPaired, Clusterer):
 
     warns_of_noise: ClassVar[bool] = True
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     n_neighbors: Count | None = None
     n_refinements: CountOrZero = 1
     diffuse: bool = True

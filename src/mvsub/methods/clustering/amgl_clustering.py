@@ -5,7 +5,7 @@ from sklearn.cluster import KMeans
 
 from mvsub.methods import amgl_core
 from mvsub.methods.clustering.base import Clusterer
-from mvsub.methods.parameters import Count, NonNegative, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, NonNegative, Seed, estimator
 from mvsub.numerics.arrays import Array, Indices, Sparse
 from mvsub.numerics.spectral import leading_graph_eigenpairs
 from mvsub.views.views import Views
@@ -25,7 +25,7 @@ class AMGLClustering(Clusterer):
     Auto-Weighted Multiple Graph Learning", IJCAI 2016.
 
     Args:
-        n_clusters: The number of clusters.
+        n_clusters: The number of clusters, or "auto" to have it chosen.
         n_neighbors: Neighbours of each sample in each view's graph.
         max_iter: The most iterations.
         tol: Stop once the objective falls by no more than this share.
@@ -37,7 +37,7 @@ class AMGLClustering(Clusterer):
         embedding_: F, of shape (n, n_clusters).
     """
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     n_neighbors: Count = 5
     max_iter: Count = 100
     tol: NonNegative = 1e-8

@@ -10,7 +10,8 @@ from sklearn.utils import check_random_state
 
 from mvsub.diagnostics.evidence import NO_EVIDENCE, NoEvidenceWarning, lacks_groups
 from mvsub.methods.base import PairedMethod
-from mvsub.methods.parameters import Seed, is_auto
+from mvsub.methods.memory import explaining_memory
+from mvsub.methods.parameters import is_auto
 from mvsub.numerics.arrays import Indices
 from mvsub.views.views import Views
 
@@ -21,9 +22,10 @@ COUNT_CHOOSER = "mvsub.methods.auto.cluster_count:weigh_counts"
 class Clusterer(ClusterMixin, PairedMethod):
     """Groups the samples of paired views into `n_clusters` clusters.
 
-    A subclass has the parameters `n_clusters` and `random_state`, and implements `_fit`. One that
-    clusters a similarity matrix keeps it as `affinity_`. With `n_clusters="auto"`, the number is
-    chosen in `AutoClusterer`'s graph of the views, and `_fit` finds it in `n_clusters` as usual.
+    A subclass has the parameter `n_clusters`, and implements `_fit`. Its generator is seeded by
+    the parameter `random_state`, or by 0 if there is none. One that clusters a similarity matrix
+    keeps it as `affinity_`. With `n_clusters="auto"`, the default of mvsub's own clusterers, the
+    number is chosen in `AutoClusterer`'s graph of the views, and `_fit` finds it in `n_clusters`.
 
     Attributes:
         labels_: The cluster of every sample given to `fit`, numbered from 0.
@@ -39,14 +41,21 @@ class Clusterer(ClusterMixin, PairedMethod):
     warns_of_noise: ClassVar[bool] = False
 
     n_clusters: int
-    random_state: Seed
 
     n_clusters_: int | None = None
     n_clusters_evidence_: dict[str, Any] | None = None
 
     def fit(self, Xs: Any, y: Any = None, present: Any = None, aligned: Any = None) -> Self:
         """Cluster (n_samples, n_features) views. y is ignored."""
-        views, asked = self._training_views(Xs, present, aligned), self.n_clusters
+        with explaining_memory(self, Xs):
+            views = self._training_views(Xs, present, aligned)
+            self._cluster(views)
+        if self.warns_of_noise and lacks_groups(views):
+            warnings.warn(NO_EVIDENCE, NoEvidenceWarning, stacklevel=2)
+        return self
+
+    def _cluster(self, views: Views) -> None:
+        asked = self.n_clusters
         evidence = pkgutil.resolve_name(COUNT_CHOOSER)(self, views) if is_auto(asked) else None
         count = int(evidence["n_clusters"][evidence["score"].argmax()]) if evidence else asked
         if isinstance(count, str) or not 2 <= count < views.n_samples:
@@ -54,15 +63,13 @@ class Clusterer(ClusterMixin, PairedMethod):
                 f"n_clusters must be at least 2 and below the number of samples "
                 f"({views.n_samples}), or 'auto', but is {count}."
             )
+        rng = check_random_state(getattr(self, "random_state", 0))
         self.n_clusters = count
         try:
-            self.labels_ = self._fit(views, check_random_state(self.random_state))
+            self.labels_ = self._fit(views, rng)
         finally:
             self.n_clusters = asked
         self.n_clusters_, self.n_clusters_evidence_ = count, evidence
-        if self.warns_of_noise and lacks_groups(views):
-            warnings.warn(NO_EVIDENCE, NoEvidenceWarning, stacklevel=2)
-        return self
 
     def _fit(self, views: Views, rng: np.random.RandomState) -> Indices:
         """Return the cluster of each sample."""

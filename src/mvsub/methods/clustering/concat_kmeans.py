@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from mvsub.methods.clustering.base import Clusterer
-from mvsub.methods.parameters import Count, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, Seed, estimator
 from mvsub.numerics.arrays import Indices
 from mvsub.numerics.concatenation import concatenate_scaled
 from mvsub.numerics.kernels import densify_if_faster
@@ -21,7 +21,7 @@ class ConcatKMeans(Clusterer):
     ICCV 2021.
 
     Args:
-        n_clusters: The number of clusters.
+        n_clusters: The number of clusters, or "auto" to have it chosen.
         init: "partition" starts from the means of random groups, as OPMC does.
         n_init: The number of starts. The one with the lowest inertia is kept.
         random_state: Draws the starts.
@@ -31,7 +31,7 @@ class ConcatKMeans(Clusterer):
         inertia_: The sum of squared distances from the samples to their centres.
     """
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     init: Literal["partition", "k-means++"] = "partition"
     n_init: Count = 100
     random_state: Seed = None

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mvsub.methods.clustering.base import Clusterer
-from mvsub.methods.parameters import Count, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, Seed, estimator
 from mvsub.numerics.arrays import Indices
 from mvsub.numerics.concatenation import concatenate_scaled
 from mvsub.numerics.graphs import nearest_neighbours, neighbour_graph, symmetrise
@@ -16,7 +16,7 @@ class ConcatSpectral(Clusterer):
     """Spectral clustering of one nearest-neighbour graph on all views side by side.
 
     Args:
-        n_clusters: The number of clusters.
+        n_clusters: The number of clusters, or "auto" to have it chosen.
         n_neighbors: How many other samples each sample is linked to, if there are that many.
         random_state: Seeds k-means.
 
@@ -24,7 +24,7 @@ class ConcatSpectral(Clusterer):
         affinity_: The sparse graph: 1 between mutual neighbours and ½ between one-sided ones.
     """
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     n_neighbors: Count = 10
     random_state: Seed = None
 

@@ -9,7 +9,7 @@ from scipy.sparse.linalg import LinearOperator, eigsh
 from sklearn.preprocessing import normalize
 
 from mvsub.methods.clustering.base import Clusterer
-from mvsub.methods.parameters import Count, NonNegative, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, NonNegative, Seed, estimator
 from mvsub.numerics.arrays import Array, Indices, Matrix
 from mvsub.numerics.iteration import Trace, iterate, objective_settled
 from mvsub.numerics.kernels import squared_distances
@@ -68,7 +68,7 @@ class CoReg(Clusterer):
     Multi-view Spectral Clustering", NIPS 2011.
 
     Args:
-        n_clusters: The number of clusters.
+        n_clusters: The number of clusters, or "auto" to have it chosen.
         lam: λ, the weight of agreement between views.
         max_iter: The most sweeps.
         tol: Stop once the objective changes by no more than this share.
@@ -78,7 +78,7 @@ class CoReg(Clusterer):
         embedding_: The U_v side by side, of shape (n, n_views·n_clusters).
     """
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     lam: NonNegative = 0.01
     max_iter: Count = 10
     tol: NonNegative = 1e-4

@@ -9,7 +9,7 @@ from sklearn.cluster import KMeans
 
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.observed import ObservedView, unit_views
-from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, NonNegative, Positive, Seed, estimator
 from mvsub.numerics.arrays import EPS, Array, Indices, one_hot
 from mvsub.numerics.iteration import iterate, objective_settled
 from mvsub.numerics.kmeans import best_kmeans, narrowed
@@ -147,7 +147,7 @@ class DAIMC(Clusterer):
     Multi-view Clustering", IJCAI 2018.
 
     Args:
-        n_clusters: The number of clusters, k.
+        n_clusters: The number of clusters, k, or "auto" to have it chosen.
         alpha: α, the weight of the alignment.
         beta: β, the weight of the row sparsity of B_v.
         n_init: Runs of k-means on each view, of which the best starts the solver.
@@ -161,7 +161,7 @@ class DAIMC(Clusterer):
 
     handles_missing_views = True
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     alpha: Positive = 1e-4
     beta: Positive = 1e4
     n_init: Count = 10

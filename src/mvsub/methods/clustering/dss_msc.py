@@ -9,7 +9,7 @@ from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.compactness import warn_of_missed_groups
 from mvsub.methods.clustering.dss_msc_solver import solve
 from mvsub.methods.clustering.dss_msc_state import peak_bytes, random_start
-from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, NonNegative, Positive, Seed, estimator
 from mvsub.numerics.arrays import Indices
 from mvsub.numerics.scaling import unit_rows
 from mvsub.numerics.spectral import spectral_clustering
@@ -29,7 +29,7 @@ class DSSMSC(Clusterer):
     Yang, "Dual Shared-Specific Multiview Subspace Clustering", IEEE Trans. Cybernetics, 2020.
 
     Args:
-        n_clusters: The number of clusters.
+        n_clusters: The number of clusters, or "auto" to have it chosen.
         lam: λ, the weight of the errors.
         beta: β, the weight of the specific coefficients' sparsity.
         n_shared: D, the number of shared latent features.
@@ -51,7 +51,7 @@ class DSSMSC(Clusterer):
         history_: `residual` and `change` of each iteration.
     """
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     lam: Positive = 0.1
     beta: NonNegative = 0.001
     n_shared: Count = 30

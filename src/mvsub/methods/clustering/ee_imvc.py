@@ -9,7 +9,7 @@ from sklearn.preprocessing import normalize
 
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.observed import ObservedView, standardised_views
-from mvsub.methods.parameters import Count, NonNegative, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, NonNegative, Seed, estimator
 from mvsub.numerics.arrays import EPS, Array, Indices, Mask, Matrix
 from mvsub.numerics.iteration import iterate, objective_settled
 from mvsub.numerics.kernels import squared_distances
@@ -97,7 +97,7 @@ class EEIMVC(Clusterer):
     Incomplete Multi-view Clustering", IEEE TPAMI 2020.
 
     Args:
-        n_clusters: The number of clusters, k.
+        n_clusters: The number of clusters, k, or "auto" to have it chosen.
         lam: λ, the pull towards H₀, the partition of the summed kernels. 0 is plain EE-IMVC.
         kernel: Each view's kernel.
         max_iter: The most iterations.
@@ -111,7 +111,7 @@ class EEIMVC(Clusterer):
 
     handles_missing_views = True
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     lam: NonNegative = 1.0
     kernel: Kernel = "gaussian"
     max_iter: Count = 100

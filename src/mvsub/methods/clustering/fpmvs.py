@@ -6,7 +6,7 @@ from sklearn.preprocessing import normalize
 from mvsub.methods import anchor_core
 from mvsub.methods.by_kind import standardised
 from mvsub.methods.clustering.base import Clusterer
-from mvsub.methods.parameters import Count, NonNegative, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, NonNegative, Seed, estimator
 from mvsub.numerics.arrays import Indices
 from mvsub.numerics.iteration import iterate, objective_settled
 from mvsub.numerics.kmeans import best_kmeans
@@ -25,7 +25,8 @@ class FPMVS(Clusterer):
     31, 2022. The steps are those of the sister method SMVSC.
 
     Args:
-        n_clusters: The number of clusters, which is also that of anchors and of their dimensions.
+        n_clusters: The number of clusters, or "auto" to have it chosen. It is also the number of
+            anchors and of their dimensions.
         exact_z_step: SMVSC's program omits a_v² from the numerator of its Z step. True does not.
         max_iter: The most sweeps.
         tol: From the tenth sweep on, stop once the objective changes by no more than this share.
@@ -36,7 +37,7 @@ class FPMVS(Clusterer):
         embedding_: The left singular vectors of Z, (n, n_clusters).
     """
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     exact_z_step: bool = False
     max_iter: Count = 51
     tol: NonNegative = 1e-3

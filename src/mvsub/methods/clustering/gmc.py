@@ -10,7 +10,7 @@ from mvsub.methods.by_kind import standardised_samples
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.components import component_labels
 from mvsub.methods.mlan_core import lowest_eigenpairs
-from mvsub.methods.parameters import Count, Positive, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, Positive, Seed, estimator
 from mvsub.numerics.arrays import Array, Indices, Matrix, Sparse
 from mvsub.numerics.graphs import (
     adaptive_weights,
@@ -122,7 +122,7 @@ class GMC(Clusterer):
     and Liu, "GMC: Graph-Based Multi-View Clustering", IEEE TKDE 32(6), 2020.
 
     Args:
-        n_clusters: The number of clusters.
+        n_clusters: The number of clusters, or "auto" to have it chosen.
         n_neighbors: K, the neighbours of each sample in each view. It also sets γ.
         lam: The first λ. It is doubled or halved until the graph has n_clusters components.
         max_iter: The most iterations.
@@ -133,7 +133,7 @@ class GMC(Clusterer):
         affinity_: (U + Uᵀ)/2, sparse.
     """
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     n_neighbors: Count = 15
     lam: Positive = 1.0
     max_iter: Count = 20

@@ -4,7 +4,7 @@ import numpy as np
 
 from mvsub.methods import anchor_core
 from mvsub.methods.clustering.base import Clusterer
-from mvsub.methods.parameters import Count, NonNegative, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, NonNegative, Seed, estimator
 from mvsub.numerics.arrays import Indices
 from mvsub.numerics.iteration import iterate, objective_settled
 from mvsub.numerics.kmeans import best_kmeans
@@ -22,7 +22,7 @@ class IMVCCBG(Clusterer):
     Bipartite Graph", CVPR 2022.
 
     Args:
-        n_clusters: The number of clusters, k.
+        n_clusters: The number of clusters, k, or "auto" to have it chosen.
         lam: λ, which spreads each sample over more anchors.
         anchors_per_cluster: There are so many times k anchors.
         max_iter: The most iterations.
@@ -36,7 +36,7 @@ class IMVCCBG(Clusterer):
 
     handles_missing_views = True
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     lam: NonNegative = 1.0
     anchors_per_cluster: Count = 1
     max_iter: Count = 51

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.compactness import warn_of_missed_groups
-from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, NonNegative, Positive, Seed, estimator
 from mvsub.numerics.arrays import Array, Indices, Matrix, max_row_sum
 from mvsub.numerics.iteration import Trace, iterate, residual_below
 from mvsub.numerics.proximal import shrink_columns
@@ -122,7 +122,7 @@ class LMSC(Clusterer):
     Clustering", CVPR 2017.
 
     Args:
-        n_clusters: The number of clusters.
+        n_clusters: The number of clusters, or "auto" to have it chosen.
         lam: λ, the weight of the nuclear norm.
         n_components: K, the number of latent features; at most the views' total width is used.
         exact_h_step: The authors' program negates the minimiser in its H step. True does not.
@@ -135,7 +135,7 @@ class LMSC(Clusterer):
         representation_: Hᵀ, one row per sample.
     """
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     lam: Positive = 0.1
     n_components: Count = 100
     exact_h_step: bool = False

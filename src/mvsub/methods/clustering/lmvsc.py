@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import nnls
 
 from mvsub.methods.clustering.base import Clusterer
-from mvsub.methods.parameters import Count, Positive, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, Positive, Seed, estimator
 from mvsub.numerics.arrays import EPS, Array, Indices, Matrix
 from mvsub.numerics.kernels import densify_if_faster
 from mvsub.numerics.kmeans import best_kmeans, narrowed
@@ -40,7 +40,7 @@ class LMVSC(Clusterer):
     Multi-View Subspace Clustering in Linear Time", AAAI 2020.
 
     Args:
-        n_clusters: The number of clusters.
+        n_clusters: The number of clusters, or "auto" to have it chosen.
         n_anchors: m, the anchors of each view. It is raised to n_clusters, and cut to n.
         alpha: α, the weight of ‖z‖². Its effect depends on the scale of the views.
         random_state: Seeds k-means.
@@ -49,7 +49,7 @@ class LMVSC(Clusterer):
         embedding_: The leading left singular vectors of [Z_1 … Z_V], (n, n_clusters).
     """
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     n_anchors: Count = 50
     alpha: Positive = 1.0
     random_state: Seed = None

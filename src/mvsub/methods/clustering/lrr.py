@@ -8,7 +8,7 @@ import numpy as np
 
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.compactness import warn_of_missed_groups
-from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, NonNegative, Positive, Seed, estimator
 from mvsub.numerics.arrays import Array, Indices, Matrix, max_abs
 from mvsub.numerics.iteration import Trace, iterate, residual_below
 from mvsub.numerics.proximal import shrink_columns, soft_threshold
@@ -106,7 +106,7 @@ class LRR(Clusterer):
     Subspace Structures by Low-Rank Representation", IEEE TPAMI 35(1), 2013.
 
     Args:
-        n_clusters: The number of clusters.
+        n_clusters: The number of clusters, or "auto" to have it chosen.
         lam: λ, the weight of the errors. A larger one gives Z a higher rank.
         max_iter: The most iterations.
         tol: Stop when every entry of the residuals is below this.
@@ -118,7 +118,7 @@ class LRR(Clusterer):
 
     single_view: ClassVar[bool] = True
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     lam: Positive = 0.5
     max_iter: Count = 1000
     tol: NonNegative = 1e-8

@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from mvsub.methods import mlan_core
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.components import component_labels
-from mvsub.methods.parameters import Count, Positive, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, Positive, Seed, estimator
 from mvsub.numerics.arrays import Indices
 from mvsub.numerics.iteration import Trace, iterate
 from mvsub.views.views import Views
@@ -48,7 +48,7 @@ class MLANClustering(Clusterer):
     Semi-Supervised Classification with Adaptive Neighbours", AAAI 2017.
 
     Args:
-        n_clusters: The number of clusters.
+        n_clusters: The number of clusters, or "auto" to have it chosen.
         n_neighbors: Neighbours of each sample, chosen once at the start. It also sets α.
         lam: The first λ. It is doubled or halved until the graph has n_clusters components.
         max_iter: The most iterations.
@@ -59,7 +59,7 @@ class MLANClustering(Clusterer):
         affinity_: The sparse, symmetric (n, n) similarities.
     """
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     n_neighbors: Count = 9
     lam: Positive = 10.0
     max_iter: Count = 30

@@ -6,7 +6,7 @@ import numpy as np
 
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.observed import ObservedView, standardised_views
-from mvsub.methods.parameters import Count, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, Seed, estimator
 from mvsub.numerics.arrays import Array, Indices
 from mvsub.numerics.discretisation import rotation_labels
 from mvsub.numerics.graphs import normalise_by_degree
@@ -47,7 +47,7 @@ class NEMO(Clusterer):
     "NEMO: Cancer Subtyping by Integration of Partial Multi-omic Data", Bioinformatics 2019.
 
     Args:
-        n_clusters: The number of clusters.
+        n_clusters: The number of clusters, or "auto" to have it chosen.
         n_neighbors: Neighbours of each sample in each view, itself included. None is the mean
             size of a cluster in that view.
         random_state: Unused: NEMO is deterministic.
@@ -58,7 +58,7 @@ class NEMO(Clusterer):
 
     handles_missing_views = True
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     n_neighbors: Count | None = None
     random_state: Seed = None
 

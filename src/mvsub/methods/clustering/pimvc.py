@@ -9,7 +9,7 @@ from sklearn.decomposition import PCA
 
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.observed import ObservedView, unit_views
-from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, NonNegative, Positive, Seed, estimator
 from mvsub.numerics.arrays import Array, Indices, Matrix, Sparse, dense
 from mvsub.numerics.definite import conjugate_gradients, solve_definite
 from mvsub.numerics.graphs import binary_graph, laplacian, laplacian_trace
@@ -88,7 +88,7 @@ class PIMVC(Clusterer):
     Incomplete Multi-View Clustering", IEEE TNNLS 2023.
 
     Args:
-        n_clusters: The number of clusters, k.
+        n_clusters: The number of clusters, k, or "auto" to have it chosen.
         lam: λ, the ridge on the projections.
         beta: β, the weight of the graphs.
         n_neighbors: Neighbours of each sample in each view.
@@ -103,7 +103,7 @@ class PIMVC(Clusterer):
 
     handles_missing_views = True
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     lam: Positive = 1e5
     beta: NonNegative = 1.0
     n_neighbors: Count = 3

@@ -8,7 +8,7 @@ from sklearn.utils import gen_batches
 
 from mvsub.methods.by_kind import standardised
 from mvsub.methods.clustering.base import Clusterer
-from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, NonNegative, Positive, Seed, estimator
 from mvsub.numerics.arrays import Array, Indices, Matrix, Sparse
 from mvsub.numerics.discretisation import rotation_labels
 from mvsub.numerics.graphs import normalise_by_degree
@@ -76,7 +76,7 @@ class SNF(Clusterer):
     Methods 11, 2014. Features are z-scored first; counts and graphs get rows of unit length.
 
     Args:
-        n_clusters: The number of clusters.
+        n_clusters: The number of clusters, or "auto" to have it chosen.
         n_neighbors: K, the neighbours that set a sample's kernel width and carry the diffusion.
         width: μ, the factor of the kernel's width.
         max_iter: The most sweeps.
@@ -89,7 +89,7 @@ class SNF(Clusterer):
         embedding_: The leading eigenvectors that were discretised, (n, n_clusters).
     """
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     n_neighbors: Count = 20
     width: Positive = 0.5
     max_iter: Count = 20

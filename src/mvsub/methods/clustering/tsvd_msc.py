@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from mvsub.methods.clustering.base import Clusterer
-from mvsub.methods.parameters import Count, NonNegative, Positive, Seed, estimator
+from mvsub.methods.parameters import AUTO, Count, NonNegative, Positive, Seed, estimator
 from mvsub.numerics.arrays import Array, Indices, Matrix
 from mvsub.numerics.iteration import iterate, residual_below
 from mvsub.numerics.kernels import densify_if_faster
@@ -106,7 +106,7 @@ class TSVDMSC(Clusterer):
     labels**. Shuffle them first, as the runner does.
 
     Args:
-        n_clusters: The number of clusters.
+        n_clusters: The number of clusters, or "auto" to have it chosen.
         lam: λ, the weight of the errors. The default suits text; uncentred features may need 0.2.
         max_iter: The most iterations.
         tol: Stop when both constraints hold to this relative error.
@@ -117,7 +117,7 @@ class TSVDMSC(Clusterer):
         affinity_: (n_samples, n_samples), symmetric.
     """
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     lam: Positive = 0.05
     max_iter: Count = 200
     tol: NonNegative = 1e-3

@@ -17,7 +17,7 @@ from sklearn.utils import gen_batches
 
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.observed import ObservedView, unit_views
-from mvsub.methods.parameters import AboveOne, Count, NonNegative, Positive, Seed, estimator
+from mvsub.methods.parameters import AUTO, AboveOne, Count, NonNegative, Positive, Seed, estimator
 from mvsub.numerics.arrays import Array, Indices, Sparse
 from mvsub.numerics.definite import conjugate_gradients, solve_definite
 from mvsub.numerics.graphs import binary_graph, laplacian
@@ -158,7 +158,7 @@ class UEAF(Clusterer):
     Views Inferring for Incomplete Multi-View Clustering", AAAI 2019.
 
     Args:
-        n_clusters: The number of clusters, k.
+        n_clusters: The number of clusters, k, or "auto" to have it chosen.
         lam1: λ₁, how smooth the inferred rows are across similar features.
         lam2: λ₂, how smooth P is on the graph.
         lam3: λ₃, the pull of the graph towards k components.
@@ -175,7 +175,7 @@ class UEAF(Clusterer):
 
     handles_missing_views = True
 
-    n_clusters: Count = 8
+    n_clusters: Count = AUTO
     lam1: NonNegative = 0.01
     lam2: Positive = 0.1
     lam3: NonNegative = 1e-5

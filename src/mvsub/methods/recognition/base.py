@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from mvsub.diagnostics.confidence import nearness
 from mvsub.diagnostics.drift import extents, warn_if_far
 from mvsub.methods.base import Method
+from mvsub.methods.memory import explaining_memory
 from mvsub.numerics.arrays import Array, Indices
 from mvsub.numerics.scaling import unit_rows
 from mvsub.views.alignment import aligned
@@ -60,10 +61,11 @@ class Recognizer(ClassifierMixin, TransformerMixin, Method):
             raise ValueError("All samples in X are equal, so there is nothing to learn.")
         self.check_memory(len(X), [X.shape[1]])
         self.extents_ = extents([X], np.ones((len(X), 1), dtype=bool), ["features"])
-        self._fit(X, labels, np.unique(views, return_inverse=True)[1])
-        if not self.has_own_classifier:
-            self.gallery_ = unit_rows(self._project(X))
-            self.gallery_labels_ = labels
+        with explaining_memory(self, X):
+            self._fit(X, labels, np.unique(views, return_inverse=True)[1])
+            if not self.has_own_classifier:
+                self.gallery_ = unit_rows(self._project(X))
+                self.gallery_labels_ = labels
         return self
 
     def transform(self, X: Any) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import ClassifierMixin
 
 from mvsub.methods.base import PairedMethod
+from mvsub.methods.memory import explaining_memory
 from mvsub.numerics.arrays import Array, Indices
 from mvsub.views.labels import UNLABELLED, labelled_accuracy, read_labels
 from mvsub.views.view_list import Naming
@@ -29,9 +30,10 @@ class SemiSupervisedClassifier(ClassifierMixin, PairedMethod):
 
     def fit(self, Xs: Any, y: Any, present: Any = None, aligned: Any = None) -> Self:
         """Learn from (n_samples, n_features) views. In y, -1, None or NaN means unlabelled."""
-        views = self._training_views(Xs, present, aligned)
-        labels = self._encode_labels(y, views.n_samples, views.naming)
-        self.label_scores_ = self._fit(views, labels)
+        with explaining_memory(self, Xs):
+            views = self._training_views(Xs, present, aligned)
+            labels = self._encode_labels(y, views.n_samples, views.naming)
+            self.label_scores_ = self._fit(views, labels)
         known = labels != UNLABELLED
         found = np.where(known, labels, self.label_scores_.argmax(axis=1))
         unreached = ~known & ~self.label_scores_.any(axis=1)
