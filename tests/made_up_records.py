@@ -17,6 +17,7 @@ DEFAULTS = {
     "method": {"name": "smcc", "_target_": "method", "lam": 1.0},
     "view": None,
     "shuffle_labels": False,
+    "order": "shuffled",
     "seed": 0,
     "threads": 1,
 }

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from mvsub.records.record import FORMAT_VERSION, Failure, Record
-from mvsub.records.store import NewerFormatError, RecordStore, current
+from mvsub.records.record import FORMAT_VERSION, Failure
+from mvsub.records.staleness import current
+from mvsub.records.store import NewerFormatError, RecordStore, read_record
 
 FIXTURES = Path(__file__).parents[1] / "formats"
 FAILURE = Failure(message="broken", traceback="")
@@ -13,18 +14,31 @@ FAILURE = Failure(message="broken", traceback="")
 
 @pytest.fixture
 def record():
-    return Record.model_validate_json((FIXTURES / "record-v1.json").read_bytes())
+    return read_record(FIXTURES / "record-v1.json").model_copy(update={"stored_cell": None})
 
 
 def later(record, **changes):
     return record.model_copy(update={"finished": record.finished + timedelta(hours=1)} | changes)
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_every_format_version_opens_whole(version):
-    text = (FIXTURES / f"record-v{version}.json").read_text()
-    opened = json.loads(Record.model_validate_json(text).model_dump_json())
-    assert opened | json.loads(text) == opened
+def test_a_record_that_lacks_any_field_or_group_is_damaged(tmp_path, record):
+    store = RecordStore(tmp_path)
+    store.put(record)
+    (path,) = store.paths()
+    whole = json.loads(path.read_text())
+
+    def without(fields, key):
+        return {name: value for name, value in fields.items() if name != key}
+
+    config = whole["config"]
+    damaged = [without(whole, key) for key in whole]
+    damaged += [whole | {"config": without(config, key)} for key in config]
+    damaged += [whole | {"config": config | {"mask": spec}} for spec in ({}, None)]
+    for fields in [*damaged, whole | {"titles": {}}, whole | {"version": 0}, [], None, 3]:
+        path.write_text(json.dumps(fields))
+        assert store.read_all() == ([], [path])
+    path.write_text(json.dumps(whole | {"config": config | {"method": {"name": "smcc"}}}))
+    assert not store.has_result(record.cell, record.repeat)
 
 
 def test_no_prefix_of_a_record_is_read_as_whole(tmp_path, record):
@@ -84,7 +98,7 @@ def test_a_new_parameter_that_was_set_makes_another_setting(record):
 
 def test_an_old_record_that_was_not_run_again_poses_the_same_problem(record):
     dataset = record.config["dataset"] | {"kinds": None}
-    other = {"dataset": dataset, "method": {"name": "amgl"}, "order": "shuffled"}
+    other = {"dataset": dataset, "method": {"name": "amgl"}}
     old, new = current([record, later(record, config=record.config | other)])
     assert old.config | {"method": None} == new.config | {"method": None}
     assert (old.cell, old.config["method"]) == (record.cell, record.config["method"])
@@ -94,18 +108,3 @@ def test_a_record_that_was_reused_is_the_newest_again(record):
     replaced = later(record, data_checksum="other")
     restored = record.model_copy(update={"reused": later(replaced).finished})
     assert current([restored, replaced]) == [restored]
-
-
-def test_a_redesigned_method_does_not_inherit_the_records_of_its_first_design(record):
-    first = record.model_copy(
-        update={
-            "config": with_method(record, name="auto_classify").config,
-            "titles": record.titles | {"method": "Auto"},
-        }
-    )
-    rerun = with_method(first, fuse_ranks=True)
-    assert current([first, rerun]) == [rerun]
-    elsewhere = rerun.model_copy(update={"config": rerun.config | {"seed": 99}})
-    old, new = current(current([first, elsewhere]))
-    assert (old.titles["method"], new.titles["method"]) == ("Auto (first design)", "Auto")
-    assert old.config == first.config

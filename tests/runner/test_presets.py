@@ -6,7 +6,8 @@ from sklearn.model_selection import ParameterGrid
 
 from mvsub.cli.overrides import parse_overrides
 from mvsub.config.components import build, parameters
-from mvsub.config.composing import GROUPS, Options
+from mvsub.config.composing import Options
+from mvsub.config.keys import GROUPS
 from mvsub.config.resolving import Resolver
 from mvsub.config.sweeps import compose_base, expand
 from mvsub.report.outputs import parse_output

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from mvsub.config.overrides import FILE_KEYS, FOLDER_KEYS, MAYBE_FILE_KEYS, Overrides, absolute
+from mvsub.config.keys import FILE_KEYS, FOLDER_KEYS, MAYBE_FILE_KEYS
+from mvsub.config.overrides import Overrides, absolute
 from mvsub.config.values import parse_value, parse_values
 
 

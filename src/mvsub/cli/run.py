@@ -11,7 +11,8 @@ from omegaconf import OmegaConf
 
 from mvsub.cli.exits import exit_code
 from mvsub.cli.overrides import parse_overrides
-from mvsub.config.composing import GROUPS, Options
+from mvsub.config.composing import Options
+from mvsub.config.keys import GROUPS
 
 _EXAMPLES = """\
 other keys:

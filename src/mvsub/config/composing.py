@@ -13,20 +13,9 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
+from mvsub.config.keys import GROUPS
 from mvsub.config.values import quote
 from mvsub.data.locations import CONF_DIR as CONF_DIR
-
-GROUPS = (
-    "dataset",
-    "method",
-    "split",
-    "mask",
-    "noise",
-    "preprocess",
-    "impute",
-    "classifier",
-    "tune",
-)
 
 Config: TypeAlias = DictConfig
 

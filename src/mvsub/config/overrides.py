@@ -5,11 +5,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-FOLDER_KEYS = ("data_dir", "output_dir")
-FILE_KEYS = ("dataset.path", "mask.path")
-# These name a file, or else something inside the data.
-MAYBE_FILE_KEYS = ("dataset.labels",)
-
 
 @dataclass
 class Overrides:

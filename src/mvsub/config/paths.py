@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from mvsub.config.components import Spec
-from mvsub.config.overrides import FILE_KEYS, MAYBE_FILE_KEYS
+from mvsub.config.keys import FILE_KEYS, MAYBE_FILE_KEYS
 
 
 def anchored(group: str, spec: Spec, config_folders: Sequence[Path]) -> Spec:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, get_args
 
 from mvsub.config.components import ConfigError, Spec, parameters, suggestion, target
-from mvsub.config.composing import GROUPS, Options, interpolated
+from mvsub.config.composing import Options, interpolated
+from mvsub.config.keys import GROUPS
 from mvsub.config.overrides import Variant
 from mvsub.config.paths import anchored
 from mvsub.config.settings import CellSettings

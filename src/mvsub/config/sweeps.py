@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from mvsub.config.components import ConfigError, suggestion
-from mvsub.config.composing import GROUPS, Config, Options, plain
+from mvsub.config.composing import Config, Options, plain
+from mvsub.config.keys import GROUPS
 from mvsub.config.overrides import Overrides
 from mvsub.config.settings import CellSettings, PartSettings, RunSettings
 from mvsub.config.values import parse_values

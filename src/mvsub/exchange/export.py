@@ -21,6 +21,7 @@ from mvsub.evaluation.masks import missing_rates
 from mvsub.evaluation.protocol import Protocol
 from mvsub.numerics.arrays import Indices, Mask
 from mvsub.records.record import Record
+from mvsub.records.store import parse_record
 from mvsub.runner.experiment import Experiment
 from mvsub.runner.inputs import IN_MEMORY, protocol_key
 from mvsub.runner.sketches import Sketcher, summarise_data
@@ -139,6 +140,11 @@ def _manifest(experiment: Experiment, protocol: Protocol) -> Manifest:
     )
 
 
+def _read_manifest(text: bytes, path: Path) -> Manifest:
+    fields = json.loads(text)
+    return Manifest(**fields | {"record": parse_record(fields["record"], path)})
+
+
 def _read_export(path: Path) -> Export | None:
     """None for a file of another kind, such as predictions that were saved beside the splits."""
     try:
@@ -148,7 +154,7 @@ def _read_export(path: Path) -> Export | None:
             return Export(
                 name=path.stem,
                 description=str(arrays["protocol"]),
-                manifest=Manifest.model_validate_json(arrays["manifest"].item()),
+                manifest=_read_manifest(arrays["manifest"].item(), path),
                 labels=arrays.get("labels", np.full(len(arrays["ids"]), UNLABELLED)),
                 **{name: arrays[name] for name in ("train", "test", "order")},
                 **{name: arrays[name].tolist() for name in ("ids", "class_names")},

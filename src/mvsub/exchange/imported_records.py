@@ -62,6 +62,7 @@ def imported_records(
         "titles": blank.titles | {"method": name},
         # So that other predictions under this name supersede these.
         "code_checksum": hashlib.sha256(codes.tobytes()).hexdigest(),
+        "stored_cell": None,
         "imported": given.source,
         "finished": datetime.now(UTC),
     }

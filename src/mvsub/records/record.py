@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 Role = Literal["paper", "variant", "control", "ours", "user"]
 
@@ -84,7 +84,7 @@ class Sketch(_Frozen):
 class Record(_Frozen):
     """What was run, on what, and what came of it. `docs/records.md` describes each field."""
 
-    version: Literal[1, 2] = 2
+    version: Literal[3] = 3
 
     config: dict[str, Any]
     repeat: int
@@ -137,7 +137,7 @@ class Record(_Frozen):
     data: DataSummary | None = None
     sketch: Sketch | None = None
 
-    # Not part of the file: the cell of a record whose config was brought up to date in memory.
+    # Not part of the file: the cell of a record whose config has been brought up to date.
     stored_cell: str | None = Field(default=None, exclude=True)
 
     @property

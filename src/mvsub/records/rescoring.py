@@ -14,8 +14,6 @@ from mvsub.records.record import Record
 # From the true classes and the predictions of the scored samples to a fraction; higher is better.
 Score: TypeAlias = Callable[[Any, Any], float]
 
-_ADDED_IN_FORMAT_2 = {"purity", "nmi_max", "macro_f1", "balanced_accuracy"}
-
 
 def own_scores(metrics: Iterable[Any]) -> tuple[list[Any], dict[str, Score]]:
     """The name of each metric, and the functions among them by name.
@@ -46,18 +44,25 @@ def rescored(
         if any(name in record.scores for record in scored):
             raise ValueError(f"There already is a score '{name}'. Give your function another name.")
     if functions and scored and not any(record.predictions for record in scored):
-        raise ValueError(
-            "These records are of format 1, which kept no predictions to score. "
-            "Run their command again."
-        )
-    lacking = {name for it in scored if not it.predictions for name in built_in - it.scores.keys()}
-    if lacking & _ADDED_IN_FORMAT_2:
+        raise ValueError("These records kept no predictions to score. Run their command again.")
+    updated = [_rescored(record, built_in, functions) for record in records]
+    _warn_of_lacking_scores(updated, built_in)
+    return updated
+
+
+def _warn_of_lacking_scores(records: Sequence[Record], wanted: set[str]) -> None:
+    """Name the scores that a task has, but that its records without predictions cannot get."""
+    known = {(record.task, name) for record in records for name in wanted & record.scores.keys()}
+    lacking = set()
+    for record in records:
+        if record.scores and not record.predictions:
+            lacking |= {name for task, name in known if task == record.task} - record.scores.keys()
+    if lacking:
         warnings.warn(
-            f"Some records are of format 1, which kept no predictions to give "
-            f"{', '.join(sorted(lacking & _ADDED_IN_FORMAT_2))}. Run their command again.",
+            f"Some records kept no predictions to give {', '.join(sorted(lacking))}. "
+            "Run their command again.",
             stacklevel=1,
         )
-    return [_rescored(record, built_in, functions) for record in records]
 
 
 def _rescored(record: Record, built_in: set[str], functions: Mapping[str, Score]) -> Record:

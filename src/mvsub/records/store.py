@@ -1,13 +1,18 @@
-"""The folder of records."""
+"""The folder of records, and the one reader of a record's file."""
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from pydantic import ValidationError
+from pydantic_core import from_json
 
 from mvsub.atomic import write_atomically
+from mvsub.config.keys import GROUPS
+from mvsub.records.migrations import up_to_date
 from mvsub.records.record import FORMAT_VERSION, Record
-from mvsub.records.staleness import current as current
+
+_STORED_FIELDS = {name for name, field in Record.model_fields.items() if not field.exclude}
+_CONFIG_KEYS = {*GROUPS, "seed", "threads", "shuffle_labels", "order", "view"}
 
 
 class NewerFormatError(ValueError):
@@ -24,11 +29,12 @@ class RecordStore:
         return self.folder / "records" / f"{cell}-{repeat}.json"
 
     def paths(self) -> list[Path]:
-        return sorted((self.folder / "records").glob("*.json"))
+        return sorted((self.folder / "records").glob("*.json"), key=str)
 
     def get(self, cell: str, repeat: int) -> Record | None:
-        """The stored record, or None if it is absent or damaged."""
-        return _read(self.path(cell, repeat))
+        """The stored record, or None if it is absent, damaged, or not the one that it claims."""
+        record = read_record(self.path(cell, repeat))
+        return record if record and (record.cell, record.repeat) == (cell, repeat) else None
 
     def has_result(self, cell: str, repeat: int) -> bool:
         """Whether the repeat is stored whole, and was fitted to its end."""
@@ -43,22 +49,41 @@ class RecordStore:
 
     def read_all(self) -> tuple[list[Record], list[Path]]:
         """Every whole record, and the paths of the damaged ones."""
-        found = {path: _read(path) for path in self.paths()}
+        found = {path: read_record(path) for path in self.paths()}
         damaged = [path for path, record in found.items() if record is None]
         return [record for record in found.values() if record], damaged
 
 
-def _read(path: Path) -> Record | None:
+def read_record(path: Path) -> Record | None:
+    """The record in a file of any format; None if the file is absent or damaged."""
     try:
-        return Record.model_validate_json(path.read_bytes())
-    except FileNotFoundError:
+        fields = from_json(path.read_bytes())
+    except (FileNotFoundError, ValueError):
         return None
-    except ValidationError as error:
-        for problem in error.errors():
-            version = problem["input"] if problem["loc"] == ("version",) else None
-            if isinstance(version, int) and version > FORMAT_VERSION:
-                raise NewerFormatError(
-                    f"{path} has record format {version}, and this release reads up to "
-                    f"{FORMAT_VERSION}. Upgrade mvsub."
-                ) from None
+    return parse_record(fields, path)
+
+
+def parse_record(fields: Any, source: Path) -> Record | None:
+    """The record that some JSON holds; None if a part of it is missing or malformed."""
+    version = fields.get("version") if isinstance(fields, dict) else None
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise NewerFormatError(
+            f"{source} has record format {version}, and this release reads up to "
+            f"{FORMAT_VERSION}. Upgrade mvsub."
+        )
+    try:
+        record = Record.model_validate(up_to_date(fields))
+    except (ValueError, LookupError, TypeError, AttributeError):  # The JSON can be anything.
         return None
+    return record if _is_whole(record) else None
+
+
+def _is_whole(record: Record) -> bool:
+    """A field's default is for making a record. In a file, it would hide a loss."""
+    config = record.config
+    return (
+        record.model_fields_set >= _STORED_FIELDS
+        and config.keys() >= _CONFIG_KEYS
+        and all(isinstance(config[group], dict) and "name" in config[group] for group in GROUPS)
+        and "method" in record.titles
+    )

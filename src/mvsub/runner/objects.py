@@ -14,15 +14,9 @@ from typing import Any
 import numpy as np
 
 from mvsub.config.components import ConfigError, target
-from mvsub.config.composing import GROUPS, Options
-from mvsub.config.overrides import (
-    FILE_KEYS,
-    FOLDER_KEYS,
-    MAYBE_FILE_KEYS,
-    Overrides,
-    Variant,
-    absolute,
-)
+from mvsub.config.composing import Options
+from mvsub.config.keys import FILE_KEYS, FOLDER_KEYS, GROUPS, MAYBE_FILE_KEYS
+from mvsub.config.overrides import Overrides, Variant, absolute
 from mvsub.config.python_objects import Given
 from mvsub.data.containers import Dataset
 from mvsub.records.live_code import LiveCode, is_importable, live_code
