@@ -1,6 +1,8 @@
+from .api import run as run
 from .checks.checking import EstimatorCheckError as EstimatorCheckError
 from .checks.checking import EstimatorCheckWarning as EstimatorCheckWarning
 from .checks.checking import check_estimator as check_estimator
+from .config.inputs import FoldFile as FoldFile
 from .data.catalogue import load_dataset as load_dataset
 from .data.containers import PairedData as PairedData
 from .data.containers import UnpairedData as UnpairedData
@@ -70,5 +72,5 @@ from .model.file import load_model as load_model
 from .model.file import save_model as save_model
 from .numerics.iteration import Stage as Stage
 from .runner.results import Results as Results
-from .runner.running import run as run
+from .runner.tuning import GridSearch as GridSearch
 from .views.multi_view import MultiView as MultiView

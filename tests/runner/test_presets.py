@@ -4,19 +4,19 @@ import pytest
 import yaml
 from sklearn.model_selection import ParameterGrid
 
-from mvsub.cli.overrides import parse_overrides
 from mvsub.config.components import build, parameters
-from mvsub.config.composing import Options
+from mvsub.config.composing import ConfigOptions
+from mvsub.config.inputs import Inputs
 from mvsub.config.keys import GROUPS
+from mvsub.config.overrides import parse_overrides
 from mvsub.config.resolving import Resolver
 from mvsub.config.sweeps import compose_base, expand
 from mvsub.report.outputs import parse_output
-from mvsub.runner.inputs import Inputs
 
 
 @pytest.fixture
 def options():
-    with Options() as options:
+    with ConfigOptions() as options:
         yield options
 
 
@@ -25,7 +25,7 @@ def parts(options, *words):
     return expand(options, compose_base(options, overrides), overrides, multirun=True)
 
 
-@pytest.mark.parametrize("name", Options().names("experiment"))
+@pytest.mark.parametrize("name", ConfigOptions().names("experiment"))
 def test_every_preset_names_real_options_settings_and_outputs(options, name):
     resolver = Resolver(options, {}, Inputs(Path()))
     defaults = {"split": "label_ratio"}
@@ -38,7 +38,7 @@ def test_every_preset_names_real_options_settings_and_outputs(options, name):
     assert resolver.passed_over.keys() <= resolver.taken
 
 
-@pytest.mark.parametrize("name", Options().names("method"))
+@pytest.mark.parametrize("name", ConfigOptions().names("method"))
 def test_every_method_config_and_grid_point_is_valid(options, name):
     choice = Resolver(options, {}, Inputs(Path())).choose("method", {"method": name})
     spec = choice.spec | ({"n_clusters": 2} if "n_clusters" in choice.spec else {})
@@ -95,7 +95,7 @@ def test_a_users_preset_may_use_hydras_own_sweep_syntax(tmp_path):
         "# @package _global_\ndefaults: [{override /noise: pixels}]\nnoise: {rate: 0.3}\n"
         "hydra: {sweeper: {params: {method: 'knn,lpp'}}}"
     )
-    with Options([str(tmp_path)]) as options:
+    with ConfigOptions([str(tmp_path)]) as options:
         (part,) = parts(options, "experiment=mine")
     assert [(point["method"], point["noise.rate"]) for point in part.points] == [
         ("knn", 0.3),
@@ -105,7 +105,7 @@ def test_a_users_preset_may_use_hydras_own_sweep_syntax(tmp_path):
 
 def test_a_users_file_named_like_a_packaged_one_is_refused(own_method):
     with pytest.raises(ValueError, match="same name"):
-        Options(own_method("imsl")[1:])
+        ConfigOptions(own_method("imsl")[1:])
 
 
 def test_a_narrowed_benchmark_keeps_its_terms_and_takes_a_users_method(

@@ -31,7 +31,7 @@ def tuned(task, *, shuffle_test_labels=False, grid=None):
         truth = np.random.default_rng(0).permutation(repeat.trial.truth)
         repeat.trial = replace(repeat.trial, truth=truth)
     search = {
-        "_target_": "mvsub.runner.tuning.GridSearch",
+        "_target_": "mvsub.GridSearch",
         "grid": grid or own_grid,
         "oracle": True,
     }

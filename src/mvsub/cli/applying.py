@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from mvsub.atomic import write_atomically, write_together
-from mvsub.cli.overrides import parse_overrides
-from mvsub.config.composing import Options
-from mvsub.config.overrides import absolute
+from mvsub.config.composing import ConfigOptions
+from mvsub.config.overrides import absolute, parse_overrides
 from mvsub.config.resolving import data_name
 from mvsub.data.containers import Dataset, PairedData
 from mvsub.diagnostics.stability import REFITS
@@ -40,7 +39,7 @@ def fit_file(
     if refits < 0:
         raise ValueError(f"--refits must be 0 or more, but is {refits}.")
     with _warnings_noted() as warned:
-        with Options(folders) as options:
+        with ConfigOptions(folders) as options:
             task = prepare_fit(options, path, _keys(words))
         data = task.data
         out = (out or Path(f"{data_name(task.source)}_{task.model.name}.csv")).expanduser()
@@ -75,7 +74,7 @@ def predict_file(
     source = Path(absolute(path))
     out = (out or Path(f"{data_name(source)}_predicted.csv")).expanduser()
     _check_outputs([("--out", out)], [source, model_path], overwrite)
-    with Options(folders) as options:
+    with ConfigOptions(folders) as options:
         model, data, found, confidence = apply_model(options, model_path, path, _keys(words))
     _print_notes(data.cautions)
     write_atomically(out, _label_table(model, data, found, confidence, mark_given=False))

@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _options(settings: Sequence[str], keys: Collection[str]) -> dict[str, Any]:
-    from mvsub.config.values import parse_value
+    from mvsub.config.overrides import parse_value
 
     options = {}
     for setting in settings:

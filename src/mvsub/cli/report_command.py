@@ -102,7 +102,7 @@ def _names(words: Sequence[str]) -> list[str]:
 
 
 def _conditions(words: Sequence[str]) -> dict[str, list[Any]]:
-    from mvsub.config.values import parse_values
+    from mvsub.config.overrides import parse_values
 
     conditions: dict[str, list[Any]] = {}
     for word in words:

@@ -10,9 +10,9 @@ from importlib.metadata import version
 from omegaconf import OmegaConf
 
 from mvsub.cli.exits import exit_code
-from mvsub.cli.overrides import parse_overrides
-from mvsub.config.composing import Options
+from mvsub.config.composing import ConfigOptions
 from mvsub.config.keys import GROUPS
+from mvsub.config.overrides import parse_overrides
 
 _EXAMPLES = """\
 other keys:
@@ -53,7 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _groups_help(options: Options) -> str:
+def _groups_help(options: ConfigOptions) -> str:
     lines = [
         textwrap.fill(
             ", ".join(options.names(group)),
@@ -70,7 +70,7 @@ def _run(words: list[str]) -> int:
     parser = _parser()
     # A bare --cfg must not swallow the override after it.
     args = parser.parse_intermixed_args(_with_cfg_value(words))
-    options = Options(args.config_dir)
+    options = ConfigOptions(args.config_dir)
     if args.help:
         parser.epilog = f"{_groups_help(options)}\n\n{_EXAMPLES}"
         parser.print_help()
@@ -79,7 +79,7 @@ def _run(words: list[str]) -> int:
     overrides = parse_overrides(args.overrides, multirun=multirun)
 
     # Imported late, so that --help need not wait for scikit-learn.
-    from mvsub.cli.execution import Execution
+    from mvsub.cli.run_display import show_run
     from mvsub.runner.planning import make_plan
 
     with options:
@@ -90,7 +90,7 @@ def _run(words: list[str]) -> int:
             return 0
         command = shlex.join(["mvsub-run", *words])
         launcher = overrides.for_launcher(in_process=not multirun)
-        return Execution(plan, options, launcher, command).run()
+        return show_run(plan, options, launcher, command)
 
 
 def _with_cfg_value(words: list[str]) -> list[str]:

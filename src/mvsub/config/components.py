@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from mvsub.config.python_objects import given
+from mvsub.config.python_objects import objects_in_use
 from mvsub.methods.parameters import check_parameters
 
 # One group's part of a config: the option's `name`, its `_target_` and the target's arguments.
@@ -33,8 +33,8 @@ def add_import_folders(folders: Iterable[Path]) -> None:
 
 def target(spec: Spec) -> Any:
     """The class or function that a spec names."""
-    if spec["_target_"] in given().objects:
-        return given().objects[spec["_target_"]]
+    if spec["_target_"] in objects_in_use().objects:
+        return objects_in_use().objects[spec["_target_"]]
     try:
         return pkgutil.resolve_name(spec["_target_"])
     except Exception as error:  # Importing a user's module can raise anything.
@@ -55,8 +55,8 @@ def _real(value: Any) -> Any:
         return type(value)(map(_real, value))
     if isinstance(value, dict):
         return {key: _real(item) for key, item in value.items()}
-    is_reference = isinstance(value, str) and value in given().objects
-    return copy.deepcopy(given().objects[value]) if is_reference else value
+    is_reference = isinstance(value, str) and value in objects_in_use().objects
+    return copy.deepcopy(objects_in_use().objects[value]) if is_reference else value
 
 
 def parameters(spec: Spec) -> dict[str, inspect.Parameter]:

@@ -13,14 +13,14 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
-from mvsub.config.keys import GROUPS
-from mvsub.config.values import quote
-from mvsub.data.locations import CONF_DIR as CONF_DIR
+from mvsub.config.keys import FILE_KEYS, GROUPS, MAYBE_FILE_KEYS
+from mvsub.config.overrides import quote
+from mvsub.data.locations import CONF_DIR
 
 Config: TypeAlias = DictConfig
 
 
-class Options:
+class ConfigOptions:
     """A context in which Hydra composes from the packaged configs and a user's folders."""
 
     def __init__(self, user_folders: Sequence[str] = ()) -> None:
@@ -106,3 +106,25 @@ def _reading(what: str) -> Iterator[None]:
     except (HydraException, OmegaConfBaseException, YAMLError) as error:
         cause = str(error).split("Config search path:")[0].strip()
         raise ValueError(f"Cannot read {what}: {cause}") from None
+
+
+def anchored(group: str, spec: dict[str, Any], config_folders: Sequence[Path]) -> dict[str, Any]:
+    """The spec with each path that is found from a config folder made absolute.
+
+    A path is sought in the folder itself, beside its YAML files, and in its parent. One that is
+    in none of these stays relative to the working folder.
+    """
+    bases = [
+        base
+        for folder in config_folders
+        for base in (folder, folder / "experiment", folder / group, folder.parent)
+    ]
+    return {name: _found(f"{group}.{name}", value, bases) for name, value in spec.items()}
+
+
+def _found(key: str, value: Any, bases: list[Path]) -> Any:
+    if key not in (*FILE_KEYS, *MAYBE_FILE_KEYS) or not isinstance(value, str):
+        return value
+    is_there = Path.exists if key in FILE_KEYS else Path.is_file
+    places = [] if Path(value).is_absolute() else [base / value for base in bases]
+    return next((str(path.resolve()) for path in places if is_there(path)), value)

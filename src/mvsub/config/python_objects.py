@@ -1,16 +1,119 @@
-"""Objects that were passed from Python, which a config can only refer to."""
+"""Objects that were passed from Python, which a config can only refer to.
 
+No file holds a class from a notebook or a script, so its code is digested from the object itself.
+"""
+
+import dis
+import hashlib
+import io
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cache, cached_property
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from mvsub.records.live_code import LiveCode
+import cloudpickle
+
+_CACHED_FUNCTION = type(cache(print))
+_GLOBAL_READS = ("LOAD_GLOBAL", "LOAD_NAME")
 
 
 @dataclass(frozen=True)
-class Given:
+class LiveCode:
+    """A digest of an object and of all that it uses, but for `modules`, which have source files.
+
+    `shipped` names the modules that another process cannot import.
+    """
+
+    digest: str
+    modules: frozenset[str]
+    shipped: frozenset[str]
+
+
+def live_code(value: Any) -> LiveCode:
+    """Equal in any process for the same code, wherever its lines stand."""
+    content = io.BytesIO()
+    describer = _Describer(content)
+    describer.dump(value)
+    digest = hashlib.sha256(content.getvalue()).hexdigest()
+    return LiveCode(digest, frozenset(describer.modules), frozenset(describer.shipped))
+
+
+def is_importable(value: Any) -> bool:
+    """Whether a new process would find this class or function by its name."""
+    found = sys.modules.get(value.__module__)
+    for name in value.__qualname__.split("."):
+        found = getattr(found, name, None)
+    return found is value and _is_on_the_path(value.__module__)
+
+
+def _is_on_the_path(module: str) -> bool:
+    top = module.partition(".")[0]
+    specs = (finder.find_spec(top, None) for finder in sys.meta_path)
+    found, loaded = next(filter(None, specs), None), getattr(sys.modules.get(top), "__spec__", None)
+    return top != "__main__" and bool(found and loaded and found.origin == loaded.origin)
+
+
+class _Describer(cloudpickle.Pickler):
+    """Writes what classes and functions do, and not their addresses, files or line numbers."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.fast = True  # Equal values must look alike whether or not they are one object.
+        self.modules: set[str] = set()
+        self.shipped: set[str] = set()
+        self._met: dict[int, Any] = {}
+
+    def persistent_id(self, value: Any) -> Any:
+        match value:
+            case ModuleType():
+                self.modules.add(value.__name__)
+                return value.__name__
+            case type() | FunctionType():
+                return self._definition(value)
+            case CodeType():
+                return value.co_code, value.co_consts, value.co_names, value.co_varnames
+            case set() | frozenset():
+                return sorted(value, key=repr)
+            case cached_property():
+                return [value.func]
+        return [value.__wrapped__] if isinstance(value, _CACHED_FUNCTION) else None
+
+    def _definition(self, value: Any) -> Any:
+        if value.__module__ == "builtins" or is_importable(value):
+            self.modules.add(value.__module__)
+            return f"{value.__module__}.{value.__qualname__}"
+        if id(value) in self._met:
+            return value.__qualname__
+        self._met[id(value)] = value
+        if value.__module__ in sys.modules and not _is_on_the_path(value.__module__):
+            self.shipped.add(value.__module__)
+        if isinstance(value, type):
+            # Python and scikit-learn keep caches among a class's attributes.
+            own = {
+                name: item
+                for name, item in sorted(vars(value).items())
+                if (callable(item) or not name.startswith("__")) and name != "_abc_impl"
+            }
+            return value.__qualname__, value.__bases__, own
+        used = {n: value.__globals__[n] for n in _names(value.__code__) if n in value.__globals__}
+        cells = [cell.cell_contents for cell in value.__closure__ or ()]
+        return value.__code__, value.__defaults__, value.__kwdefaults__, cells, used
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    """The global names that a function reads, in its inner functions too."""
+    yield from (it.argval for it in dis.get_instructions(code) if it.opname in _GLOBAL_READS)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+
+
+@dataclass(frozen=True)
+class PythonObjects:
     """Data sets, classes and parameter values, by the text that stands for each in a config."""
 
     objects: dict[str, Any] = field(default_factory=dict)
@@ -27,9 +130,9 @@ class Given:
             _IN_USE.reset(token)
 
 
-_IN_USE: ContextVar[Given] = ContextVar("given")
+_IN_USE: ContextVar[PythonObjects] = ContextVar("python_objects")
 
 
-def given() -> Given:
-    """The objects in use; none outside `Given.in_use`."""
-    return _IN_USE.get(Given())
+def objects_in_use() -> PythonObjects:
+    """The objects in use; none outside `PythonObjects.in_use`."""
+    return _IN_USE.get(PythonObjects())

@@ -5,20 +5,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
 
+import numpy as np
+
 from mvsub.config.components import ConfigError, Spec, parameters, suggestion, target
-from mvsub.config.composing import Options, interpolated
-from mvsub.config.keys import GROUPS
+from mvsub.config.composing import ConfigOptions, anchored, interpolated
+from mvsub.config.inputs import Inputs
+from mvsub.config.keys import GROUPS, CellSettings, Role, checked_citation
 from mvsub.config.overrides import Variant
-from mvsub.config.paths import anchored
-from mvsub.config.settings import CellSettings
 from mvsub.config.sweeps import Point
-from mvsub.data.containers import Dataset, PairedData
+from mvsub.data.containers import UNLABELLED, Dataset, PairedData
 from mvsub.data.files.images import PAIRED_HINT
 from mvsub.data.files.tables.sources import stem_of
 from mvsub.evaluation.draw import Task
-from mvsub.records.record import Role, checked_citation
-from mvsub.runner.checking import NONE, Request, UnsuitableError, task_of
-from mvsub.runner.inputs import Inputs
+from mvsub.methods.clustering.base import Clusterer
 
 # Keys of an option's YAML that describe it, and are not passed to its target.
 _DESCRIPTIVE = {
@@ -26,12 +25,35 @@ _DESCRIPTIVE = {
     "method": ("role", "cite", "grid", "preprocess"),
 }
 _SET_BY_RUNNER = ("name", "random_state", "data_dir")
+NONE: Spec = {"name": "none"}
 _REQUIRED = "???"
 _TASK_WORDS = {"recognition": "recognition", "semi_supervised": "semi-supervised classification"}
 
 
+class UnsuitableError(ConfigError):
+    """A method does not suit a data set or an option, although each is valid."""
+
+
 @dataclass(frozen=True)
-class Choice:
+class ResolvedConfig:
+    """A config with every group chosen, and how to describe it."""
+
+    config: dict[str, Any]
+    titles: dict[str, str]
+    changed: list[str]
+    role: Role
+    repeats: int | None
+    # Why its options do not go together.
+    refusal: UnsuitableError | None = None
+    cite: str | None = None
+
+    def check(self) -> None:
+        if self.refusal is not None:
+            raise self.refusal
+
+
+@dataclass(frozen=True)
+class ChosenOption:
     """A group's option after overrides: its spec, its descriptive keys, and what was changed."""
 
     spec: Spec
@@ -43,7 +65,7 @@ class Choice:
 class Resolver:
     """Resolves the points of one command, and tracks which overrides found a taker."""
 
-    options: Options
+    options: ConfigOptions
     task_defaults: dict[str, dict[str, str]]
     inputs: Inputs
     # A preset's choices for single methods, which come before their own.
@@ -52,7 +74,7 @@ class Resolver:
     # For an override that some option does not take: that option's name, and what it does take.
     passed_over: dict[str, dict[str, list[str]]] = field(default_factory=dict)
 
-    def request(self, point: Point) -> Request:
+    def request(self, point: Point) -> ResolvedConfig:
         point = _with_variants_settings(point)
         settings = CellSettings.read(point)
         dataset, method = self.choose("dataset", point), self.choose("method", point)
@@ -78,9 +100,11 @@ class Resolver:
         titles.setdefault("method", method.spec["name"])
         refusal = self._refusal(choices, settings, task)
         cite = checked_citation(method.about.get("cite"))
-        return Request(config, titles, changed, _role(method), settings.repeats, refusal, cite)
+        return ResolvedConfig(
+            config, titles, changed, _role(method), settings.repeats, refusal, cite
+        )
 
-    def choose(self, group: str, point: Point, default: str | None = None) -> Choice:
+    def choose(self, group: str, point: Point, default: str | None = None) -> ChosenOption:
         point, given = _with_variants_settings(point), point.get(group)
         variant = given if isinstance(given, Variant) else None
         if variant and variant.definition:
@@ -115,7 +139,7 @@ class Resolver:
                 hint = f"It belongs to {group}={' or '.join(owners)}: add that."
             raise ConfigError(f"{group}={','.join(takers)} has no setting '{parameter}'. {hint}")
 
-    def check_pair(self, dataset: Choice, method: Choice, task: Task) -> None:
+    def check_pair(self, dataset: ChosenOption, method: ChosenOption, task: Task) -> None:
         data = self.inputs.dataset(dataset.spec)
         if _suits(task, data):
             return
@@ -137,7 +161,7 @@ class Resolver:
             f"Data for this method: {', '.join(datasets)}."
         )
 
-    def check_task(self, group: str, spec: Spec, method: Choice, task: Task) -> None:
+    def check_task(self, group: str, spec: Spec, method: ChosenOption, task: Task) -> None:
         if _serves(spec, task):
             return
         names = self.options.names(group)
@@ -149,7 +173,7 @@ class Resolver:
         )
 
     def _refusal(
-        self, choices: dict[str, Choice], settings: CellSettings, task: Task
+        self, choices: dict[str, ChosenOption], settings: CellSettings, task: Task
     ) -> UnsuitableError | None:
         try:
             self.check_pair(choices["dataset"], choices["method"], task)
@@ -186,7 +210,7 @@ class Resolver:
 
     def _override(
         self, group: str, point: Point, spec: Spec, about: dict[str, Any], changed: list[str]
-    ) -> Choice:
+    ) -> ChosenOption:
         accepted = {k: v for k, v in parameters(spec).items() if k not in _SET_BY_RUNNER}
         for name in spec.keys() - accepted.keys() - {"name", "_target_"}:
             hint = suggestion(name, accepted) if "_target_" in spec else "It lacks a _target_."
@@ -213,7 +237,40 @@ class Resolver:
             # So that lam=1 and lam=1.0 are one experiment.
             if type(spec.get(name)) is int and isinstance(parameter.default, float):
                 spec[name] = float(spec[name])
-        return Choice(anchored(group, spec, self.options.user_folders), about, changed)
+        return ChosenOption(anchored(group, spec, self.options.user_folders), about, changed)
+
+
+def task_of(method: Spec) -> Task:
+    task: Any = getattr(target(method), "task", None) if "_target_" in method else None
+    if task not in get_args(Task):
+        raise ConfigError(
+            f"The method '{method['name']}' names no task. Its _target_ must be a subclass of "
+            "mvsub.Recognizer, mvsub.SemiSupervisedClassifier or mvsub.Clusterer."
+        )
+    return task
+
+
+def with_cluster_count(method: Spec, data: Dataset) -> Spec:
+    """The method with `n_clusters: null` replaced by the number of classes, or else by "auto"."""
+    if method.get("n_clusters", 0) is not None:
+        return method
+    n_classes = 0 if data.labels is None else len(np.setdiff1d(data.labels, [UNLABELLED]))
+    if not n_classes and target(method).fit is not Clusterer.fit:
+        raise UnsuitableError(
+            "The data has no labels, so the number of clusters is unknown, and a method with a "
+            "`fit` of its own cannot have it chosen. Give it with method.n_clusters=…"
+        )
+    return method | {"n_clusters": n_classes or "auto"}
+
+
+def imputation(request: ResolvedConfig, method: Any) -> Spec:
+    """What fills missing views for a method: nothing, if it takes them as they are."""
+    native = takes_gaps(method) and "impute" not in request.changed
+    return NONE if native else request.config["impute"]
+
+
+def takes_gaps(method: Any) -> bool:
+    return getattr(method, "handles_missing_views", False) and not method.single_view
 
 
 def data_name(path: Path) -> str:
@@ -240,14 +297,14 @@ def _serves(spec: Spec, task: Task) -> bool:
     return "_target_" not in spec or task in getattr(target(spec), "tasks", (task,))
 
 
-def _role(method: Choice) -> Role:
+def _role(method: ChosenOption) -> Role:
     role = method.about.get("role", "user")
     if role not in get_args(Role):
         raise ConfigError(f"There is no role '{role}'. {suggestion(str(role), get_args(Role))}")
     return role
 
 
-def _set_grid(config: dict[str, Any], method: Choice, point: Point) -> None:
+def _set_grid(config: dict[str, Any], method: ChosenOption, point: Point) -> None:
     """Search the given grid, or the method's own less the parameters that the command fixes."""
     if "grid" not in config["tune"]:
         return

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from mvsub.config.components import ConfigError, suggestion
-from mvsub.config.composing import Config, Options, plain
-from mvsub.config.keys import GROUPS
-from mvsub.config.overrides import Overrides
-from mvsub.config.settings import CellSettings, PartSettings, RunSettings
-from mvsub.config.values import parse_values
+from mvsub.config.composing import Config, ConfigOptions, plain
+from mvsub.config.keys import GROUPS, CellSettings, PartSettings, RunSettings
+from mvsub.config.overrides import Overrides, parse_values
 
 # One value for each of some keys, such as {"method": "imsl", "method.lam": 0.1}.
 Point: TypeAlias = dict[str, Any]
@@ -20,14 +18,14 @@ _TOP_KEYS = (*GROUPS, *CellSettings.model_fields, *RunSettings.model_fields, "ex
 
 
 @dataclass(frozen=True)
-class Part:
+class SweepPart:
     """Points, and the specs of the tables and figures to make of their records."""
 
     points: list[Point]
     outputs: list[dict[str, Any]]
 
 
-def compose_base(options: Options, overrides: Overrides) -> Config:
+def compose_base(options: ConfigOptions, overrides: Overrides) -> Config:
     """The default config under the chosen preset."""
     if overrides.experiment is None:
         return options.compose()
@@ -47,7 +45,9 @@ def run_settings(base: Config, overrides: Overrides) -> RunSettings:
     return RunSettings.read(values)
 
 
-def expand(options: Options, base: Config, overrides: Overrides, multirun: bool) -> list[Part]:
+def expand(
+    options: ConfigOptions, base: Config, overrides: Overrides, multirun: bool
+) -> list[SweepPart]:
     """The preset's parts, narrowed by the overrides; one part if there is no preset."""
     given = {key: v for key, v in overrides.values.items() if key not in RunSettings.model_fields}
     for key, values in given.items():
@@ -67,7 +67,7 @@ def expand(options: Options, base: Config, overrides: Overrides, multirun: bool)
         _check_key(options, key)
     start = base_point(options, base)
     expanded = [
-        Part([start | point for sweep in part_sweeps for point in _points(sweep)], outputs)
+        SweepPart([start | point for sweep in part_sweeps for point in _points(sweep)], outputs)
         for part_sweeps, outputs in parts
     ]
     if not any(part.points for part in expanded):
@@ -114,7 +114,7 @@ def _points(sweep: Sweep) -> list[Point]:
     return [it for it in points if (it["dataset.path"], it["dataset.title"]) in pairs]
 
 
-def group_hint(options: Options, key: str, groups: Sequence[str] = GROUPS) -> str:
+def group_hint(options: ConfigOptions, key: str, groups: Sequence[str] = GROUPS) -> str:
     """Advice for a setting that was typed without its group; empty if it is no setting."""
     owners = [
         f"{group}.{key}"
@@ -124,7 +124,7 @@ def group_hint(options: Options, key: str, groups: Sequence[str] = GROUPS) -> st
     return f"Did you mean {' or '.join(owners)}?" if owners and key not in GROUPS else ""
 
 
-def _check_key(options: Options, key: str) -> None:
+def _check_key(options: ConfigOptions, key: str) -> None:
     group, dot, _ = key.partition(".")
     known = GROUPS if dot else _TOP_KEYS
     if group not in known:
@@ -132,7 +132,7 @@ def _check_key(options: Options, key: str) -> None:
         raise ConfigError(f"There is no key '{key}'. {hint}")
 
 
-def base_point(options: Options, base: Config) -> Point:
+def base_point(options: ConfigOptions, base: Config) -> Point:
     """The choices of the defaults list, and whatever the preset sets on top of them."""
     point: Point = {key: base[key] for key in CellSettings.model_fields}
     for group in GROUPS:

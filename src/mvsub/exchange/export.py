@@ -6,6 +6,7 @@ import json
 import re
 import zipfile
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from pydantic import BaseModel
 from scipy.io import savemat
 
 from mvsub.atomic import write_together
+from mvsub.config.inputs import IN_MEMORY, protocol_key
 from mvsub.data.containers import UNLABELLED
 from mvsub.evaluation.draw import Task
 from mvsub.evaluation.masks import missing_rates
@@ -23,7 +25,7 @@ from mvsub.numerics.arrays import Indices, Mask
 from mvsub.records.record import Record
 from mvsub.records.store import parse_record
 from mvsub.runner.experiment import Experiment
-from mvsub.runner.inputs import IN_MEMORY, protocol_key
+from mvsub.runner.planning import Plan
 from mvsub.runner.sketches import Sketcher, summarise_data
 
 SPLITS_FOLDER = "splits"
@@ -57,6 +59,14 @@ class Export:
     @property
     def task(self) -> Task:
         return self.manifest.record.task
+
+
+def export_splits(plan: Plan) -> Iterator[Path]:
+    """Export each protocol's splits and masks. Yields the files' paths without their suffixes."""
+    by_repeats = sorted(plan.experiments, key=lambda experiment: experiment.repeats)
+    for experiment in {protocol_key(it.config): it for it in by_repeats}.values():
+        protocol = plan.inputs.protocol(experiment.config, experiment.task)
+        yield export_protocol(experiment, protocol, plan.settings.output_folder)
 
 
 def export_protocol(experiment: Experiment, protocol: Protocol, folder: Path) -> Path:

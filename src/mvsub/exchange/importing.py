@@ -1,18 +1,29 @@
-"""`mvsub.import_results`: results from a program elsewhere."""
+"""`mvsub.import_results`: records for the predictions that another program made."""
 
-from collections.abc import Mapping
+import hashlib
+import json
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
 from os import PathLike
 from pathlib import Path
 from typing import Any, get_args
 
-from mvsub.exchange.export import read_exports
-from mvsub.exchange.imported_records import find_export, imported_records
+import numpy as np
+
+from mvsub.config.keys import checked_citation
+from mvsub.data.containers import UNLABELLED
+from mvsub.evaluation.scores import task_scores
+from mvsub.exchange.export import Export, read_exports
 from mvsub.exchange.predictions import Classes, Predictions
-from mvsub.records.record import Record, checked_citation
+from mvsub.numerics.arrays import Array, Indices
+from mvsub.records.record import Record, Sketch
 from mvsub.records.staleness import current
 from mvsub.records.store import RecordStore
 from mvsub.report.spreadsheet import write_results
 from mvsub.runner.results import Results
+from mvsub.runner.sketches import principal_points
 
 
 def import_results(
@@ -81,4 +92,118 @@ def _predictions(source: Any) -> Predictions:
         return Predictions.read(Path(source))
     return Predictions.of(
         "The array", source if isinstance(source, Mapping) else {"predictions": source}
+    )
+
+
+# The gain in accuracy from undoing the shuffle at which a program has plainly not undone it.
+_SHUFFLED_GAIN = 0.2
+
+
+def find_export(exports: Sequence[Export], given: Predictions, protocol: str | None) -> Export:
+    """The protocol that the user names, or else the file's variable, or else the file's name."""
+    names = ", ".join(export.name for export in exports)
+    found = [it for it in exports if protocol is None or protocol.removesuffix(".mat") in it.name]
+    if not found:
+        raise ValueError(f"No exported protocol is called {protocol}. Choose from: {names}.")
+    if given.protocol is not None:
+        name, identity = _described(given.protocol)
+        matching = [it for it in found if identity in (it.name, _described(it.description)[1])]
+        if not matching:
+            changed = " on other data" * any(name == it.name for it in found)
+            raise ValueError(
+                f"{given.source} was made for another protocol: {name}{changed}, and not "
+                f"{' or '.join(it.name for it in found)}. Import it into the folder that exported "
+                "it, or run the program on this folder's splits."
+            )
+        found = matching
+    if len(found) > 1:
+        found = [it for it in found if it.name in given.source] or found
+    if len(found) > 1:
+        raise ValueError(
+            f"{given.source} does not say which protocol it is for. Save the exported variable "
+            f"protocol in it, or choose with --protocol from: {', '.join(it.name for it in found)}."
+        )
+    return found[0]
+
+
+def imported_records(
+    export: Export, given: Predictions, name: str, classes: Classes | None, **fields: Any
+) -> list[Record]:
+    """One scored record per repeat. `fields` are those of a record, such as its role."""
+    blank = export.manifest.record
+    codes, seconds = given.checked(export, classes)
+    truths = np.where(export.test, export.labels, UNLABELLED)
+    _warn_of_doubts(export, given, codes)
+    shared = fields | {
+        "config": blank.config | {"method": {"name": name}},
+        "titles": blank.titles | {"method": name},
+        # So that other predictions under this name supersede these.
+        "code_checksum": hashlib.sha256(codes.tobytes()).hexdigest(),
+        "stored_cell": None,
+        "imported": given.source,
+        "finished": datetime.now(UTC),
+    }
+    sketch = _sketch(export, given.points(export))
+    return [
+        blank.model_copy(
+            update=shared
+            | {
+                "repeat": repeat,
+                "scores": _scores(export, repeat, codes[repeat]),
+                "predictions": codes[repeat].tolist(),
+                "truth": truths[repeat].tolist(),
+                "missing_rates": export.manifest.missing_rates[repeat],
+                "n_train": int(export.train[repeat].sum()),
+                "n_test": int(export.test[repeat].sum()),
+                "fit_seconds": float(seconds[repeat]),
+                "sketch": None if repeat else sketch,
+            }
+        )
+        for repeat in range(len(codes))
+    ]
+
+
+def _described(text: str) -> tuple[str, object]:
+    """The name in a protocol's description, and what identifies it. Other text is a name."""
+    with suppress(ValueError, KeyError, TypeError):
+        fields = json.loads(text)
+        return fields["name"], (fields["id"], fields["data"])
+    return text, text
+
+
+def _scores(export: Export, repeat: int, predicted: Indices) -> dict[str, float]:
+    test = export.test[repeat]
+    return task_scores(export.task, export.labels[test], predicted[test]) if test.any() else {}
+
+
+def _warn_of_doubts(export: Export, given: Predictions, codes: Indices) -> None:
+    if export.manifest.record.config["noise"]["name"] != "none":
+        warnings.warn(
+            f"Noise is not exported, so {given.source} did not meet the same noise as the other "
+            "methods.",
+            stacklevel=1,
+        )
+    if export.task == "clustering" and export.test[0].any():
+        unshuffled = codes[0][np.argsort(export.order[0])]
+        as_given, undone = (_scores(export, 0, it)["accuracy"] for it in (codes[0], unshuffled))
+        if undone - as_given > _SHUFFLED_GAIN:
+            warnings.warn(
+                f"{given.source} seems to be in the shuffled order: its first repeat scores "
+                f"{as_given:.0%}, and would score {undone:.0%}. Predictions must be in the data's "
+                "own order, as in predictions(r, order(r, :)) = found.",
+                stacklevel=1,
+            )
+
+
+def _sketch(export: Export, embedding: Array | None) -> Sketch | None:
+    if embedding is None:
+        return None
+    samples = export.manifest.sketched
+    return Sketch(
+        samples=samples,
+        classes=export.labels[samples].tolist() if export.class_names else [],
+        class_names=export.class_names,
+        views={},
+        learned=principal_points(embedding[samples]),
+        source="embedding",
     )

@@ -16,9 +16,10 @@ from mvsub.config.components import (
     suggestion,
     target,
 )
-from mvsub.config.composing import Options, plain
+from mvsub.config.composing import ConfigOptions, plain
+from mvsub.config.inputs import Inputs
 from mvsub.config.overrides import Variant, absolute
-from mvsub.config.resolving import Resolver
+from mvsub.config.resolving import ResolvedConfig, Resolver, imputation, with_cluster_count
 from mvsub.config.sweeps import Point, base_point, group_hint
 from mvsub.data.containers import Dataset
 from mvsub.methods.auto.base import AutoPaired
@@ -26,8 +27,6 @@ from mvsub.model.file import class_name, load_model
 from mvsub.model.model import Model
 from mvsub.model.new_file import FOUND_ORIENTATION, LAYOUT, READING, predict_new_file
 from mvsub.numerics.arrays import Array, Indices
-from mvsub.runner.checking import Request, imputation, with_cluster_count
-from mvsub.runner.inputs import Inputs
 
 _FIT_KEYS = ("dataset", "method", "preprocess", "impute", "seed")
 _SAVED_GROUPS = ("method", "preprocess", "impute")
@@ -44,7 +43,7 @@ class Application:
     seed: int
 
 
-def prepare_fit(options: Options, path: str, keys: Mapping[str, Any]) -> Application:
+def prepare_fit(options: ConfigOptions, path: str, keys: Mapping[str, Any]) -> Application:
     """The unfitted model that `keys` ask for."""
     if "method" not in keys:
         raise ConfigError(
@@ -71,7 +70,7 @@ def for_saving(model: Model) -> Model:
 
 
 def apply_model(
-    options: Options, model_path: Path, path: str, keys: Mapping[str, Any]
+    options: ConfigOptions, model_path: Path, path: str, keys: Mapping[str, Any]
 ) -> tuple[Model, Dataset, Indices, Array]:
     """The saved model, the samples of the new file, their predictions and the confidence."""
     resolver, point = _resolving(options, path, keys, ("dataset",))
@@ -93,7 +92,7 @@ def _given(spec: Spec, keys: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _resolving(
-    options: Options, path: str, keys: Mapping[str, Any], allowed: Sequence[str]
+    options: ConfigOptions, path: str, keys: Mapping[str, Any], allowed: Sequence[str]
 ) -> tuple[Resolver, Point]:
     add_import_folders(options.user_folders)
     for key in keys:
@@ -107,7 +106,7 @@ def _resolving(
     return Resolver(options, plain(base.task_defaults), Inputs(Path())), point | {**keys}
 
 
-def _unfitted_model(request: Request, data: Dataset, given: dict[str, Any]) -> Model:
+def _unfitted_model(request: ResolvedConfig, data: Dataset, given: dict[str, Any]) -> Model:
     config = request.config
     method = build_method(with_cluster_count(config["method"], data), config["seed"])
     if getattr(method, "single_view", False) and len(data.view_names) > 1:
@@ -127,7 +126,7 @@ def _unfitted_model(request: Request, data: Dataset, given: dict[str, Any]) -> M
     )
 
 
-def _own_classes(options: Options) -> Iterator[str]:
+def _own_classes(options: ConfigOptions) -> Iterator[str]:
     """The classes in the user's configs. A broken one must not block the others' models."""
     for group in _SAVED_GROUPS:
         for name in options.own_names(group):

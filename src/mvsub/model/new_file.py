@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from mvsub.config.components import Spec
+from mvsub.config.inputs import Inputs
 from mvsub.data.containers import Dataset
 from mvsub.data.errors import DataError
 from mvsub.model.model import Model
 from mvsub.numerics.arrays import Array, Indices
-from mvsub.runner.inputs import Inputs
 
 # The keys of dataset=file that decide what the features are, and those that describe one file.
 READING = ("image_size", "colour", "zero_rows", "bad_cells")

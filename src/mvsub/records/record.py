@@ -3,7 +3,6 @@
 import base64
 import hashlib
 import json
-import re
 from datetime import datetime
 from typing import Any, Literal, Self
 
@@ -11,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
-FORMAT_VERSION = 3
+from mvsub.config.keys import Role as Role
 
-Role = Literal["paper", "variant", "control", "ours", "user"]
+FORMAT_VERSION = 3
 
 
 class _Frozen(BaseModel):
@@ -148,15 +147,6 @@ class Record(_Frozen):
     def cell(self) -> str:
         """Equal for the repeats of one experiment, which alone may be averaged."""
         return self.stored_cell or cell_id(self.config, self.data_checksum, self.code_checksum)
-
-
-def checked_citation(key: Any) -> str | None:
-    """A user's BibTeX key, which goes into LaTeX as it is."""
-    if key is not None and not re.fullmatch(r"[\w:./+-]+(,[\w:./+-]+)*", str(key), re.ASCII):
-        raise ValueError(
-            f"cite is '{key}', which is no BibTeX key. Use letters, digits and : . _ -"
-        )
-    return None if key is None else str(key)
 
 
 def cell_id(config: dict[str, Any], data_checksum: str, code_checksum: str) -> str:

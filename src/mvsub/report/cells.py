@@ -14,7 +14,8 @@ from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
 from mvsub.records.record import Record
-from mvsub.records.store import RecordStore, current
+from mvsub.records.staleness import current
+from mvsub.records.store import RecordStore
 
 # These settings pose the problem. All others belong to the method that answers it.
 PROBLEM_GROUPS = ("dataset", "split", "mask", "noise", "seed", "data", "task")

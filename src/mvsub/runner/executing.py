@@ -3,25 +3,29 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from mvsub.config.composing import Options
-from mvsub.config.python_objects import given
-from mvsub.config.values import quote
+from mvsub.atomic import write_atomically
+from mvsub.config.composing import ConfigOptions
+from mvsub.config.inputs import protocol_key
+from mvsub.config.overrides import quote
+from mvsub.config.python_objects import objects_in_use
 from mvsub.records.record import Record
 from mvsub.records.staleness import current
 from mvsub.records.store import RecordStore
+from mvsub.report.selection import NothingToShowError
+from mvsub.report.spreadsheet import to_csv, write_results
+from mvsub.runner.experiment import Job
 from mvsub.runner.launching.launch import Launch
 from mvsub.runner.launching.launcher import LauncherError
-from mvsub.runner.planning import Plan
-from mvsub.runner.results import Results
-from mvsub.runner.usage import repeating
-from mvsub.runner.worker import Job, Worker
-from mvsub.runner.writing import with_imported, write_outputs, write_splits
+from mvsub.runner.limits import Limits, repeating
+from mvsub.runner.planning import Plan, PlannedPart
+from mvsub.runner.results import PartResults, Results
+from mvsub.runner.worker import Worker
 
 _POLL_SECONDS = 0.5
 
@@ -63,10 +67,14 @@ class Listener:
 
 
 def execute(
-    plan: Plan, options: Options, hydra_overrides: Sequence[str], command: str, listener: Listener
+    plan: Plan,
+    options: ConfigOptions,
+    hydra_overrides: Sequence[str],
+    command: str,
+    listener: Listener,
 ) -> Results:
     """Compute the plan's missing repeats, and write `results.csv` and the preset's outputs."""
-    store, limits = RecordStore(plan.settings.output_folder), plan.settings.limits
+    store, limits = RecordStore(plan.settings.output_folder), Limits.of(plan.settings)
     missing = [job for job in plan.jobs if not limits.settle(store.get(*job.key))]
     passed = _limits_passed(plan, store) if limits else {}
     to_fit = [job for job in missing if job.skipped is None and job.experiment.cell not in passed]
@@ -76,8 +84,6 @@ def execute(
         + f", {n_skipped} skipped" * bool(n_skipped)
         + "."
     )
-    for path in write_splits(plan) if plan.settings.export_splits else ():
-        listener.say(f"Wrote {path}.mat and .npz")
     for job in missing:
         outcome = {"skipped": job.skipped} if job.skipped else passed.get(job.experiment.cell)
         if outcome:
@@ -86,7 +92,7 @@ def execute(
     if to_fit:
         with _scratch_in(store.folder) as scratch:
             folders = plan.inputs.data_dir, options.user_folders
-            worker = Worker(store, *folders, command, scratch, limits, given())
+            worker = Worker(store, *folders, command, scratch, limits, objects_in_use())
             threads = max(job.experiment.config["threads"] for job in to_fit)
             own = [f"threads={threads}", f"hydra.sweep.dir={quote(str(scratch))}"]
             _compute(Launch(options.compose([*own, *hydra_overrides]), worker), to_fit, listener)
@@ -130,7 +136,9 @@ def _limits_passed(plan: Plan, store: RecordStore) -> dict[str, dict[str, Any]]:
     return {
         job.experiment.cell: {"skipped": record.skipped, "limit": record.limit}
         for job in plan.jobs
-        if (record := store.get(*job.key)) and record.limit and plan.settings.limits.settle(record)
+        if (record := store.get(*job.key))
+        and record.limit
+        and Limits.of(plan.settings).settle(record)
     }
 
 
@@ -176,3 +184,54 @@ def _make_current(store: RecordStore, cells: set[str]) -> list[Record]:
         if record.cell in superseded:
             store.put(record.model_copy(update={"reused": now}))
     return current(stored, in_use=cells)
+
+
+def write_outputs(
+    plan: Plan, records: Mapping[tuple[str, int], Record], everything: list[Record]
+) -> tuple[list[PartResults], list[Path]]:
+    """Write `results.csv` of `everything`, and the tables, figures and clusters of `records`."""
+    folder = plan.settings.output_folder
+    written = [folder / "results.csv"]
+    write_results(everything, written[0])
+    parts = [
+        _rendered(part, with_imported(found, everything))
+        for part in plan.parts
+        if (found := [records[job.key] for job in part.jobs if job.key in records])
+    ]
+    written += [path for part in parts for it in part.outputs for path in it.write(folder)]
+    return parts, list(dict.fromkeys(written)) + _write_assignments(records.values(), folder)
+
+
+def with_imported(records: list[Record], everything: Iterable[Record]) -> list[Record]:
+    """The records, and those that were imported for any of their protocols."""
+    imported = [record for record in everything if record.imported]
+    protocols = {_protocol_of(record) for record in records} if imported else set()
+    return records + [record for record in imported if _protocol_of(record) in protocols]
+
+
+def _protocol_of(record: Record) -> tuple[str, str]:
+    return protocol_key(record.config), record.data_checksum
+
+
+def _rendered(part: PlannedPart, records: list[Record]) -> PartResults:
+    outputs, left_out = [], {}
+    for planned in part.outputs:
+        try:
+            outputs.append(planned.render(records))
+        except NothingToShowError as reason:
+            left_out[planned.output.name] = str(reason)
+    return PartResults(records, outputs, left_out)
+
+
+def _write_assignments(records: Iterable[Record], folder: Path) -> list[Path]:
+    """Clusters of unlabelled data: a file per experiment, with a column per repeat."""
+    tables: dict[Path, dict[str, dict[str, int]]] = {}
+    for record in records:
+        if record.assignments:
+            path = folder / f"clusters-{record.config['method']['name']}-{record.cell[:8]}.csv"
+            tables.setdefault(path, {})[f"repeat_{record.repeat}"] = record.assignments
+    for path, columns in tables.items():
+        ids = next(iter(columns.values()))
+        rows = ([sample, *(found[sample] for found in columns.values())] for sample in ids)
+        write_atomically(path, to_csv([["id", *columns], *rows]).encode("utf-8-sig"))
+    return list(tables)

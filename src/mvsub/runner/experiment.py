@@ -7,12 +7,14 @@ from functools import cached_property
 from typing import Any
 
 from mvsub.config.components import target
-from mvsub.config.python_objects import given
+from mvsub.config.inputs import protocol_key
+from mvsub.config.keys import Role
+from mvsub.config.python_objects import objects_in_use
 from mvsub.evaluation.draw import Task
 from mvsub.methods.clustering.base import COUNT_CHOOSER
 from mvsub.methods.parameters import is_auto
 from mvsub.records.fingerprint import code_checksum, is_own, library_versions
-from mvsub.records.record import Record, Role, cell_id
+from mvsub.records.record import Record, cell_id
 
 _COMPUTING_GROUPS = ("split", "noise", "preprocess", "impute", "classifier", "tune", "method")
 
@@ -64,13 +66,37 @@ class Experiment:
         )
 
 
+@dataclass(frozen=True)
+class Job:
+    """One repeat of one experiment."""
+
+    experiment: Experiment
+    repeat: int
+    # Why it cannot run, if it cannot.
+    skipped: str | None = None
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.experiment.cell, self.repeat
+
+    @property
+    def trial_key(self) -> tuple[int, str, int]:
+        """Equal for jobs that can share a trial and its preprocessing."""
+        config = self.experiment.config
+        return self.repeat, protocol_key(config), config["threads"]
+
+
 def config_code_checksum(config: dict[str, Any]) -> str:
     """The checksum of the code that computes a config. The data's checksum covers its readers."""
     specs = [config[group] for group in _COMPUTING_GROUPS if "_target_" in config[group]]
     if config["mask"]["name"] != "file" and "_target_" in config["mask"]:
         specs.append(config["mask"])
-    live = [code for reference, code in given().code.items() if repr(reference) in repr(specs)]
-    modules = {target(spec).__module__ for spec in specs if spec["_target_"] not in given().code}
+    live = [
+        code for reference, code in objects_in_use().code.items() if repr(reference) in repr(specs)
+    ]
+    modules = {
+        target(spec).__module__ for spec in specs if spec["_target_"] not in objects_in_use().code
+    }
     modules |= {name for code in live for name in code.modules if is_own(name)}
     if is_auto(config["method"].get("n_clusters")):
         modules.add(COUNT_CHOOSER.partition(":")[0])

@@ -1,15 +1,58 @@
-"""The time and memory that one fit may take."""
+"""Measuring the time and memory that a fit takes, and holding it to its limits."""
 
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from typing import Self
 
+import psutil
+
+from mvsub.config.keys import RunSettings
 from mvsub.records.record import Record
-from mvsub.runner.usage import memory_watched, repeating
 
-_POLL_SECONDS = 0.1
+_MEMORY_POLL_SECONDS = 0.02
+_LIMIT_POLL_SECONDS = 0.1
 _UNITS = {"time_limit": "time limit of {:g} s", "memory_limit": "memory limit of {:g} GB"}
+
+
+@dataclass
+class Memory:
+    """How far the process's resident memory has risen above where it started."""
+
+    peak_bytes: int = 0
+
+
+@contextmanager
+def memory_watched() -> Iterator[Memory]:
+    process, memory = psutil.Process(), Memory()
+    start = process.memory_info().rss
+
+    def look() -> None:
+        memory.peak_bytes = max(memory.peak_bytes, process.memory_info().rss - start)
+
+    with repeating(look, _MEMORY_POLL_SECONDS):
+        yield memory
+    look()
+
+
+@contextmanager
+def repeating(action: Callable[[], object], seconds: float) -> Iterator[None]:
+    """Call `action` every so often in another thread, while the block runs."""
+    stop = threading.Event()
+
+    def repeat() -> None:
+        while not stop.wait(seconds):
+            action()
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()
 
 
 @dataclass(frozen=True)
@@ -18,6 +61,10 @@ class Limits:
 
     time_limit: float | None = None
     memory_limit: float | None = None
+
+    @classmethod
+    def of(cls, settings: RunSettings) -> Self:
+        return cls(settings.time_limit, settings.memory_limit)
 
     def __bool__(self) -> bool:
         return any(asdict(self).values())
@@ -43,7 +90,7 @@ class Limits:
                 if limit and used[key] > limit:
                     when_passed({key: limit})
 
-        with memory_watched() as memory, repeating(check, _POLL_SECONDS):
+        with memory_watched() as memory, repeating(check, _LIMIT_POLL_SECONDS):
             yield
 
 

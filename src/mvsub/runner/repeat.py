@@ -18,8 +18,8 @@ from mvsub.evaluation.problems import Problem, Steps
 from mvsub.evaluation.protocol import Protocol, Trial
 from mvsub.numerics.arrays import Indices, Matrix, dense
 from mvsub.records.record import Sketch, Tuning
+from mvsub.runner.limits import memory_watched
 from mvsub.runner.sketches import Sketcher, summarise_data
-from mvsub.runner.usage import memory_watched
 
 _THUMBNAIL_SIZE = 200
 

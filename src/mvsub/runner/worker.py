@@ -13,33 +13,13 @@ from threadpoolctl import threadpool_limits
 
 from mvsub.atomic import write_atomically
 from mvsub.config.components import add_import_folders
-from mvsub.config.python_objects import Given
+from mvsub.config.inputs import Inputs, data_checksum
+from mvsub.config.python_objects import PythonObjects
 from mvsub.records.record import Failure
 from mvsub.records.store import RecordStore
-from mvsub.runner.experiment import Experiment, config_code_checksum
-from mvsub.runner.inputs import Inputs, data_checksum, protocol_key
+from mvsub.runner.experiment import Job, config_code_checksum
 from mvsub.runner.limits import Limits, over
 from mvsub.runner.repeat import Repeat
-
-
-@dataclass(frozen=True)
-class Job:
-    """One repeat of one experiment."""
-
-    experiment: Experiment
-    repeat: int
-    # Why it cannot run, if it cannot.
-    skipped: str | None = None
-
-    @property
-    def key(self) -> tuple[str, int]:
-        return self.experiment.cell, self.repeat
-
-    @property
-    def trial_key(self) -> tuple[int, str, int]:
-        """Equal for jobs that can share a trial and its preprocessing."""
-        config = self.experiment.config
-        return self.repeat, protocol_key(config), config["threads"]
 
 
 @dataclass(frozen=True)
@@ -53,13 +33,13 @@ class Worker:
     # Holds markers of the jobs' progress, which outlive a process that is killed.
     scratch: Path
     limits: Limits = field(default_factory=Limits)
-    given: Given = field(default_factory=Given)
+    python_objects: PythonObjects = field(default_factory=PythonObjects)
 
     def run(self, batch: list[Job]) -> None:
         """Run jobs that have one `trial_key`. A job's failure goes into its record."""
         add_import_folders(self.import_folders)
         shared: list[Repeat] = []
-        with self.given.in_use():
+        with self.python_objects.in_use():
             for job in batch:
                 self.marker(job).touch()
                 # Another sweep may have got there first.

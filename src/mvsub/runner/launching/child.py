@@ -16,7 +16,7 @@ def main() -> None:
     inbox: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
 
-    from mvsub.runner.launching.shipping import unpack  # Slow, so after listening starts.
+    from mvsub.runner.launching.launcher import unpack  # Slow, so after listening starts.
 
     worker = unpack(inbox.get())
     while True:

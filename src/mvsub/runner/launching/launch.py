@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from joblib import cpu_count, effective_n_jobs
 from omegaconf import DictConfig
 
+from mvsub.runner.experiment import Job
 from mvsub.runner.launching.launcher import Batch, Death, Launcher
 from mvsub.runner.launching.local import InProcess, Processes
 from mvsub.runner.launching.plugin import HydraPlugin
-from mvsub.runner.worker import Job, Worker
+from mvsub.runner.worker import Worker
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,17 @@
-"""What every way of running jobs has in common."""
+"""What every way of running jobs has in common, and sending a worker to another process."""
 
+import pickle
+import sys
+from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol, TypeAlias
 
-from mvsub.runner.worker import Job
+import cloudpickle
+
+from mvsub.config.components import add_import_folders
+from mvsub.runner.experiment import Job
+from mvsub.runner.worker import Worker
 
 Batch: TypeAlias = list[Job]
 
@@ -28,3 +36,24 @@ class Launcher(Protocol):
 
     def run(self, batches: list[Batch]) -> list[Death | None]:
         """Run each batch in order, and return once no process is left."""
+
+
+def pack(worker: Worker) -> bytes:
+    names = {name for code in worker.python_objects.code.values() for name in code.shipped}
+    with ExitStack() as undo:
+        for name in names - cloudpickle.list_registry_pickle_by_value():
+            cloudpickle.register_pickle_by_value(sys.modules[name])
+            undo.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
+        # Unpickling the worker may import from these folders, so they go ahead of it.
+        folders = (*worker.import_folders, *(Path(entry).absolute() for entry in sys.path))
+        return pickle.dumps((folders, cloudpickle.dumps(worker)))
+
+
+def unpack(packed: bytes) -> Worker:
+    folders, worker = pickle.loads(packed)
+    add_import_folders(folders)
+    return pickle.loads(worker)
+
+
+def run_packed(worker: bytes, batch: Batch) -> None:
+    unpack(worker).run(batch)

@@ -14,8 +14,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing, suppress
 from dataclasses import dataclass
 
-from mvsub.runner.launching.launcher import Batch, Death
-from mvsub.runner.launching.shipping import pack
+from mvsub.runner.launching.launcher import Batch, Death, pack
 from mvsub.runner.worker import Worker
 
 _CHILD = "mvsub.runner.launching.child"

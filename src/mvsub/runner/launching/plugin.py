@@ -10,8 +10,7 @@ from hydra.core.utils import setup_globals
 from hydra.types import HydraContext
 from omegaconf import DictConfig
 
-from mvsub.runner.launching.launcher import Batch, Death, LauncherError
-from mvsub.runner.launching.shipping import pack, run_packed
+from mvsub.runner.launching.launcher import Batch, Death, LauncherError, pack, run_packed
 from mvsub.runner.worker import Worker
 
 

@@ -19,8 +19,7 @@ from omegaconf import DictConfig
 from submitit.core.utils import FailedJobError
 
 from mvsub.config.composing import plain
-from mvsub.runner.launching.launcher import Batch, Death, LauncherError
-from mvsub.runner.launching.shipping import pack, run_packed
+from mvsub.runner.launching.launcher import Batch, Death, LauncherError, pack, run_packed
 from mvsub.runner.worker import Worker
 
 # A user sets these to reach the cluster. A surrounding job's own variables must not leak.

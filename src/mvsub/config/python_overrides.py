@@ -14,21 +14,20 @@ from typing import Any
 import numpy as np
 
 from mvsub.config.components import ConfigError, target
-from mvsub.config.composing import Options
+from mvsub.config.composing import ConfigOptions
+from mvsub.config.inputs import IN_MEMORY
 from mvsub.config.keys import FILE_KEYS, FOLDER_KEYS, GROUPS, MAYBE_FILE_KEYS
 from mvsub.config.overrides import Overrides, Variant, absolute
-from mvsub.config.python_objects import Given
+from mvsub.config.python_objects import LiveCode, PythonObjects, is_importable, live_code
 from mvsub.data.containers import Dataset
-from mvsub.records.live_code import LiveCode, is_importable, live_code
-from mvsub.runner.inputs import IN_MEMORY
 
 
 @dataclass
-class ObjectReader:
+class PythonOverrides:
     """Turns keys with Python values into overrides, and keeps the objects that they refer to."""
 
-    options: Options
-    given: Given = field(default_factory=Given)
+    options: ConfigOptions
+    python_objects: PythonObjects = field(default_factory=PythonObjects)
     remarks: list[str] = field(default_factory=list)
 
     def overrides(self, keys: Mapping[str, Any]) -> Overrides:
@@ -70,7 +69,7 @@ class ObjectReader:
         if isinstance(value, Dataset):
             value = replace(value)  # Its arrays may have changed since it kept a checksum.
             title = title or f"data-{value.checksum[:6]}"
-            self.given.objects[reference := f"<{title}>"] = value
+            self.python_objects.objects[reference := f"<{title}>"] = value
             return Variant(IN_MEMORY, definition={"_target_": reference}, title=title)
         if not isinstance(value, str | PathLike):
             raise ConfigError(
@@ -130,9 +129,12 @@ class ObjectReader:
         reference = f"{cls.__module__}.{cls.__qualname__}"
         if is_importable(cls):
             return reference
-        while self.given.objects.get(reference, cls) is not cls:
+        while self.python_objects.objects.get(reference, cls) is not cls:
             reference += "'"
-        self.given.objects[reference], self.given.code[reference] = cls, _code_of(cls)
+        self.python_objects.objects[reference], self.python_objects.code[reference] = (
+            cls,
+            _code_of(cls),
+        )
         return reference
 
     def _setting(self, key: str, value: Any) -> Any:
@@ -156,7 +158,7 @@ class ObjectReader:
             return {key: self._plain(item) for key, item in value.items()}
         code = _code_of(value)
         reference = f"<{getattr(value, '__name__', type(value).__name__)} {code.digest[:12]}>"
-        self.given.objects[reference], self.given.code[reference] = value, code
+        self.python_objects.objects[reference], self.python_objects.code[reference] = value, code
         return reference
 
 

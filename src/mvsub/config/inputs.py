@@ -14,6 +14,7 @@ from mvsub.evaluation.classifier import NearestNeighbours
 from mvsub.evaluation.draw import Task
 from mvsub.evaluation.masks import FoldMask
 from mvsub.evaluation.protocol import Protocol
+from mvsub.validation import explain
 
 # The name of a data set that was passed from Python.
 IN_MEMORY = "memory"
@@ -75,7 +76,7 @@ class Inputs:
                 noise=build(config["noise"]),
                 classifier=build(config["classifier"]) or NearestNeighbours(),
                 shuffle_labels=config["shuffle_labels"],
-                sort_by_class=config.get("order") == "sorted",
+                sort_by_class=config["order"] == "sorted",
             )
         return self._protocols[key]
 
@@ -89,11 +90,7 @@ class Inputs:
         try:
             return validate_call(config=config)(target(spec))(**options)
         except ValidationError as error:
-            problem = error.errors()[0]
-            rule = problem["msg"].removeprefix("Input ")
-            raise ConfigError(
-                f"dataset.{problem['loc'][0]} {rule}, but is {problem['input']!r}."
-            ) from None
+            raise ConfigError(explain(error, prefix="dataset.")) from None
 
 
 def protocol_key(config: dict[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""Showing a run's progress on a terminal or in a log."""
+"""A run as the terminal shows it: notes, progress, tables and what went wrong."""
 
 import time
 from collections.abc import Iterator
@@ -7,12 +7,18 @@ from datetime import timedelta
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.text import Text
 
+from mvsub.api import carry_out
+from mvsub.cli.exits import FAILED
+from mvsub.config.composing import ConfigOptions
 from mvsub.records.record import Record
-from mvsub.records.store import RecordStore
-from mvsub.runner.executing import Listener, following
-from mvsub.runner.usage import repeating
-from mvsub.runner.worker import Job
+from mvsub.report.tables.terminal import print_summary, print_table, table_console
+from mvsub.runner.executing import Listener
+from mvsub.runner.experiment import Job
+from mvsub.runner.limits import repeating
+from mvsub.runner.planning import Plan
+from mvsub.runner.results import PartResults
 
 _LOG_SECONDS = 60
 _COLUMNS = (
@@ -60,9 +66,33 @@ class ConsoleListener(Listener):
         return f"about {timedelta(seconds=round(each * (self._total - self._done)))} left"
 
 
-@contextmanager
-def watching(jobs: list[Job], store: RecordStore, console: Console) -> Iterator[None]:
-    """Show the progress of jobs that the block runs."""
-    listener = ConsoleListener(console)
-    with listener.computing(len(jobs)), following(jobs, store, listener.finished):
-        yield
+def show_run(plan: Plan, options: ConfigOptions, hydra_overrides: list[str], command: str) -> int:
+    """Carry out a plan, and return the exit code. Only its tables go to standard output."""
+    log = ConsoleListener(Console(stderr=True))
+    results = carry_out(plan, options, hydra_overrides, command, log)
+    for part in results.parts:
+        _print(part, table_console())
+    log.say(f"Wrote to {results.folder}: {', '.join(path.name for path in results.written)}")
+    n_fits = len(plan.jobs)
+    n_failed = sum(record.failure is not None for record in results.records)
+    if n_failed:
+        log.say(
+            f"error: {n_failed} of {n_fits} fits failed. Their records hold the details, and "
+            "the same command retries them."
+        )
+    if results.n_unfinished:
+        log.say(
+            f"error: {results.n_unfinished} of {n_fits} fits did not run. Mend what stopped "
+            "the launcher, and run the same command again."
+        )
+    return FAILED if n_failed or results.n_unfinished else 0
+
+
+def _print(part: PartResults, console: Console) -> None:
+    if not part.outputs and not part.left_out:
+        print_summary(part.records, console)
+    for output in part.outputs:
+        for table in output.tables.values():
+            print_table(table, console)
+    for name, reason in part.left_out.items():
+        console.print(Text(f"Skipped {name}: {reason}."))

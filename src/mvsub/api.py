@@ -1,18 +1,19 @@
-"""`mvsub.run`: an experiment from Python."""
+"""Running experiments: `mvsub.run`, and the steps that `mvsub-run` shares with it."""
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from typing import Any
 
 from mvsub.config.components import ConfigError, add_import_folders
-from mvsub.config.composing import Options
+from mvsub.config.composing import ConfigOptions
+from mvsub.config.python_overrides import PythonOverrides
 from mvsub.records.record import Record
 from mvsub.runner.executing import Listener, execute
-from mvsub.runner.objects import ObjectReader
-from mvsub.runner.planning import make_plan
+from mvsub.runner.experiment import Job
+from mvsub.runner.planning import Plan, make_plan
 from mvsub.runner.results import Results
-from mvsub.runner.worker import Job
 
 _log = logging.getLogger("mvsub")
 
@@ -47,21 +48,38 @@ def run(
             raise ConfigError(f"{key} is given twice. To sweep it, give it once with a list.")
         asked[key] = value
     folders = [config_dirs] if isinstance(config_dirs, str | PathLike) else config_dirs
-    with Options(list(map(str, folders))) as options:
+    with ConfigOptions(list(map(str, folders))) as options:
         add_import_folders(options.user_folders)
-        reader = ObjectReader(options)
+        reader = PythonOverrides(options)
         read = reader.overrides(asked)
-        with reader.given.in_use():
+        with reader.python_objects.in_use():
             plan = make_plan(options, read, multirun=True)
-            moot = "method.n_clusters" in asked
-            for remark in dict.fromkeys(([] if moot else reader.remarks) + plan.remarks):
-                _log.warning("note: %s", remark)
+            remarks = [] if "method.n_clusters" in asked else list(dict.fromkeys(reader.remarks))
             call = f"mvsub.run({', '.join(f'{key}={_shown(v)}' for key, v in asked.items())})"
-            results = execute(plan, options, read.for_launcher(), call, _Logged())
+            plan = replace(plan, remarks=remarks + plan.remarks)
+            results = carry_out(plan, options, read.for_launcher(), call, _Logged())
     failures = [record.failure for record in results.records if record.failure]
     if failures and not any(record.succeeded for record in results.records):
         raise RuntimeError(f"No fit succeeded. {failures[0].message}\n\n{failures[0].traceback}")
     return results
+
+
+def carry_out(
+    plan: Plan,
+    options: ConfigOptions,
+    hydra_overrides: Sequence[str],
+    command: str,
+    listener: Listener,
+) -> Results:
+    """Tell the plan's remarks, export its splits if it asks for that, and execute it."""
+    for remark in plan.remarks:
+        listener.warn(f"note: {remark}")
+    if plan.settings.export_splits:
+        from mvsub.exchange.export import export_splits  # Most runs need no MATLAB writer.
+
+        for path in export_splits(plan):
+            listener.say(f"Wrote {path}.mat and .npz")
+    return execute(plan, options, hydra_overrides, command, listener)
 
 
 class _Logged(Listener):
