@@ -1,7 +1,4 @@
 from .api import run as run
-from .checks.checking import EstimatorCheckError as EstimatorCheckError
-from .checks.checking import EstimatorCheckWarning as EstimatorCheckWarning
-from .checks.checking import check_estimator as check_estimator
 from .config.inputs import FoldFile as FoldFile
 from .data.catalogue import load_dataset as load_dataset
 from .data.containers import PairedData as PairedData
@@ -73,4 +70,7 @@ from .model.file import save_model as save_model
 from .numerics.iteration import Stage as Stage
 from .runner.results import Results as Results
 from .runner.tuning import GridSearch as GridSearch
+from .testing import EstimatorCheckError as EstimatorCheckError
+from .testing import EstimatorCheckWarning as EstimatorCheckWarning
+from .testing import check_estimator as check_estimator
 from .views.multi_view import MultiView as MultiView

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from mvsub.diagnostics.centres import centrality, group_centres
 from mvsub.diagnostics.confidence import lead_share, nearness
+from mvsub.diagnostics.plain_space import centrality, group_centres
 
 
 def test_lead_share_compares_the_best_two_scores():

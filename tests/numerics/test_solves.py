@@ -29,10 +29,3 @@ def test_a_low_rank_update_may_have_a_singular_middle(shape):
     F, root, R = normal(shape, (shape[1], 2), (shape[0], 4))
     Z = solves.solve_low_rank_update(F, root @ root.T, R, 2)
     np.testing.assert_allclose(F @ root @ root.T @ F.T @ Z + 2 * Z, R, atol=1e-12)
-
-
-@both_shapes
-def test_proximal_least_squares_has_zero_gradient(shape):
-    B, T, Z0 = normal(shape, (shape[0], 4), (shape[1], 4))
-    Z = solves.proximal_least_squares(B, T, Z0, 3)
-    np.testing.assert_allclose(B.T @ (B @ Z - T) + 3 * (Z - Z0), 0, atol=1e-12)

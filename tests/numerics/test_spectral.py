@@ -1,22 +1,22 @@
 import numpy as np
 import pytest
 from scipy import sparse
+from scipy.sparse.linalg import eigsh
+from scipy.stats import ortho_group
 from sklearn.metrics import adjusted_rand_score
 
-from mvsub.numerics import spectral
+from literal.operators import discretise
 from mvsub.numerics.graphs import laplacian, normalise_by_degree
 from mvsub.numerics.spectral import (
     coefficient_affinity,
     leading_graph_eigenpairs,
+    rotation_labels,
     spectral_clustering,
 )
 
 storages = pytest.mark.parametrize("store", [np.asarray, sparse.csr_array])
-
-
-@pytest.fixture(params=[600, 0], ids=["decomposition", "lanczos"])
-def _either_solver(request, monkeypatch):
-    monkeypatch.setattr(spectral, "_LARGEST_DENSE_BLOCK", request.param)
+# A connected graph of over 600 samples goes to Lanczos iteration.
+either_solver = pytest.mark.parametrize("size", [50, 610], ids=["decomposition", "lanczos"])
 
 
 def blocks(sizes, leak):
@@ -34,29 +34,29 @@ def assert_leading(S, count, store=np.asarray):
 
 
 @storages
-@pytest.mark.usefixtures("_either_solver")
+@either_solver
 @pytest.mark.parametrize("leak", [0, 0.01, 1])
-def test_eigenpairs_are_the_leading_ones(leak, store):
-    assert_leading(normalise_by_degree(blocks([50, 60, 70], leak)[0]), 5, store)
+def test_eigenpairs_are_the_leading_ones(leak, store, size):
+    assert_leading(normalise_by_degree(blocks([size, 20, 30], leak)[0]), 5, store)
 
 
-@pytest.mark.usefixtures("_either_solver")
+@either_solver
 @pytest.mark.parametrize("n_blocks", [2, 6])
-def test_a_dense_graph_that_is_all_but_disconnected_keeps_every_copy(n_blocks):
-    assert_leading(normalise_by_degree(blocks([50] * n_blocks, 1e-16)[0]), n_blocks)
+def test_a_dense_graph_that_is_all_but_disconnected_keeps_every_copy(n_blocks, size):
+    assert_leading(normalise_by_degree(blocks([size // n_blocks] * n_blocks, 1e-16)[0]), n_blocks)
 
 
-@pytest.mark.usefixtures("_either_solver")
-def test_a_dense_graph_of_rank_one():
-    assert_leading(np.full((100, 100), 0.01), 4)
+@either_solver
+def test_a_dense_graph_of_rank_one(size):
+    assert_leading(np.full((size, size), 1 / size), 4)
 
 
-@pytest.mark.usefixtures("_either_solver")
-def test_a_negated_laplacian_gives_one_zero_per_component():
-    L = laplacian(sparse.csr_array(blocks([50, 60, 70], 0)[0]))
+@either_solver
+def test_a_negated_laplacian_gives_one_zero_per_component(size):
+    L = laplacian(sparse.csr_array(blocks([size, 20, 30], 0)[0]))
     values, _ = leading_graph_eigenpairs(-L, 4)
     np.testing.assert_allclose(values[:3], 0, atol=1e-9)
-    assert values[3] < -1
+    assert values[3] < -0.5
 
 
 @storages
@@ -87,8 +87,23 @@ def test_coefficients_of_opposite_signs_do_not_cancel():
     np.testing.assert_array_equal(affinity, [[2, 4], [4, 0]])
 
 
+def eigsh_for_one_restart(*args, **named):
+    return eigsh(*args, **named | {"maxiter": 1})
+
+
 def test_a_stalled_iteration_gives_way_to_a_dense_solve(monkeypatch):
-    monkeypatch.setattr("mvsub.numerics.spectral._SPARSE_RESTARTS", 1)
+    monkeypatch.setattr("mvsub.numerics.spectral.eigsh", eigsh_for_one_restart)
     path = sparse.diags_array([np.ones(699)] * 2, offsets=[-1, 1], format="csr")
     values, _ = leading_graph_eigenpairs(path, 3)
     np.testing.assert_allclose(values, 2 * np.cos(np.pi * np.arange(1, 4) / 701), atol=1e-12)
+
+
+def test_a_rotated_partition_is_recovered():
+    labels = np.arange(40) % 4
+    rotated = np.eye(4)[labels] @ ortho_group.rvs(4, random_state=0)
+    assert adjusted_rand_score(labels, rotation_labels(rotated)) == 1
+
+
+def test_the_rotation_equals_its_transcription():
+    U = np.random.default_rng(0).normal(size=(81, 5))
+    np.testing.assert_array_equal(rotation_labels(U), discretise(U))

@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 from scipy import linalg, sparse
+from sklearn.decomposition import PCA
 
 from literal.operators import basis
 from mvsub.numerics import subspaces
+from mvsub.numerics.subspaces import principal_coordinates
 
 
 def with_spectrum(m, n, sigma):
@@ -71,3 +73,21 @@ def test_quick_polar_is_polar(condition):
     A = rng.normal(size=(6, 6)) * np.geomspace(1, condition, 6) @ rng.normal(size=(6, 15))
     np.testing.assert_allclose(subspaces.quick_polar(A), subspaces.polar(A), atol=1e-9)
     np.testing.assert_allclose(subspaces.quick_polar(A.T), subspaces.polar(A).T, atol=1e-9)
+
+
+@pytest.mark.parametrize("d", [5, 40])
+def test_principal_coordinates_equal_pca_up_to_signs(d):
+    X = np.random.default_rng(0).normal(3, 1, size=(20, d))
+    coordinates, axes = principal_coordinates(X, 3)
+    np.testing.assert_allclose(np.abs(coordinates), np.abs(PCA(3).fit_transform(X)), atol=1e-10)
+    np.testing.assert_allclose((X - X.mean(axis=0)) @ axes, coordinates, atol=1e-10)
+
+
+def test_axes_without_variance_are_left_out():
+    assert principal_coordinates(np.eye(4, 9), 8)[1].shape == (9, 3)
+
+
+def test_coinciding_samples_get_one_axis_of_zeros():
+    coordinates, axes = principal_coordinates(np.full((7, 3), 0.1))
+    assert coordinates.tolist() == [[0]] * 7
+    assert axes.tolist() == [[0]] * 3

@@ -13,7 +13,6 @@ from mvsub.methods.parameters import Count, estimator
 from mvsub.methods.view_transformer import ViewTransformer
 from mvsub.numerics.arrays import Array, Mask, Matrix, Sparse, dense
 from mvsub.numerics.kernels import densify_if_faster
-from mvsub.numerics.principal import principal_coordinates
 from mvsub.numerics.scaling import (
     FeatureScaling,
     feature_scaling,
@@ -21,6 +20,7 @@ from mvsub.numerics.scaling import (
     unit_rows,
     z_score,
 )
+from mvsub.numerics.subspaces import principal_coordinates
 from mvsub.views.kinds import Kind, is_mostly_zero, reads_as_counts
 from mvsub.views.views import Views
 

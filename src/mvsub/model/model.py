@@ -9,8 +9,8 @@ import numpy as np
 
 from mvsub.data.containers import UNLABELLED, Dataset, PairedData, Presence, UnpairedData
 from mvsub.data.errors import DataError
-from mvsub.diagnostics.centres import Centres, centrality, group_centres
 from mvsub.diagnostics.drift import DriftWarning, Extent, extents, warn_if_far
+from mvsub.diagnostics.plain_space import Centres, centrality, group_centres
 from mvsub.model.confidence import Measure, answer, kept_confidence, measure_for_new
 from mvsub.model.input import (
     FittedView,

@@ -44,7 +44,7 @@ def solve_latent(
 ) -> Array:
     """H = (A + Σ F·Tᵀ)·(shift·I + Σ TTᵀ)⁻¹, to the relative `accuracy` or the absolute `error`."""
     if not solves_directly(A.shape[1], accuracy):
-        return _conjugate_gradients(A, terms, shift, start, accuracy, error)
+        return solve_by_conjugate_gradients(A, terms, shift, start, accuracy, error)
     S = terms[0].complement.gram.copy()
     for term in terms[1:]:
         S += term.complement.gram
@@ -55,7 +55,7 @@ def solve_latent(
     return linalg.cho_solve(factor, N.T, overwrite_b=True, check_finite=False).T
 
 
-def _conjugate_gradients(
+def solve_by_conjugate_gradients(
     A: Array, terms: Sequence[Term], shift: float, start: Array, accuracy: float, error: float
 ) -> Array:
     """The system's eigenvalues lie within a small factor, so a few steps from `start` suffice.

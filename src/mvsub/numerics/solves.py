@@ -47,15 +47,3 @@ def solve_low_rank_update(F: Array, S: Array, R: Array, shift: float) -> Array:
         return np.linalg.solve(F @ S @ F.T + shift * np.eye(len(F), dtype=F.dtype), R)
     system = (F.T @ F) @ S + shift * np.eye(len(S), dtype=F.dtype)
     return (R - F @ (S @ np.linalg.solve(system, F.T @ R))) / shift
-
-
-def proximal_least_squares(B: Array, T: Array, Z0: Array, shift: float = 1.0) -> Array:
-    """(BᵀB + shift·I)⁻¹(BᵀT + shift·Z₀): the Z that minimises ‖BZ − T‖² + shift·‖Z − Z₀‖².
-
-    This is the usual Z step of a self-representation. As Z₀ + Bᵀ(BBᵀ + shift·I)⁻¹(T − BZ₀), it
-    takes two large products where forming the right-hand side and solving takes three.
-    """
-    misfit = T - B @ Z0
-    if B.shape[0] >= B.shape[1]:
-        return Z0 + np.linalg.multi_dot([inverse_positive(shifted_gram(B.T, shift)), B.T, misfit])
-    return Z0 + np.linalg.multi_dot([B.T, inverse_positive(shifted_gram(B, shift)), misfit])

@@ -9,9 +9,9 @@ from scipy.sparse.linalg import ArpackError, eigsh
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
-from mvsub.numerics.arrays import Array, Indices, Matrix, dense
+from mvsub.numerics.arrays import Array, Indices, Matrix, dense, one_hot
 from mvsub.numerics.graphs import normalise_by_degree
-from mvsub.numerics.subspaces import column_signs, leading_eigenpairs
+from mvsub.numerics.subspaces import column_signs, leading_eigenpairs, polar
 
 _LARGEST_DENSE_BLOCK = 600
 # Up to this size a dense solve takes about as long as so many restarts.
@@ -86,3 +86,23 @@ def coefficient_affinity(Z: Array) -> Array:
     """|Z| + |Z|ᵀ: the graph of a self-representation X ≈ XZ."""
     magnitudes = np.abs(Z)
     return magnitudes + magnitudes.T
+
+
+def rotation_labels(embedding: Array, max_iter: int = 20) -> Indices:
+    """Yu and Shi's discretisation: the one-hot Y nearest to a rotation UT of the unit rows U.
+
+    Alternates Y = argmax of UT and T = polar(UᵀY). Unlike scikit-learn's, it has SNFtool's fixed
+    start: the middle row, then each time the row most nearly orthogonal to those chosen.
+    """
+    U = normalize(embedding)
+    n, k = U.shape
+    chosen, overlap = [max(round(n / 2) - 1, 0)], np.zeros(n)
+    for _ in range(k - 1):
+        overlap += np.abs(U @ U[chosen[-1]])
+        chosen.append(int(overlap.argmin()))
+    labels = (U @ U[chosen].T).argmax(axis=1)
+    for _ in range(max_iter - 1):
+        previous, labels = labels, (U @ polar(U.T @ one_hot(labels, k))).argmax(axis=1)
+        if np.array_equal(labels, previous):
+            break
+    return labels

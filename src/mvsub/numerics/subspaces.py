@@ -1,4 +1,4 @@
-"""Orthonormal bases."""
+"""Orthonormal bases and principal axes."""
 
 import numpy as np
 from scipy import linalg
@@ -83,3 +83,15 @@ def truncated_svd(X: Matrix, max_rank: int | None = None) -> tuple[Array, Array,
     U, V = (long, short) if tall else (short, long)
     signs = column_signs(V)
     return U * signs, sigma, V * signs
+
+
+def principal_coordinates(X: Array, n_axes: int | None = None) -> tuple[Array, Array]:
+    """The centred rows on their leading principal axes of non-zero variance, and those axes.
+
+    Samples that all coincide get one axis of zeros, so that callers need no special case.
+    """
+    centred = X - X.mean(axis=0)
+    if np.linalg.norm(centred) <= 1e-12 * np.linalg.norm(X):
+        return np.zeros((len(X), 1)), np.zeros((X.shape[1], 1))
+    U, sigma, axes = truncated_svd(centred, n_axes)
+    return U * sigma, axes

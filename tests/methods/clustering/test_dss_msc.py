@@ -12,16 +12,17 @@ from mvsub.methods.clustering import dss_msc_span
 from mvsub.methods.clustering.dss_msc import DSSMSC
 from mvsub.methods.clustering.dss_msc_solver import solve
 from mvsub.methods.clustering.dss_msc_state import random_start
-from mvsub.numerics import arrays, latent_solves
+from mvsub.numerics import latent_solves
+from mvsub.numerics.arrays import row_blocks
 from synthetic import paired
 
 SMALL = {"n_clusters": 3, "n_shared": 3, "n_specific": 5, "random_state": 0}
 AUTHORS = {"dtype": "float64", "change_tol": 0}
 
 
-def assert_matches_literal(widths, sizes, **weights):
-    Xs = [unit(X.T) for X in paired(per_class=16, widths=widths)[0]]
-    start = random_start(48, len(Xs), *sizes, np.random.RandomState(0))
+def assert_matches_literal(widths, sizes, per_class=16, **weights):
+    Xs = [unit(X.T) for X in paired(per_class=per_class, widths=widths)[0]]
+    start = random_start(3 * per_class, len(Xs), *sizes, np.random.RandomState(0))
     affinity, residuals = dss_msc(Xs, *start, **weights)
     state, trace = solve(Xs, *start, **weights)
     np.testing.assert_allclose(state.affinity(), affinity, rtol=0, atol=1e-8)
@@ -37,10 +38,20 @@ def test_it_matches_the_literal_program(widths, sizes):
     assert_matches_literal(widths, sizes)
 
 
-def test_conjugate_gradients_and_blocks_of_rows_match_the_literal_program(monkeypatch):
-    monkeypatch.setattr(arrays, "_BLOCK_BYTES", 8 * 48 * 20)
-    monkeypatch.setattr(latent_solves, "_SAMPLES_PER_DIGIT", 0)
+def solve_as_for_many_samples(monkeypatch):
+    monkeypatch.setattr(latent_solves, "solves_directly", lambda n, accuracy: False)
+
+
+def test_conjugate_gradients_match_the_literal_program(monkeypatch):
+    solve_as_for_many_samples(monkeypatch)
     assert_matches_literal((30, 6), (3, 5))
+
+
+@pytest.mark.slow
+def test_blocks_of_rows_match_the_literal_program(monkeypatch):
+    solve_as_for_many_samples(monkeypatch)
+    assert len(list(row_blocks(np.empty((519, 519))))) == 2
+    assert_matches_literal((270, 6), (3, 5), per_class=173, beta=1e-9, max_iter=3)
 
 
 @pytest.mark.parametrize(
@@ -62,12 +73,13 @@ def test_iterations_in_the_span_match_the_literal_program(sizes, weights, monkey
     assert left_at[0] > 1e-4 * 1.5**3
 
 
-@pytest.mark.parametrize("samples_per_digit", [220, 0])
+@pytest.mark.parametrize("iteratively", [False, True])
 @pytest.mark.parametrize("seed", [2, 3])  # data with no sample on the border of two clusters
-def test_the_default_shortcuts_leave_the_clusters(seed, samples_per_digit, monkeypatch):
+def test_the_default_shortcuts_leave_the_clusters(seed, iteratively, monkeypatch):
     Xs, _ = paired(noise=1.0, seed=seed)
     exact = DSSMSC(**SMALL, **AUTHORS).fit(Xs)
-    monkeypatch.setattr(latent_solves, "_SAMPLES_PER_DIGIT", samples_per_digit)
+    if iteratively:
+        solve_as_for_many_samples(monkeypatch)
     quick = DSSMSC(**SMALL).fit(Xs)
     assert quick.n_iter_ < exact.n_iter_
     assert np.linalg.norm(quick.affinity_ - exact.affinity_) < 0.02 * np.linalg.norm(

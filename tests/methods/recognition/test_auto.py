@@ -64,13 +64,13 @@ def test_vote_is_a_weighted_kernel_density():
     np.testing.assert_allclose(vote(distances, ballots, 0.1), expected, rtol=1e-6)
 
 
-def test_thinning_keeps_rare_classes_and_the_weight_of_each_cell(monkeypatch):
-    monkeypatch.setattr("mvsub.methods.recognition.auto.gallery._LARGEST_GALLERY", 20)
-    labels, views = np.repeat([0, 0, 1, 1], [60, 40, 2, 5]), np.repeat([0, 1, 0, 1], [60, 40, 2, 5])
-    gallery = Gallery.of(np.ones((107, 1)), labels, views, n_real=102)
-    assert len(gallery.points) == 20
+def test_thinning_keeps_rare_classes_and_the_weight_of_each_cell():
+    sizes = [6000, 4000, 2, 5]
+    labels, views = np.repeat([0, 0, 1, 1], sizes), np.repeat([0, 1, 0, 1], sizes)
+    gallery = Gallery.of(np.ones((10_007, 1)), labels, views, n_real=10_002)
+    assert len(gallery.points) == 6000
     assert list(gallery.virtual_views) == [1] * 5
-    np.testing.assert_allclose(gallery.ballots.sum(axis=0), [100, 4], rtol=1e-6)
+    np.testing.assert_allclose(gallery.ballots.sum(axis=0), [10_000, 4], rtol=1e-4)
 
 
 def test_synthesis_recognises_classes_in_a_view_that_lacks_them(model):

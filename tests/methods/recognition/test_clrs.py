@@ -3,7 +3,7 @@ import pytest
 
 from literal import clrs as literal
 from mvsub.methods.recognition.clrs import CLRS
-from mvsub.methods.recognition.clrs_threshold import coded_threshold
+from mvsub.methods.recognition.clrs_solver import coded_threshold
 from mvsub.methods.recognition.ordering import sort_by_view, split_by_view
 from synthetic import unpaired
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from mvsub import CLRS, IMSL, LPP, LRCS, RMSL, Fisherfaces, LatLRR, StableIMSL
-from mvsub.methods.recognition import scale
 from mvsub.methods.recognition.scale import working_dtype
 from synthetic import unpaired
 
@@ -55,8 +54,11 @@ def test_single_precision_stays_near_double_and_gives_double_components(method):
     assert 1e-9 < np.abs(single - double).max() < 1e-3
 
 
-def test_latlrr_stops_early_on_large_data_unless_a_tolerance_is_asked_for(monkeypatch):
-    monkeypatch.setattr(scale, "_SINGLE_SIZE", X.size)
-    assert 1e-3 < LatLRR().fit(X, LABELS).history_["residual"][-1] < 5e-3
-    asked, double = LatLRR(tol=1e-6).fit(X, LABELS), LatLRR(dtype="float64").fit(X, LABELS)
+@pytest.mark.slow
+def test_latlrr_stops_early_on_large_data_unless_a_tolerance_is_asked_for():
+    # Copies of the features make the data large, and leave the samples' inner products.
+    copies = 100_000 // X.size + 1
+    wide = np.tile(X, copies) / np.sqrt(copies)
+    assert 1e-3 < LatLRR().fit(wide, LABELS).history_["residual"][-1] < 5e-3
+    asked, double = LatLRR(tol=1e-6).fit(wide, LABELS), LatLRR(dtype="float64").fit(wide, LABELS)
     np.testing.assert_array_equal(asked.components_, double.components_)

@@ -8,10 +8,9 @@ from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.clustering.observed import ObservedView, standardised_views
 from mvsub.methods.parameters import AUTO, Count, Seed, estimator
 from mvsub.numerics.arrays import Array, Indices
-from mvsub.numerics.discretisation import rotation_labels
 from mvsub.numerics.graphs import normalise_by_degree
 from mvsub.numerics.kernels import snf_kernel, squared_distances, strongest_links
-from mvsub.numerics.spectral import leading_graph_eigenpairs
+from mvsub.numerics.spectral import leading_graph_eigenpairs, rotation_labels
 from mvsub.views.views import Views
 
 

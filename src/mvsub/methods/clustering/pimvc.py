@@ -15,8 +15,7 @@ from mvsub.numerics.definite import conjugate_gradients, solve_definite
 from mvsub.numerics.graphs import binary_graph, laplacian, laplacian_trace
 from mvsub.numerics.iteration import iterate, objective_steady
 from mvsub.numerics.kmeans import best_kmeans
-from mvsub.numerics.principal import principal_coordinates
-from mvsub.numerics.subspaces import polar
+from mvsub.numerics.subspaces import polar, principal_coordinates
 from mvsub.views.views import Views
 
 # From this many samples and features on, Lanczos iteration finds a sparse view's axes faster.

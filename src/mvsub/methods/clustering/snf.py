@@ -10,11 +10,10 @@ from mvsub.methods.by_kind import standardised
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.parameters import AUTO, Count, NonNegative, Positive, Seed, estimator
 from mvsub.numerics.arrays import Array, Indices, Matrix, Sparse
-from mvsub.numerics.discretisation import rotation_labels
 from mvsub.numerics.graphs import normalise_by_degree
 from mvsub.numerics.iteration import Trace, iterate
 from mvsub.numerics.kernels import snf_kernel, squared_distances, strongest_links
-from mvsub.numerics.spectral import leading_graph_eigenpairs
+from mvsub.numerics.spectral import leading_graph_eigenpairs, rotation_labels
 from mvsub.views.views import Views
 
 # Rows that are diffused at once, so that they stay in the cache.

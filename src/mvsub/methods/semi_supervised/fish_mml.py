@@ -15,9 +15,8 @@ from mvsub.methods.semi_supervised.base import UNLABELLED, SemiSupervisedClassif
 from mvsub.numerics.arrays import Array, Indices, Matrix, dense, one_hot
 from mvsub.numerics.graphs import nearest_neighbours
 from mvsub.numerics.iteration import Trace, iterate, objective_settled
-from mvsub.numerics.principal import principal_coordinates
 from mvsub.numerics.scaling import unit_rows
-from mvsub.numerics.subspaces import leading_eigenpairs
+from mvsub.numerics.subspaces import leading_eigenpairs, principal_coordinates
 from mvsub.views.views import Views
 
 

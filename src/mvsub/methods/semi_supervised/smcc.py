@@ -11,8 +11,8 @@ from mvsub.methods.semi_supervised import smcc_solver
 from mvsub.methods.semi_supervised.base import SemiSupervisedClassifier
 from mvsub.numerics.arrays import Array, Indices, Matrix, dense
 from mvsub.numerics.graphs import adaptive_weights, nearest_neighbours, neighbour_graph
-from mvsub.numerics.principal import principal_coordinates
 from mvsub.numerics.scaling import FeatureScaling, feature_scaling
+from mvsub.numerics.subspaces import principal_coordinates
 from mvsub.views.views import Views
 
 

@@ -77,7 +77,7 @@ FAULTS = {
     r"labels_ must.*shape \(20,\)": flawed(Means, features=lambda _, views: views.matrices[0].T),
     r"must be 0 to 2.*\[1, 2, 3\]": flawed(Means, _fit=lambda *args: Means._fit(*args) + 1),
     "NaN or infinity in label_scores_": flawed(Centroids, _fit=lambda *_: np.full((72, 3), np.nan)),
-    r"IndexError at test_checking.py:\d+ when": flawed(Means, features=lambda _, v: v.matrices[3]),
+    r"IndexError at test_testing.py:\d+ when": flawed(Means, features=lambda _, v: v.matrices[3]),
     "in place": flawed(Means, features=in_place),
     "changes a parameter": flawed(Means, fit=lambda self, Xs: self.set_params(n_clusters=2)),
     "global generator": flawed(Means, _fit=lambda self, views, _: Means._fit(self, views, None)),

@@ -1,1 +1,0 @@
-"""`check_estimator`: whether a method keeps the promises that the runner relies on."""
