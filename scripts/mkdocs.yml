@@ -20,7 +20,7 @@ plugins:
         python:
           paths: [../src]
           options:
-            force_inspection: true # an estimator's signature is made when its class is
+            extensions: [mkdocs_estimators.py]
             heading_level: 3
             show_root_heading: true
             show_root_full_path: false
