@@ -28,13 +28,12 @@ export_splits: false # also write each protocol's splits and masks as .mat and .
 time_limit: null # seconds; a fit that takes longer is stopped, and its cell is skipped
 memory_limit: null # the same in GB
 
+# All methods run on equal terms: views read by their kind, and one fill of missing views. A method's
+# file may name a `preprocess` that suits it better. preprocess=none gives the authors' own input.
 task_defaults:
   recognition: { split: half, mask: classes, preprocess: pca, classifier: knn }
-  semi_supervised: { split: label_ratio, mask: none, preprocess: none, impute: mean }
-  clustering: { split: none, mask: none, preprocess: none, impute: mean }
-
-# A preset's choices for single methods, as in { amgl: { preprocess: zscore } }.
-method_defaults: {}
+  semi_supervised: { split: label_ratio, mask: none, preprocess: by_kind, impute: regression }
+  clustering: { split: none, mask: none, preprocess: by_kind, impute: regression }
 
 # A preset's sweeps, and the tables and figures to make of each. See experiment/.
 parts: {}

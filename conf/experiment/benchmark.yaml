@@ -1,9 +1,9 @@
 # @package _global_
 # Every clustering method on 17 sets with complete views.
-defaults:
-  - /equal_terms@_global_
-
 output_dir: outputs/benchmark
+repeats: 3
+time_limit: 300
+memory_limit: 6
 
 parts:
   leaderboard:

@@ -1,10 +1,12 @@
 # @package _global_
 # Every semi-supervised method on the 17 sets with 10% labels, complete and half incomplete.
 defaults:
-  - /equal_terms@_global_
   - override /mask: samples
 
 output_dir: outputs/benchmark_classify
+repeats: 3
+time_limit: 300
+memory_limit: 6
 
 parts:
   leaderboard:

@@ -1,10 +1,12 @@
 # @package _global_
 # The 17 sets when some samples lack views: the methods for that, and others behind a fill.
 defaults:
-  - /equal_terms@_global_
   - override /mask: samples
 
 output_dir: outputs/benchmark_missing
+repeats: 3
+time_limit: 300
+memory_limit: 6
 
 parts:
   leaderboard:

@@ -1,10 +1,12 @@
 # @package _global_
 # The views and the missing rates that papers on deep methods use.
 defaults:
-  - /equal_terms@_global_
   - override /mask: samples
 
 output_dir: outputs/benchmark_two_views
+repeats: 3
+time_limit: 300
+memory_limit: 6
 
 parts:
   table:

@@ -1,9 +1,9 @@
 # @package _global_
 # An audit, and no benchmark: what each method gains when the samples come sorted by class.
-defaults:
-  - /equal_terms@_global_
-
 output_dir: outputs/order_audit
+repeats: 3
+time_limit: 300
+memory_limit: 6
 
 parts:
   audit:

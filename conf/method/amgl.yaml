@@ -2,6 +2,7 @@
 _target_: mvsub.AMGL
 title: AMGL
 role: paper
+preprocess: by_kind_zscore
 n_neighbors: 5    # neighbours of each sample in the graph of each view
 max_iter: 100     # most iterations
 tol: 1.0e-8       # relative fall of the objective at which to stop

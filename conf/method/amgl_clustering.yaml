@@ -2,6 +2,7 @@
 _target_: mvsub.AMGLClustering
 title: AMGL
 role: paper
+preprocess: by_kind_axes
 n_clusters: null  # the number of classes unless given
 n_neighbors: 5    # neighbours of each sample in the graph of each view
 max_iter: 100     # most iterations

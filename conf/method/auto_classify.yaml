@@ -2,6 +2,7 @@
 _target_: mvsub.AutoClassifier
 title: Auto classify
 role: ours
+preprocess: none  # it reads each kind itself
 detect_text: true      # scale views that are mostly zero as text
 root_skewed: true      # take the root of features that this makes less skewed
 denoise: true          # take the noise floor off the axes of each view

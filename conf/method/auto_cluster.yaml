@@ -2,6 +2,7 @@
 _target_: mvsub.AutoClusterer
 title: Auto cluster
 role: ours
+preprocess: none  # it reads each kind itself
 n_clusters: null       # null: the number of classes
 detect_text: true      # scale views that are mostly zero as text
 root_skewed: true      # take the root of features that this makes less skewed

@@ -2,7 +2,6 @@
 _target_: mvsub.ConcatKMeans
 title: Concatenated k-means
 role: control
-preprocess: by_kind
 n_clusters: null  # null: the number of classes
 init: partition   # the means of random groups, as in OPMC; or k-means++
 n_init: 100       # starts, of which the lowest inertia wins

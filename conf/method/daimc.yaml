@@ -2,7 +2,6 @@
 _target_: mvsub.DAIMC
 title: DAIMC
 role: paper
-preprocess: by_kind
 n_clusters: null  # null: the number of classes
 alpha: 1.0e-4     # α, weight of the alignment
 beta: 1.0e+4      # β, weight of the regression's row sparsity

@@ -2,6 +2,7 @@
 _target_: mvsub.DSSMSC
 title: DSS-MSC
 role: paper
+preprocess: none  # its own unit length suits it better than term weights
 n_clusters: null       # null: the number of classes
 lam: 0.1               # λ, weight of the errors
 beta: 0.001            # β, weight of the specific coefficients' sparsity

@@ -2,7 +2,6 @@
 _target_: mvsub.EEIMVC
 title: EE-IMVC
 role: paper
-preprocess: by_kind
 n_clusters: null  # null: the number of classes
 lam: 1.0          # λ, pull towards the partition of the summed kernels
 kernel: gaussian  # or linear

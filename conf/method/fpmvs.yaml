@@ -2,7 +2,6 @@
 _target_: mvsub.FPMVS
 title: FPMVS-CAG
 role: paper
-preprocess: by_kind
 n_clusters: null     # null: the number of classes
 exact_z_step: false  # true adds the view weights that the program's Z step lacks
 max_iter: 51         # most sweeps

@@ -2,7 +2,7 @@
 _target_: mvsub.GMC
 title: GMC
 role: paper
-preprocess: by_kind
+preprocess: by_kind_axes
 n_clusters: null  # null: the number of classes
 n_neighbors: 15   # K, neighbours of each sample in each view
 lam: 1.0          # first λ; doubled or halved until there are n_clusters components

@@ -2,7 +2,6 @@
 _target_: mvsub.IMVCCBG
 title: IMVC-CBG
 role: paper
-preprocess: by_kind
 n_clusters: null        # null: the number of classes
 lam: 1.0                # λ, spreads each sample over more anchors
 anchors_per_cluster: 1  # the anchors, as a multiple of n_clusters

@@ -2,6 +2,7 @@
 _target_: mvsub.MLAN
 title: MLAN
 role: paper
+preprocess: by_kind_zscore
 n_neighbors: 9  # neighbours of each sample, fixed at the start
 lam: 10.0       # λ, weight of label smoothness
 max_iter: 30    # most iterations

@@ -2,7 +2,6 @@
 _target_: mvsub.NEMO
 title: NEMO
 role: paper
-preprocess: by_kind
 n_clusters: null   # null: the number of classes
 n_neighbors: null  # null: the mean size of a cluster in each view
 grid:

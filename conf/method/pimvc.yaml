@@ -2,7 +2,7 @@
 _target_: mvsub.PIMVC
 title: PIMVC
 role: paper
-preprocess: by_kind
+preprocess: by_kind_zscore
 n_clusters: null  # null: the number of classes
 lam: 1.0e+5       # λ, ridge on the projections
 beta: 1.0         # β, weight of the graphs

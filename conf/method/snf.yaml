@@ -2,7 +2,7 @@
 _target_: mvsub.SNF
 title: SNF
 role: paper
-preprocess: by_kind
+preprocess: by_kind_axes
 n_clusters: null  # null: the number of classes
 n_neighbors: 20   # K, neighbours that set the kernel's width and carry the diffusion
 width: 0.5        # μ, factor of the kernel's width

@@ -2,7 +2,6 @@
 _target_: mvsub.TSVDMSC
 title: t-SVD-MSC
 role: paper
-preprocess: by_kind
 n_clusters: null  # null: the number of classes
 lam: 0.05         # λ, weight of the errors
 max_iter: 200     # most iterations

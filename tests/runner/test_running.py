@@ -212,8 +212,8 @@ def test_data_that_was_changed_in_place_runs_again():
 
 
 def test_a_default_number_of_clusters_is_replaced_aloud(caplog):
-    run(paired_data(), mvsub.ConcatSpectral(n_clusters=8), repeats=1)
-    assert "To keep 8" in caplog.text
+    run(paired_data(), wrapper_class()(n_clusters=2), repeats=1)
+    assert "To keep 2" in caplog.text
 
 
 def test_a_method_of_another_task_is_a_skipped_cell_in_the_same_table():

@@ -89,12 +89,16 @@ class PythonOverrides:
         values = {} if value is cls else _arguments(value, group)
         defaults = {name: it.default for name, it in inspect.signature(cls).parameters.items()}
         values.pop("random_state", None)
-        is_default = values.get("n_clusters", ...) == defaults.get("n_clusters")
-        if is_default and (count := values.pop("n_clusters")) is not None:
-            self.remarks.append(
-                f"{cls.__name__} has its default n_clusters, so it gets each data set's number of "
-                f"classes. To keep {count}, set overrides={{'method.n_clusters': {count}}}."
-            )
+        # mvsub's own default equals "auto", but has a type of its own to tell it from a request.
+        count, default = values.get("n_clusters", ...), defaults.get("n_clusters")
+        if type(count) is type(default) and count == default:
+            del values["n_clusters"]
+            if type(count) in (int, str):
+                self.remarks.append(
+                    f"{cls.__name__} has its default n_clusters, so it gets each data set's "
+                    f"number of classes. To keep {count}, set "
+                    f"overrides={{'method.n_clusters': {count!r}}}."
+                )
         settings = {name: self._plain(item) for name, item in values.items()}
 
         def differences(name: str) -> int:
@@ -112,8 +116,6 @@ class PythonOverrides:
         definition: dict[str, Any] = {"_target_": self._class_reference(cls)}
         if group == "method":
             definition["title"] = cls.__name__
-        if "n_clusters" in defaults:
-            definition["n_clusters"] = None
         name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
         return Variant(
             f"my_{name}" if name in self.options.names(group) else name, settings, definition

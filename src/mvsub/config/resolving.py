@@ -1,6 +1,7 @@
 """From a point to a complete config: each group's option, with the overrides that it takes."""
 
 import inspect
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, get_args
@@ -26,6 +27,12 @@ _DESCRIPTIVE = {
 }
 _SET_BY_RUNNER = ("name", "random_state", "data_dir")
 NONE: Spec = {"name": "none"}
+# The groups that a task has no step for. Their only option there is `none`.
+_UNUSED_GROUPS: dict[Task, tuple[str, ...]] = {
+    "recognition": ("impute", "pairing"),
+    "semi_supervised": ("classifier",),
+    "clustering": ("split", "classifier"),
+}
 _REQUIRED = "???"
 _TASK_WORDS = {"recognition": "recognition", "semi_supervised": "semi-supervised classification"}
 
@@ -68,8 +75,6 @@ class Resolver:
     options: ConfigOptions
     task_defaults: dict[str, dict[str, str]]
     inputs: Inputs
-    # A preset's choices for single methods, which come before their own.
-    method_defaults: dict[str, dict[str, str]] = field(default_factory=dict)
     taken: set[str] = field(default_factory=set)
     # For an override that some option does not take: that option's name, and what it does take.
     passed_over: dict[str, dict[str, list[str]]] = field(default_factory=dict)
@@ -79,8 +84,7 @@ class Resolver:
         settings = CellSettings.read(point)
         dataset, method = self.choose("dataset", point), self.choose("method", point)
         task = task_of(method.spec)
-        defaults = self.task_defaults[task] | dataset.about | method.about
-        defaults |= self.method_defaults.get(method.spec["name"], {})
+        defaults = self.task_defaults[task] | dataset.about | self._inherited(method) | method.about
         choices = {"dataset": dataset, "method": method}
         for group in GROUPS[2:]:
             choices[group] = self.choose(group, point, defaults.get(group, "none"))
@@ -88,8 +92,11 @@ class Resolver:
         config |= settings.model_dump(exclude={"repeats"})
         if "${" in repr([choice.spec for choice in choices.values()]):
             config = interpolated(config, point)
-        _set_grid(config, method, point)
+        self._set_grid(config, method, point)
         changed = [key for choice in choices.values() for key in choice.changed]
+        # A method that takes missing views has no fill by default, so any fill is a change.
+        if _is_asked_for("impute", point) and takes_gaps(target(method.spec)):
+            changed = list(dict.fromkeys([*changed, "impute"]))
         changed += ["shuffle_labels"] if settings.shuffle_labels else []
         changed += ["order"] if settings.order == "sorted" else []
         titles = {
@@ -117,6 +124,11 @@ class Resolver:
             spec["title"] = variant.title
         descriptive = ("title", *_DESCRIPTIVE.get(group, ()))
         about = {key: spec.pop(key) for key in descriptive if key in spec}
+        if "_target_" not in spec and name != "none":
+            raise ConfigError(
+                f"{group}/{name}.yaml has no _target_, so it would do nothing. Name its class, "
+                "as in _target_: my_module.MyClass."
+            )
         chosen = [group] if default is not None and name != default else []
         # A packaged data set, which has an `about`, keeps its name in a sweep beside a user's.
         if group == "dataset" and "dataset.title" in point and "about" not in about:
@@ -130,6 +142,11 @@ class Resolver:
         for key, takers in self.passed_over.items():
             if key in self.taken:
                 continue
+            if key == "tune":
+                raise ConfigError(
+                    f"method={','.join(takers)} has no grid, or none that is not fixed by the "
+                    "command. Give one, as in 'tune.grid.lam=[0.1,1]', or leave tune out."
+                )
             group, parameter = key.split(".")[:2]
             names = self.options.names(group)
             owners = [name for name in names if parameter in self.options.load(group, name)]
@@ -139,7 +156,15 @@ class Resolver:
                 hint = f"It belongs to {group}={' or '.join(owners)}: add that."
             raise ConfigError(f"{group}={','.join(takers)} has no setting '{parameter}'. {hint}")
 
-    def check_pair(self, dataset: ChosenOption, method: ChosenOption, task: Task) -> None:
+    def remarks(self, asked: Collection[str]) -> list[str]:
+        """For each key that was asked for, the options that do not take it."""
+        return [
+            f"{key} does not apply to {', '.join(names)}."
+            for key, names in self.passed_over.items()
+            if key in asked
+        ]
+
+    def _check_pair(self, dataset: ChosenOption, method: ChosenOption, task: Task) -> None:
         data = self.inputs.dataset(dataset.spec)
         if _suits(task, data):
             return
@@ -161,11 +186,12 @@ class Resolver:
             f"Data for this method: {', '.join(datasets)}."
         )
 
-    def check_task(self, group: str, spec: Spec, method: ChosenOption, task: Task) -> None:
-        if _serves(spec, task):
+    def _check_task(self, group: str, spec: Spec, method: ChosenOption, task: Task) -> None:
+        if _serves(group, spec, task):
             return
         names = self.options.names(group)
-        suited = [n for n in names if _serves({"name": n} | self.options.load(group, n), task)]
+        specs = [{"name": name} | self.options.load(group, name) for name in names]
+        suited = [other["name"] for other in specs if _serves(group, other, task)]
         raise UnsuitableError(
             f"{group}={spec['name']} does not suit {_TASK_WORDS.get(task, task)}, the task of "
             f"method={method.spec['name']}. "
@@ -176,9 +202,10 @@ class Resolver:
         self, choices: dict[str, ChosenOption], settings: CellSettings, task: Task
     ) -> UnsuitableError | None:
         try:
-            self.check_pair(choices["dataset"], choices["method"], task)
+            self._check_pair(choices["dataset"], choices["method"], task)
             for group in GROUPS[2:]:
-                self.check_task(group, choices[group].spec, choices["method"], task)
+                self._check_task(group, choices[group].spec, choices["method"], task)
+            _check_settings_apply(choices, task)
         except UnsuitableError as error:
             return error
         if settings.shuffle_labels and task != "recognition":
@@ -186,6 +213,41 @@ class Resolver:
                 "shuffle_labels is a control for recognition only. Leave it out."
             )
         return None
+
+    def _set_grid(self, config: dict[str, Any], method: ChosenOption, point: Point) -> None:
+        """Search the given grid, or the method's own less the parameters that the command fixes."""
+        if "grid" not in config["tune"]:
+            return
+        fixed = {key.removeprefix("method.") for key in point if key.startswith("method.")}
+        grid = config["tune"]["grid"]
+        if not grid:
+            own = method.about.get("grid") or {}
+            grid = {name: values for name, values in own.items() if name not in fixed}
+        elif not isinstance(grid, dict):
+            raise ConfigError(f"tune.grid is {grid}. Name its parameter: 'tune.grid.lam=[0.1,1]'.")
+        for name in grid.keys() & fixed:
+            if f"method.{name}" in method.changed:
+                raise ConfigError(f"method.{name} is set, and is also in tune.grid. Leave one out.")
+        if not grid:
+            self.passed_over.setdefault("tune", {})[method.spec["name"]] = []
+            config["tune"] = NONE
+            return
+        self.taken.add("tune")
+        config["tune"] = config["tune"] | {"grid": grid}
+        config["method"] = {key: it for key, it in config["method"].items() if key not in grid}
+
+    def _inherited(self, method: ChosenOption) -> dict[str, str]:
+        """A user's variant or subclass of a packaged method gets the input that suits that one."""
+        packaged = set(self.options.names("method")) - set(self.options.own_names("method"))
+        if method.spec["name"] in packaged:
+            return {}
+        specs = [self.options.load("method", name) for name in sorted(packaged)]
+        for base in inspect.getmro(target(method.spec)):
+            is_ours = base.__module__.startswith("mvsub.")
+            for spec in specs:
+                if is_ours and spec["_target_"] == f"mvsub.{base.__name__}":
+                    return {"preprocess": spec["preprocess"]} if "preprocess" in spec else {}
+        return {}
 
     def _method_task(self, name: str) -> Task | None:
         try:
@@ -196,7 +258,9 @@ class Resolver:
     def _option_name(self, group: str, given: Any, default: str | None) -> str | None:
         names = self.options.names(group)
         if given is None:
-            return default if default in names else None
+            given = default
+        if given is None or (given == "none" and given not in names and group not in GROUPS[:2]):
+            return None
         if group == "tune" and isinstance(given, bool):
             return "grid" if given else "none"
         if str(given) not in names:
@@ -212,12 +276,7 @@ class Resolver:
         self, group: str, point: Point, spec: Spec, about: dict[str, Any], changed: list[str]
     ) -> ChosenOption:
         accepted = {k: v for k, v in parameters(spec).items() if k not in _SET_BY_RUNNER}
-        for name in spec.keys() - accepted.keys() - {"name", "_target_"}:
-            hint = suggestion(name, accepted) if "_target_" in spec else "It lacks a _target_."
-            raise ConfigError(f"{group}/{spec['name']}.yaml sets the unknown '{name}'. {hint}")
-        spec |= {
-            k: p.default for k, p in accepted.items() if k not in spec and _is_scalar(p.default)
-        }
+        spec = _with_defaults(group, spec, accepted)
         for key, value in point.items():
             if not key.startswith(f"{group}."):
                 continue
@@ -270,7 +329,9 @@ def imputation(request: ResolvedConfig, method: Any) -> Spec:
 
 
 def takes_gaps(method: Any) -> bool:
-    return getattr(method, "handles_missing_views", False) and not method.single_view
+    return getattr(method, "handles_missing_views", False) and not getattr(
+        method, "single_view", False
+    )
 
 
 def data_name(path: Path) -> str:
@@ -285,6 +346,20 @@ def _with_variants_settings(point: Point) -> Point:
     return own | point
 
 
+def _with_defaults(group: str, spec: Spec, accepted: dict[str, inspect.Parameter]) -> Spec:
+    """An option's keys and its target's defaults, so that a record says all that was used."""
+    for name in spec.keys() - accepted.keys() - {"name", "_target_"}:
+        hint = suggestion(name, accepted)
+        raise ConfigError(f"{group}/{spec['name']}.yaml sets the unknown '{name}'. {hint}")
+    complete = dict(spec)
+    if group == "method" and "n_clusters" in accepted:
+        complete.setdefault("n_clusters", None)  # The number of classes, and not a fixed default.
+    for name, parameter in accepted.items():
+        if _is_scalar(parameter.default):
+            complete.setdefault(name, parameter.default)
+    return complete
+
+
 def _is_scalar(value: Any) -> bool:
     return value is None or isinstance(value, bool | int | float | str)
 
@@ -293,8 +368,31 @@ def _suits(task: Task, data: Dataset) -> bool:
     return isinstance(data, PairedData) == (task != "recognition")
 
 
-def _serves(spec: Spec, task: Task) -> bool:
-    return "_target_" not in spec or task in getattr(target(spec), "tasks", (task,))
+def _serves(group: str, spec: Spec, task: Task) -> bool:
+    """Whether a task would apply an option. Its class may list the `tasks` that it is made for."""
+    if group in _UNUSED_GROUPS[task]:
+        return spec["name"] == "none"
+    if spec["name"] == "none" and "_target_" not in spec:
+        return group != "classifier"
+    return task in getattr(target(spec), "tasks", (task,))
+
+
+def _check_settings_apply(choices: dict[str, ChosenOption], task: Task) -> None:
+    """Refuse a setting that a table would show, although this method never meets it."""
+    method = choices["method"].spec
+    if choices["classifier"].changed and getattr(target(method), "has_own_classifier", False):
+        raise UnsuitableError(
+            f"method={method['name']} has a classifier of its own, so "
+            f"{choices['classifier'].changed[0]} would have no effect. Leave it out."
+        )
+    if task == "clustering" and "tune.folds" in choices["tune"].changed:
+        raise UnsuitableError(
+            "Clustering is tuned without labels, so tune.folds would have no effect. Leave it out."
+        )
+
+
+def _is_asked_for(group: str, point: Point) -> bool:
+    return any(key.partition(".")[0] == group and value is not None for key, value in point.items())
 
 
 def _role(method: ChosenOption) -> Role:
@@ -302,13 +400,3 @@ def _role(method: ChosenOption) -> Role:
     if role not in get_args(Role):
         raise ConfigError(f"There is no role '{role}'. {suggestion(str(role), get_args(Role))}")
     return role
-
-
-def _set_grid(config: dict[str, Any], method: ChosenOption, point: Point) -> None:
-    """Search the given grid, or the method's own less the parameters that the command fixes."""
-    if "grid" not in config["tune"]:
-        return
-    own = method.about.get("grid") or {}
-    grid = config["tune"]["grid"] or {k: v for k, v in own.items() if f"method.{k}" not in point}
-    config["tune"] = config["tune"] | {"grid": grid} if grid else NONE
-    config["method"] = {key: value for key, value in config["method"].items() if key not in grid}

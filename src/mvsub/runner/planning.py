@@ -185,11 +185,12 @@ def _check_tuning(config: dict[str, Any], data: Dataset, draw: Draw) -> None:
     if search is None:
         return
     known = parameters(config["method"])
-    for name in search.grid.keys() - known.keys():
+    grid = getattr(search, "grid", {})  # A user's own search need not have one.
+    for name in grid.keys() - known.keys():
         raise ConfigError(f"The grid names '{name}', not a parameter. {suggestion(name, known)}")
-    for params in ParameterGrid(search.grid):
+    for params in ParameterGrid(grid):
         build(config["method"], **params)
-    if data.labels is not None and draw.train.any():
+    if hasattr(search, "folds") and data.labels is not None and draw.train.any():
         validation_folds(data.labels[draw.train], search.folds, np.random.default_rng(0))
 
 
@@ -227,7 +228,7 @@ def make_plan(options: ConfigOptions, overrides: Overrides, multirun: bool) -> P
     settings = run_settings(base, overrides)
     parts = expand(options, base, overrides, multirun)
     inputs = Inputs(resolve_data_dir(settings.data_dir or None))
-    resolver = Resolver(options, plain(base.task_defaults), inputs, plain(base.method_defaults))
+    resolver = Resolver(options, plain(base.task_defaults), inputs)
     requests = [[resolver.request(point) for point in part.points] for part in parts]
     resolver.check_all_taken()
 
@@ -240,11 +241,7 @@ def make_plan(options: ConfigOptions, overrides: Overrides, multirun: bool) -> P
         PlannedPart(_jobs(part_verdicts), [PlannedOutput.of(spec) for spec in part.outputs])
         for part, part_verdicts in zip(parts, verdicts, strict=True)
     ]
-    remarks = [
-        f"{key} does not apply to {', '.join(takers)}."
-        for key, takers in resolver.passed_over.items()
-        if key in overrides.values
-    ]
+    remarks = resolver.remarks(overrides.values)
     for part in planned:
         remarks += [note for job in part.jobs for note in _notes(job.experiment, inputs)]
     return Plan(settings, inputs, planned, list(dict.fromkeys(remarks)))

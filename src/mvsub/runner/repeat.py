@@ -88,7 +88,7 @@ class Repeat:
             return None
         rng = self.protocol.stream(self.index, "tune")
         tuning: Tuning = search.search(method, self.trial.problem, self._steps(config), rng)
-        if not search.oracle:
+        if not getattr(search, "oracle", False):
             return tuning
         scored = []
         for candidate in tuning.candidates:
