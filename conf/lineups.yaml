@@ -8,6 +8,8 @@ lineups:
                coreg, snf, gmc, lmvsc, fpmvs, tsvd_msc,
                daimc, ueaf, ee_imvc, pimvc, imvc_cbg, nemo,
                concat_kmeans, concat_spectral, auto_cluster]
+  # These cluster too. They need PyTorch and take minutes, so they have a list of their own.
+  deep: [dcp, mflvc, divide, dvimc, vital, corregen]
   # What the IMSL paper's presets share.
   imsl_paper: [lpp, lda, latlrr, lrcs, rmsl, clrs1, clrs2, imsl, imsl_stable,
                knn, whitened_knn, shrinkage_lda, auto_recognize]

@@ -39,7 +39,17 @@ from .methods.clustering.pimvc import PIMVC as PIMVC
 from .methods.clustering.snf import SNF as SNF
 from .methods.clustering.tsvd_msc import TSVDMSC as TSVDMSC
 from .methods.clustering.ueaf import UEAF as UEAF
+from .methods.deep.base import DeepClusterer as DeepClusterer
+from .methods.deep.corregen import CorreGen as CorreGen
+from .methods.deep.dcp import DCP as DCP
+from .methods.deep.divide import DIVIDE as DIVIDE
+from .methods.deep.dvimc import DVIMC as DVIMC
+from .methods.deep.mflvc import MFLVC as MFLVC
+from .methods.deep.minibatches import Minibatch as Minibatch
+from .methods.deep.training import Trainer as Trainer
+from .methods.deep.vital import VITAL as VITAL
 from .methods.imputation import ViewImputer as ViewImputer
+from .methods.parameters import estimator as estimator
 from .methods.preprocessing import LogScaler as LogScaler
 from .methods.preprocessing import PrincipalAxes as PrincipalAxes
 from .methods.preprocessing import UnitLength as UnitLength

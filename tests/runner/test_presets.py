@@ -50,7 +50,7 @@ def test_every_method_config_and_grid_point_is_valid(options, name):
 
 def test_every_method_is_in_its_tasks_lineup(options):
     lineups = options.compose().lineups
-    listed = [*lineups.recognition, *lineups.semi_supervised, *lineups.clustering]
+    listed = [*lineups.recognition, *lineups.semi_supervised, *lineups.clustering, *lineups.deep]
     assert sorted(listed) == options.names("method")
 
 
