@@ -24,6 +24,15 @@ class ViewImputer(ViewTransformer):
     missing too as average. No label is used. Rows that were present are unchanged, and sparse
     views stay sparse. In a graph, a sample gets links to those that have the graph, and its own
     column stays empty.
+
+    Examples:
+        Each view has shape (n_samples, n_features), and keeps it. A row of NaN is a missing view.
+
+        >>> import numpy as np
+        >>> from mvsub import ViewImputer
+        >>> Xs = [np.array([[1.0], [2.0], [3.0]]), np.array([[10.0], [np.nan], [30.0]])]
+        >>> ViewImputer().fit_transform(Xs)[1].tolist()
+        [[10.0], [20.0], [30.0]]
     """
 
     strategy: Literal["mean", "regression"] = "mean"

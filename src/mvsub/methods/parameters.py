@@ -17,13 +17,9 @@ Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**32)] | np.random.RandomState 
 
 _Class = TypeVar("_Class")
 
-
-class _ByDefault(str):
-    """Text that nobody asked for, which its type tells from the same text given by a user."""
-
-
-# The default `n_clusters`. An experiment replaces it by the number of classes, and keeps "auto".
-AUTO: Any = _ByDefault("auto")
+# The default `n_clusters`. It is built, so that `is` tells it from an "auto" that a user gives: an
+# experiment replaces the default by the number of classes, and keeps what was asked for.
+AUTO: Any = "AUTO".lower()
 
 
 @dataclass_transform(eq_default=False, kw_only_default=True)

@@ -4,7 +4,12 @@ from dataclasses import replace
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import (
+    BaseEstimator,
+    ClassNamePrefixFeaturesOutMixin,
+    OneToOneFeatureMixin,
+    TransformerMixin,
+)
 from sklearn.utils.validation import check_is_fitted
 
 from mvsub.methods.parameters import Count, Positive, check_parameters, estimator
@@ -17,8 +22,16 @@ from mvsub.views.unpaired import check_same_order, new_samples, training_samples
 from mvsub.views.views import Views
 
 
-class UnitLength(TransformerMixin, BaseEstimator):
-    """Scales each sample to unit length."""
+class UnitLength(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+    """Scales each sample to unit length.
+
+    Examples:
+        X has shape (n_samples, n_features), and so has the result.
+
+        >>> from mvsub import UnitLength
+        >>> UnitLength().fit_transform([[3.0, 4.0], [0.0, 2.0]]).tolist()
+        [[0.6, 0.8], [0.0, 1.0]]
+    """
 
     tasks: ClassVar[tuple[str, ...]] = ("recognition",)
 
@@ -28,14 +41,24 @@ class UnitLength(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> Array:
+        check_is_fitted(self)
         return unit_rows(new_samples(self, X))
 
 
 @estimator
-class PrincipalAxes(TransformerMixin, BaseEstimator):
+class PrincipalAxes(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """Scales each sample to unit length, centres, and keeps the leading principal axes.
 
     The axes are not rescaled. There are fewer than `n_axes` if the data's rank is lower.
+
+    Examples:
+        X of shape (n_samples, n_features) becomes (n_samples, n_axes).
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import PrincipalAxes
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> PrincipalAxes(n_axes=5).fit_transform(X).shape
+        (60, 5)
     """
 
     tasks: ClassVar[tuple[str, ...]] = ("recognition",)
@@ -56,11 +79,24 @@ class PrincipalAxes(TransformerMixin, BaseEstimator):
         X -= self.mean_
         return X @ self.components_.T
 
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.components_)
+
 
 class ViewScaler(ViewTransformer):
     """Z-scores each feature of paired views over the samples that have the view.
 
     A sparse view is scaled but not centred, so that it stays sparse. A graph is left as it is.
+
+    Examples:
+        Each view has shape (n_samples, n_features), and keeps it.
+
+        >>> import numpy as np
+        >>> from mvsub import ViewScaler
+        >>> Xs = [np.array([[1.0], [3.0]]), np.array([[0.0, 10.0], [4.0, 30.0]])]
+        >>> [X.round(1).tolist() for X in ViewScaler().fit_transform(Xs)]
+        [[[-1.0], [1.0]], [[-1.0, -1.0], [1.0, 1.0]]]
     """
 
     def _fit(self, views: Views) -> None:
@@ -89,6 +125,15 @@ class LogScaler(ViewTransformer):
         offset: Values well below it are hardly bent.
         negatives: For a view with negative values, which is often logged already: "refuse" it,
             "skip" it if the fit had any, or take the "signed" logarithm of each value's size.
+
+    Examples:
+        Each view has shape (n_samples, n_features), and keeps it.
+
+        >>> import numpy as np
+        >>> from mvsub import LogScaler
+        >>> counts = np.array([[0.0, 9.0], [99.0, 0.0], [1.0, 1.0]])
+        >>> LogScaler().fit_transform([counts])[0].round(1).tolist()
+        [[0.0, 2.3], [4.6, 0.0], [0.7, 0.7]]
     """
 
     offset: Positive = 1.0

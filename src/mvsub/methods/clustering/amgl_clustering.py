@@ -35,6 +35,16 @@ class AMGLClustering(Clusterer):
         view_weights_: The weight of each view, scaled to sum to 1.
         affinity_: The sparse (n, n) weighted sum of the views' normalised graphs.
         embedding_: F, of shape (n, n_clusters).
+
+    Examples:
+        Views of shape (n_samples, n_features) give a cluster for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import AMGLClustering
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> model = AMGLClustering(n_clusters=3, random_state=0).fit([X[:, :12], X[:, 12:]])
+        >>> model.labels_.shape, model.affinity_.shape
+        ((60,), (60, 60))
     """
 
     n_clusters: Count = AUTO

@@ -32,6 +32,23 @@ class Clusterer(ClusterMixin, PairedMethod):
         n_clusters_: The number of clusters that was given or chosen.
         n_clusters_evidence_: If it was chosen, the columns of a table with a row per candidate:
             "n_clusters", its "score", and the parts of that score.
+
+    Examples:
+        A subclass that clusters the views side by side:
+
+        >>> import numpy as np
+        >>> from sklearn.cluster import KMeans
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import Clusterer
+        >>> class Joined(Clusterer):
+        ...     def __init__(self, n_clusters="auto"):
+        ...         self.n_clusters = n_clusters
+        ...     def _fit(self, views, rng):
+        ...         kmeans = KMeans(self.n_clusters, random_state=rng)
+        ...         return kmeans.fit_predict(np.hstack(views.matrices))
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> Joined().fit([X[:, :12], X[:, 12:]]).n_clusters_
+        3
     """
 
     task: ClassVar[str] = "clustering"

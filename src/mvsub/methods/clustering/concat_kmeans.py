@@ -29,6 +29,16 @@ class ConcatKMeans(Clusterer):
     Attributes:
         embedding_: Each sample's distance to each centre, (n, n_clusters).
         inertia_: The sum of squared distances from the samples to their centres.
+
+    Examples:
+        Views of shape (n_samples, n_features) give a cluster for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import ConcatKMeans
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> model = ConcatKMeans(n_clusters=3, random_state=0).fit([X[:, :12], X[:, 12:]])
+        >>> model.labels_.shape, model.embedding_.shape
+        ((60,), (60, 3))
     """
 
     n_clusters: Count = AUTO

@@ -76,6 +76,16 @@ class CoReg(Clusterer):
 
     Attributes:
         embedding_: The U_v side by side, of shape (n, n_views·n_clusters).
+
+    Examples:
+        Views of shape (n_samples, n_features) give a cluster for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import CoReg
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> model = CoReg(n_clusters=3, random_state=0).fit([X[:, :12], X[:, 12:]])
+        >>> model.labels_.shape, model.embedding_.shape
+        ((60,), (60, 6))
     """
 
     n_clusters: Count = AUTO

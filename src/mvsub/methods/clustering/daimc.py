@@ -157,6 +157,16 @@ class DAIMC(Clusterer):
 
     Attributes:
         embedding_: H, (n, k), whose rows k-means clusters.
+
+    Examples:
+        Views of shape (n_samples, n_features) give a cluster for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import DAIMC
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> model = DAIMC(n_clusters=3, random_state=0).fit([X[:, :12], X[:, 12:]])
+        >>> model.labels_.shape, model.embedding_.shape
+        ((60,), (60, 3))
     """
 
     handles_missing_views = True

@@ -49,6 +49,17 @@ class DSSMSC(Clusterer):
         shared_coefficients_: Z, whose column j rebuilds sample j.
         specific_coefficients_: Z_v for each view.
         history_: `residual` and `change` of each iteration.
+
+    Examples:
+        Views of shape (n_samples, n_features) give a cluster for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import DSSMSC
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> model = DSSMSC(n_clusters=3, n_shared=3, n_specific=3, random_state=0)
+        >>> model = model.fit([X[:, :12], X[:, 12:]])
+        >>> model.labels_.shape, model.affinity_.shape
+        ((60,), (60, 60))
     """
 
     n_clusters: Count = AUTO

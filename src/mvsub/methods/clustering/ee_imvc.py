@@ -107,6 +107,16 @@ class EEIMVC(Clusterer):
     Attributes:
         embedding_: H with rows of unit length, (n, k), which k-means clusters.
         view_weights_: β, scaled to sum to 1.
+
+    Examples:
+        Views of shape (n_samples, n_features) give a cluster for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import EEIMVC
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> model = EEIMVC(n_clusters=3, random_state=0).fit([X[:, :12], X[:, 12:]])
+        >>> model.labels_.shape, model.embedding_.shape
+        ((60,), (60, 3))
     """
 
     handles_missing_views = True

@@ -35,6 +35,16 @@ class FPMVS(Clusterer):
     Attributes:
         view_weights_: The a_v, which sum to 1.
         embedding_: The left singular vectors of Z, (n, n_clusters).
+
+    Examples:
+        Views of shape (n_samples, n_features) give a cluster for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import FPMVS
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> model = FPMVS(n_clusters=3, random_state=0).fit([X[:, :12], X[:, 12:]])
+        >>> model.labels_.shape, model.embedding_.shape
+        ((60,), (60, 3))
     """
 
     n_clusters: Count = AUTO

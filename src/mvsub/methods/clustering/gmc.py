@@ -131,6 +131,16 @@ class GMC(Clusterer):
     Attributes:
         view_weights_: The w_v, scaled to sum to 1.
         affinity_: (U + Uᵀ)/2, sparse.
+
+    Examples:
+        Views of shape (n_samples, n_features) give a cluster for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import GMC
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> model = GMC(n_clusters=3, random_state=0).fit([X[:, :12], X[:, 12:]])
+        >>> model.labels_.shape, model.affinity_.shape
+        ((60,), (60, 60))
     """
 
     n_clusters: Count = AUTO

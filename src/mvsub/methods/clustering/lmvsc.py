@@ -47,6 +47,16 @@ class LMVSC(Clusterer):
 
     Attributes:
         embedding_: The leading left singular vectors of [Z_1 … Z_V], (n, n_clusters).
+
+    Examples:
+        Views of shape (n_samples, n_features) give a cluster for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import LMVSC
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> model = LMVSC(n_clusters=3, n_anchors=6, random_state=0).fit([X[:, :12], X[:, 12:]])
+        >>> model.labels_.shape, model.embedding_.shape
+        ((60,), (60, 3))
     """
 
     n_clusters: Count = AUTO

@@ -114,6 +114,16 @@ class LRR(Clusterer):
 
     Attributes:
         affinity_: (n_samples, n_samples), symmetric.
+
+    Examples:
+        One view of shape (n_samples, n_features) gives a cluster for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import LRR
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> model = LRR(n_clusters=3, lam=0.2, random_state=0).fit([X])
+        >>> model.labels_.shape, model.affinity_.shape
+        ((60,), (60, 60))
     """
 
     single_view: ClassVar[bool] = True

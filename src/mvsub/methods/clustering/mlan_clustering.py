@@ -57,6 +57,16 @@ class MLANClustering(Clusterer):
     Attributes:
         view_weights_: The weight of each view's distances in the graph, scaled to sum to 1.
         affinity_: The sparse, symmetric (n, n) similarities.
+
+    Examples:
+        Views of shape (n_samples, n_features) give a cluster for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import MLANClustering
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> model = MLANClustering(n_clusters=3, random_state=0).fit([X[:, :12], X[:, 12:]])
+        >>> model.labels_.shape, model.affinity_.shape
+        ((60,), (60, 60))
     """
 
     n_clusters: Count = AUTO

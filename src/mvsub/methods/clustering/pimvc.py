@@ -98,6 +98,16 @@ class PIMVC(Clusterer):
 
     Attributes:
         embedding_: Y, (n, k), whose rows k-means clusters.
+
+    Examples:
+        Views of shape (n_samples, n_features) give a cluster for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import PIMVC
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> model = PIMVC(n_clusters=3, random_state=0).fit([X[:, :12], X[:, 12:]])
+        >>> model.labels_.shape, model.embedding_.shape
+        ((60,), (60, 3))
     """
 
     handles_missing_views = True

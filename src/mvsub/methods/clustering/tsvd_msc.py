@@ -115,6 +115,16 @@ class TSVDMSC(Clusterer):
 
     Attributes:
         affinity_: (n_samples, n_samples), symmetric.
+
+    Examples:
+        Views of shape (n_samples, n_features) give a cluster for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import TSVDMSC
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> model = TSVDMSC(n_clusters=3, random_state=0).fit([X[:, :12], X[:, 12:]])
+        >>> model.labels_.shape, model.affinity_.shape
+        ((60,), (60, 60))
     """
 
     n_clusters: Count = AUTO

@@ -1,9 +1,11 @@
 """The base class of recognition methods."""
 
+import warnings
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import ClassifierMixin, TransformerMixin
+from sklearn.base import ClassifierMixin, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.exceptions import DataConversionWarning
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.utils.validation import check_is_fitted
 
@@ -18,12 +20,25 @@ from mvsub.views.labels import labelled_accuracy, read_labels
 from mvsub.views.unpaired import naming_of, new_samples, training_samples
 
 
-class Recognizer(ClassifierMixin, TransformerMixin, Method):
+class Recognizer(ClassifierMixin, ClassNamePrefixFeaturesOutMixin, TransformerMixin, Method):
     """Learns features from labelled samples that share one feature space but differ in view.
 
     A subclass implements `_fit`, which sets `components_` of shape (n_components, n_features).
     If its features are not linear, it implements `_project` too. `predict` returns the class of
     the training sample nearest by cosine.
+
+    Examples:
+        A subclass that keeps the first two features of X, of shape (n_samples, n_features):
+
+        >>> import numpy as np
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import Recognizer
+        >>> class FirstTwo(Recognizer):
+        ...     def _fit(self, X, labels, views):
+        ...         self.components_ = np.eye(2, X.shape[1])
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> FirstTwo().fit(X, y).transform(X).shape
+        (60, 2)
     """
 
     task: ClassVar[str] = "recognition"
@@ -41,6 +56,7 @@ class Recognizer(ClassifierMixin, TransformerMixin, Method):
         A sample whose class is None or NaN is left out.
         """
         self.check_params()
+        self._check_target(y)
         naming = naming_of(X)
         X = training_samples(self, X, fewest=2)
         y, known = read_labels(y, len(X), naming, minus_one_is_a_class=True)
@@ -74,12 +90,12 @@ class Recognizer(ClassifierMixin, TransformerMixin, Method):
 
     def predict(self, X: Any) -> Any:
         """The class of each row of X."""
-        nearest = pairwise_distances_argmin(unit_rows(self.transform(X)), self.gallery_)
+        nearest = pairwise_distances_argmin(self._directions(X), self.gallery_)
         return self.classes_[self.gallery_labels_[nearest]]
 
     def class_scores(self, X: Any) -> Array:
         """How near each row of X is to the nearest training sample of each of `classes_`."""
-        return nearness(unit_rows(self.transform(X)), self.gallery_, self.gallery_labels_)
+        return nearness(self._directions(X), self.gallery_, self.gallery_labels_)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy of `predict` on the samples that y labels."""
@@ -93,6 +109,29 @@ class Recognizer(ClassifierMixin, TransformerMixin, Method):
 
     def _project(self, X: Array) -> Array:
         return X @ self.components_.T
+
+    @property
+    def _n_features_out(self) -> int:
+        """The width of `transform`, which `get_feature_names_out` and `set_output` need."""
+        return self._project(np.ones((1, self.n_features_in_))).shape[1]
+
+    def _directions(self, X: Any) -> Array:
+        # With `set_output`, the features come as a DataFrame.
+        return unit_rows(np.asarray(self.transform(X)))
+
+    def _check_target(self, y: Any) -> None:
+        """In the words that scikit-learn's users and its checks expect."""
+        if y is None:
+            raise ValueError(
+                f"{type(self).__name__} requires y to be passed, but the target y is None. "
+                "Give the class of each sample."
+            )
+        if getattr(y, "shape", ())[1:] == (1,):
+            warnings.warn(
+                "A column-vector y was passed when a 1d array was expected. It is read as one.",
+                DataConversionWarning,
+                stacklevel=3,
+            )
 
     def _new_samples(self, X: Any) -> Array:
         check_is_fitted(self)

@@ -29,6 +29,19 @@ class CLRS(Recognizer):
         rho: The growth of μ per iteration.
         max_iter: The number of iterations. There is no convergence test.
         random_state: Seeds the start.
+
+    Examples:
+        X has shape (n_samples, n_features), and each sample has a class and a view.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from sklearn.preprocessing import normalize
+        >>> from mvsub import CLRS
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> X = normalize(X)
+        >>> model = CLRS(n_components=5, max_iter=20, random_state=0)
+        >>> model = model.fit(X[:40], y[:40], views=[0, 1] * 20)
+        >>> model.transform(X[40:]).shape, model.predict(X[40:]).shape
+        ((20, 5), (20,))
     """
 
     n_components: Count = 100

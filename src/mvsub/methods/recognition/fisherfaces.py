@@ -41,6 +41,18 @@ class Fisherfaces(Recognizer):
     """Linear discriminant analysis inside the leading n − c principal components.
 
     It has no parameters, ignores views, and gives at most c − 1 features for c classes.
+
+    Examples:
+        X has shape (n_samples, n_features), and each sample has a class and a view.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from sklearn.preprocessing import normalize
+        >>> from mvsub import Fisherfaces
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> X = normalize(X)
+        >>> model = Fisherfaces().fit(X[:40], y[:40], views=[0, 1] * 20)
+        >>> model.transform(X[40:]).shape, model.predict(X[40:]).shape
+        ((20, 2), (20,))
     """
 
     random_state: Seed = None

@@ -29,26 +29,40 @@ class IMSL(Recognizer):
 
     X is taken as given; the defaults suit samples of about unit length.
 
-    Parameters
-    ----------
-    n_components : p, capped at the rank of X and at n_samples − 1.
-    lam : λ, the weight of the sparse error.
-    alpha : α, the weight of the graph term.
-    class_neighbors, view_neighbors : k₁ and k₂, the neighbours in the two graphs.
-    mu, rho : the first penalty, and its growth per iteration.
-    ridge : what the singular system (23) gets on its diagonal, relative to ‖XZ‖²/n_features.
-    max_iter, tol : stop after so many iterations, or once no residual has an entry of `tol`.
-    latent : False fixes L at zero.
-    dual : False fixes Z_v at zero.
-    keep_path : keep every iteration's P, for `staged_transform`.
-    random_state : seeds the start of P.
-    dtype : the precision of the iterates; "auto" is single for large data of about unit length.
+    Args:
+        n_components: p, capped at the rank of X and at n_samples − 1.
+        lam: λ, the weight of the sparse error.
+        alpha: α, the weight of the graph term.
+        class_neighbors: k₁, the neighbours in the class graph.
+        view_neighbors: k₂, the neighbours in the view graph.
+        mu: The first penalty μ.
+        rho: The growth of μ per iteration.
+        ridge: What the singular system (23) gets on its diagonal, relative to ‖XZ‖²/n_features.
+        max_iter: The most iterations.
+        tol: Stop once no residual has an entry this large.
+        latent: False fixes L at zero.
+        dual: False fixes Z_v at zero.
+        keep_path: Keep every iteration's P, for `staged_transform`.
+        random_state: Seeds the start of P.
+        dtype: The precision of the iterates; "auto" is single for large data of about unit length.
 
-    Attributes
-    ----------
-    components_ : Pᵀ, of shape (p, n_features).
-    path_ : Pᵀ at the start and after each iteration, or None without `keep_path`.
-    history_ : per iteration, the largest entry of any `residual` and of the `constraint`'s.
+    Attributes:
+        components_: Pᵀ, of shape (p, n_features).
+        path_: Pᵀ at the start and after each iteration, or None without `keep_path`.
+        history_: Per iteration, the largest entry of any `residual` and of the `constraint`'s.
+
+    Examples:
+        X has shape (n_samples, n_features), and each sample has a class and a view.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from sklearn.preprocessing import normalize
+        >>> from mvsub import IMSL
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> X = normalize(X)
+        >>> model = IMSL(n_components=5, max_iter=10, random_state=0)
+        >>> model = model.fit(X[:40], y[:40], views=[0, 1] * 20)
+        >>> model.transform(X[40:]).shape, model.predict(X[40:]).shape
+        ((20, 5), (20,))
     """
 
     n_components: Count = 100

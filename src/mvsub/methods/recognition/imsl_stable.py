@@ -18,12 +18,23 @@ class StableIMSL(IMSL):
 
     This is our variant, not the paper's algorithm. It draws no random numbers.
 
-    Parameters
-    ----------
-    ridge : the weight that holds P to its last value, and that of the starting regression.
-    damping : the share of the mean variance that whitening adds to each axis's variance.
+    Args:
+        ridge: The weight that holds P to its last value, and that of the starting regression.
+        damping: The share of the mean variance that whitening adds to each axis's variance.
 
     The others are those of `IMSL`. `components_` applies to the samples that `whitening_` returns.
+
+    Examples:
+        X has shape (n_samples, n_features), and each sample has a class and a view.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from sklearn.preprocessing import normalize
+        >>> from mvsub import StableIMSL
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> X = normalize(X)
+        >>> model = StableIMSL(n_components=5).fit(X[:40], y[:40], views=[0, 1] * 20)
+        >>> model.transform(X[40:]).shape, model.predict(X[40:]).shape
+        ((20, 5), (20,))
     """
 
     ridge: Positive = 1.0

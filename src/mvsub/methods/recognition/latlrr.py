@@ -203,6 +203,18 @@ class LatLRR(Recognizer):
             double precision, and 0.005 in single, by when the features have settled.
         dtype: The precision of the iterates. "auto" is single for large data of about unit length,
             unless `tol` is set.
+
+    Examples:
+        X has shape (n_samples, n_features), and each sample has a class and a view.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from sklearn.preprocessing import normalize
+        >>> from mvsub import LatLRR
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> X = normalize(X)
+        >>> model = LatLRR(max_iter=20).fit(X[:40], y[:40], views=[0, 1] * 20)
+        >>> model.transform(X[40:]).shape, model.predict(X[40:]).shape
+        ((20, 20), (20,))
     """
 
     lam: Positive = 0.4

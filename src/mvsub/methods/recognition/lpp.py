@@ -48,6 +48,18 @@ class LPP(Recognizer):
         n_components: The largest number of features, p.
         n_neighbors: Neighbours of each sample in the graph, k.
         pca_share: The share of the sum of singular values that the search space keeps.
+
+    Examples:
+        X has shape (n_samples, n_features), and each sample has a class and a view.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from sklearn.preprocessing import normalize
+        >>> from mvsub import LPP
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> X = normalize(X)
+        >>> model = LPP(n_components=5).fit(X[:40], y[:40], views=[0, 1] * 20)
+        >>> model.transform(X[40:]).shape, model.predict(X[40:]).shape
+        ((20, 5), (20,))
     """
 
     n_components: Count = 100

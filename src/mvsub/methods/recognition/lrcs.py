@@ -28,6 +28,18 @@ class LRCS(Recognizer):
         max_iter: The largest number of iterations, which a fit normally reaches.
         tol: The largest residual entry at which the solver stops.
         dtype: The precision of the iterates; "auto" is single for large data of about unit length.
+
+    Examples:
+        X has shape (n_samples, n_features), and each sample has a class and a view.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from sklearn.preprocessing import normalize
+        >>> from mvsub import LRCS
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> X = normalize(X)
+        >>> model = LRCS(n_components=5, max_iter=20).fit(X[:40], y[:40], views=[0, 1] * 20)
+        >>> model.transform(X[40:]).shape, model.predict(X[40:]).shape
+        ((20, 5), (20,))
     """
 
     n_components: Count = 100

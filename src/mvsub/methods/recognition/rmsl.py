@@ -34,6 +34,18 @@ class RMSL(Recognizer):
         max_iter: The largest number of iterations.
         tol: The residual's largest row sum at which the solver stops.
         random_state: Seeds the first projection.
+
+    Examples:
+        X has shape (n_samples, n_features), and each sample has a class and a view.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from sklearn.preprocessing import normalize
+        >>> from mvsub import RMSL
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> X = normalize(X)
+        >>> model = RMSL(n_components=5, random_state=0).fit(X[:40], y[:40], views=[0, 1] * 20)
+        >>> model.transform(X[40:]).shape, model.predict(X[40:]).shape
+        ((20, 5), (20,))
     """
 
     n_components: Count = 100

@@ -15,10 +15,21 @@ class ShrinkageLDA(Recognizer):
 
     The components solve S_b·w = υ·(S_w + δI)·w for the largest υ, in the span of the samples.
 
-    Parameters
-    ----------
-    n_components : capped at the number of classes less one, and at the rank of X.
-    shrinkage : δ, as a share of the mean eigenvalue of S_w.
+    Args:
+        n_components: Capped at the number of classes less one, and at the rank of X.
+        shrinkage: δ, as a share of the mean eigenvalue of S_w.
+
+    Examples:
+        X has shape (n_samples, n_features), and each sample has a class and a view.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from sklearn.preprocessing import normalize
+        >>> from mvsub import ShrinkageLDA
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> X = normalize(X)
+        >>> model = ShrinkageLDA().fit(X[:40], y[:40], views=[0, 1] * 20)
+        >>> model.transform(X[40:]).shape, model.predict(X[40:]).shape
+        ((20, 2), (20,))
     """
 
     n_components: Count = 100

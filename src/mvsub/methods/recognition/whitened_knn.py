@@ -10,9 +10,20 @@ from mvsub.numerics.whitening import Whitening
 class WhitenedKNN(Recognizer):
     """The nearest training sample by cosine, after the whitening that `StableIMSL` uses.
 
-    Parameters
-    ----------
-    damping : the share of the mean variance that is added to each principal axis's variance.
+    Args:
+        damping: The share of the mean variance that is added to each principal axis's variance.
+
+    Examples:
+        X has shape (n_samples, n_features), and each sample has a class and a view.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from sklearn.preprocessing import normalize
+        >>> from mvsub import WhitenedKNN
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> X = normalize(X)
+        >>> model = WhitenedKNN().fit(X[:40], y[:40], views=[0, 1] * 20)
+        >>> model.transform(X[40:]).shape, model.predict(X[40:]).shape
+        ((20, 20), (20,))
     """
 
     damping: Positive = 0.3

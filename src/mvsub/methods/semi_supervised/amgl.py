@@ -32,6 +32,17 @@ class AMGL(SemiSupervisedClassifier):
     Attributes:
         view_weights_: The weight of each view, scaled to sum to 1.
         graph_: The sparse (n, n) weighted sum of the views' normalised graphs.
+
+    Examples:
+        Views of shape (n_samples, n_features) and a few labels give a class for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import AMGL
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> y[15:] = -1  # unlabelled
+        >>> model = AMGL().fit([X[:, :12], X[:, 12:]], y)
+        >>> model.transduction_.shape, model.label_scores_.shape
+        ((60,), (60, 3))
     """
 
     n_neighbors: Count = 5

@@ -23,6 +23,23 @@ class SemiSupervisedClassifier(ClassifierMixin, PairedMethod):
         transduction_: The class of every sample given to `fit`.
         label_scores_: (n_samples, n_classes); a sample's class is its highest score.
         n_unreached_: How many samples no label reached. They get the commonest labelled class.
+
+    Examples:
+        A subclass that scores each class by the nearness of its mean in the first view:
+
+        >>> import numpy as np
+        >>> from scipy.spatial.distance import cdist
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import SemiSupervisedClassifier
+        >>> class NearestMean(SemiSupervisedClassifier):
+        ...     def _fit(self, views, labels):
+        ...         X = views.matrices[0]
+        ...         means = [X[labels == k].mean(axis=0) for k in range(len(self.classes_))]
+        ...         return 1 / (1 + cdist(X, means))
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> y[15:] = -1
+        >>> NearestMean().fit([X[:, :12], X[:, 12:]], y).label_scores_.shape
+        (60, 3)
     """
 
     task: ClassVar[str] = "semi_supervised"

@@ -22,6 +22,17 @@ class ConcatLP(SemiSupervisedClassifier):
 
     Attributes:
         graph_: The sparse (n, n) similarities. Each row sums to 1.
+
+    Examples:
+        Views of shape (n_samples, n_features) and a few labels give a class for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import ConcatLP
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> y[15:] = -1  # unlabelled
+        >>> model = ConcatLP().fit([X[:, :12], X[:, 12:]], y)
+        >>> model.transduction_.shape, model.label_scores_.shape
+        ((60,), (60, 3))
     """
 
     n_neighbors: Count = 9

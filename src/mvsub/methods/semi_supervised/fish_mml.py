@@ -74,6 +74,19 @@ class FISHMML(SemiSupervisedClassifier):
         projections_: Per view, the (n_features, n_components) matrix P_v.
         gallery_: The projected labelled samples, with the views side by side.
         gallery_labels_: Their classes, as indices into `classes_`.
+
+    Examples:
+        Views of shape (n_samples, n_features) and a few labels give a class for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import FISHMML
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> y[15:] = -1  # unlabelled
+        >>> model = FISHMML().fit([X[:, :12], X[:, 12:]], y)
+        >>> model.transduction_.shape, model.label_scores_.shape
+        ((60,), (60, 3))
+        >>> model.predict([X[:5, :12], X[:5, 12:]]).shape
+        (5,)
     """
 
     n_components: Count | None = None

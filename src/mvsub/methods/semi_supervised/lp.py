@@ -23,6 +23,17 @@ class LP(SemiSupervisedClassifier):
 
     Attributes:
         graph_: The sparse (n, n) similarities. Each row sums to 1.
+
+    Examples:
+        One view of shape (n_samples, n_features) and a few labels give a class for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import LP
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> y[15:] = -1  # unlabelled
+        >>> model = LP().fit([X], y)
+        >>> model.transduction_.shape, model.label_scores_.shape
+        ((60,), (60, 3))
     """
 
     single_view: ClassVar[bool] = True

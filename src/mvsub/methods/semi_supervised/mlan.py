@@ -47,6 +47,17 @@ class MLAN(SemiSupervisedClassifier):
     Attributes:
         view_weights_: The weight of each view's distances in the graph, scaled to sum to 1.
         graph_: The sparse, symmetric (n, n) similarities.
+
+    Examples:
+        Views of shape (n_samples, n_features) and a few labels give a class for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import MLAN
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> y[15:] = -1  # unlabelled
+        >>> model = MLAN().fit([X[:, :12], X[:, 12:]], y)
+        >>> model.transduction_.shape, model.label_scores_.shape
+        ((60,), (60, 3))
     """
 
     n_neighbors: Count = 9

@@ -85,6 +85,19 @@ class MVAR(SemiSupervisedClassifier):
         coefs_: Per view, the (n_features, n_classes) slopes.
         intercepts_: Per view, the bias of each class.
         view_weights_: w, which sums to 1.
+
+    Examples:
+        Views of shape (n_samples, n_features) and a few labels give a class for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import MVAR
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> y[15:] = -1  # unlabelled
+        >>> model = MVAR().fit([X[:, :12], X[:, 12:]], y)
+        >>> model.transduction_.shape, model.label_scores_.shape
+        ((60,), (60, 3))
+        >>> model.predict([X[:5, :12], X[:5, 12:]]).shape
+        (5,)
     """
 
     lam: Positive = 1000.0

@@ -78,6 +78,19 @@ class SMCC(SemiSupervisedClassifier):
         graph_: S, the sparse (n, n) similarities. Each row sums to 1.
         embedding_: What `transform` gives for the samples of `fit`.
         history_: The `objective` and the views' `agreement` after each iteration.
+
+    Examples:
+        Views of shape (n_samples, n_features) and a few labels give a class for each sample.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import SMCC
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> y[15:] = -1  # unlabelled
+        >>> model = SMCC(n_components=3).fit([X[:, :12], X[:, 12:]], y)
+        >>> model.transduction_.shape, model.label_scores_.shape
+        ((60,), (60, 3))
+        >>> model.predict([X[:5, :12], X[:5, 12:]]).shape
+        (5,)
     """
 
     n_components: Count = 30

@@ -35,24 +35,32 @@ class AutoRecognizer(Recognizer):
     lacks, and lets the nearest samples vote. Give it raw features, such as pixels. It needs neither
     an image's shape nor a new sample's view. Time and memory are linear in the number of samples.
 
-    Parameters
-    ----------
-    repair : replace pixels that their neighbours contradict.
-    intensities : consider reading non-negative features as unit-length square roots.
-    profile : add quantiles of an image's values and contrasts.
-    discriminant : learn the metric from the labels.
-    synthesis : add virtual samples for the classes that a view lacks.
-    discount : the share by which distances to virtual samples are cut.
-    adapt : let cross-validation overrule the default reading and metric.
-    random_state : seeds the subsamples, folds, patches and principal axes.
+    Args:
+        repair: Replace pixels that their neighbours contradict.
+        intensities: Consider reading non-negative features as unit-length square roots.
+        profile: Add quantiles of an image's values and contrasts.
+        discriminant: Learn the metric from the labels.
+        synthesis: Add virtual samples for the classes that a view lacks.
+        discount: The share by which distances to virtual samples are cut.
+        adapt: Let cross-validation overrule the default reading and metric.
+        random_state: Seeds the subsamples, folds, patches and principal axes.
 
     The switches exist for ablations; leave them on.
 
-    Attributes
-    ----------
-    features_ : how samples are read, repaired and reduced.
-    choice_ : the metric's settings and the vote's temperature.
-    voters_ : the real and virtual samples that vote.
+    Attributes:
+        features_: How samples are read, repaired and reduced.
+        choice_: The metric's settings and the vote's temperature.
+        voters_: The real and virtual samples that vote.
+
+    Examples:
+        X has shape (n_samples, n_features), and each sample has a class and a view.
+
+        >>> from sklearn.datasets import make_blobs
+        >>> from mvsub import AutoRecognizer
+        >>> X, y = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> model = AutoRecognizer(random_state=0).fit(X[:40], y[:40], views=[0, 1] * 20)
+        >>> model.transform(X[40:]).shape, model.predict(X[40:]).shape
+        ((20, 3), (20,))
     """
 
     repair: bool = True
