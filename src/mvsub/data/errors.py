@@ -1,5 +1,23 @@
-"""The one error that loading data raises."""
+"""The one error that loading data raises, and how a library's failure becomes it."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class DataError(ValueError):
     """Data is absent, damaged or ambiguous. The message names the cause and the cure."""
+
+
+@contextmanager
+def explaining_damage(file: object, kind: str, cure: str) -> Iterator[None]:
+    """Wrap a library's reading of a file, in which damage surfaces as almost any exception."""
+    try:
+        # The libraries warn of styles, old versions and objects that matter only if asked for.
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (DataError, PermissionError, MemoryError):
+        raise
+    except Exception as error:
+        cause = str(error) or type(error).__name__
+        raise DataError(f"{file} cannot be read as {kind} ({cause}). {cure}") from error

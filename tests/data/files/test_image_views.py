@@ -1,5 +1,6 @@
 import os
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from PIL import Image
 
 from mvsub import load
 from mvsub.data.errors import DataError
-from mvsub.data.features import descriptors, extraction
+from mvsub.data.features import descriptors, dinov2, extraction
 
 ALL = ["pixels", "lbp", "hog", "gabor", "colour"]
 STRIPES = np.tile(np.repeat(np.array([0, 255], dtype=np.uint8), 3), (64, 11))[:, :64]
@@ -142,7 +143,7 @@ def test_the_pretrained_network(save):
     from huggingface_hub import try_to_load_from_cache
     from skimage.data import astronaut, coffee
 
-    if not try_to_load_from_cache("facebook/dinov2-small", "model.safetensors"):
+    if not try_to_load_from_cache(dinov2.MODEL, "model.safetensors", revision=dinov2.REVISION):
         pytest.skip("the network is absent; run `hf download facebook/dinov2-small`")
     save("a.png", astronaut())
     save("b.png", astronaut()[60:, ::-1])
@@ -150,3 +151,18 @@ def test_the_pretrained_network(save):
     likeness = np.corrcoef(X)[0]
     assert X.shape == (3, 384)
     assert likeness[1] > 0.8 > 0.3 > likeness[2]
+
+
+def test_the_network_is_fetched_at_its_pinned_revision(monkeypatch, tmp_path):
+    asked = []
+
+    def download(model, name, revision):
+        asked.append(revision)
+        return tmp_path / name
+
+    hub = SimpleNamespace(hf_hub_download=download, try_to_load_from_cache=lambda *_, **__: None)
+    monkeypatch.setitem(sys.modules, "huggingface_hub", hub)
+    monkeypatch.setattr(dinov2, "find_spec", bool)
+    monkeypatch.delenv("MVSUB_OFFLINE", raising=False)
+    dinov2.Dinov2()
+    assert asked == ["ed25f3a31f01632728cabb09d1542f84ab7b0056"] * 2

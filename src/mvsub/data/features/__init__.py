@@ -1,1 +1,1 @@
-"""Paired views made from images."""
+"""Features of images, as paired views."""

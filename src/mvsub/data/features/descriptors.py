@@ -11,7 +11,7 @@ from skimage.feature import hog, local_binary_pattern
 from skimage.filters import gabor_kernel
 from skimage.util import view_as_blocks
 
-from mvsub.data.image_features import LBP_BINS
+from mvsub.data.features.faces import LBP_BINS
 
 Picture: TypeAlias = NDArray[np.float64]
 

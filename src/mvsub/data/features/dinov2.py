@@ -12,6 +12,7 @@ from mvsub.data.download import is_offline
 from mvsub.data.errors import DataError
 
 MODEL = "facebook/dinov2-small"
+REVISION = "ed25f3a31f01632728cabb09d1542f84ab7b0056"  # so that every fit and prediction agree
 SIDE = 224
 WIDTH = 384
 
@@ -29,11 +30,7 @@ class Dinov2:
                 "pip install '.[dinov2]' in its folder, or leave dinov2 out of dataset.features."
             )
         self._folder = _fetch(_FILES[0]).parent
-        _fetch(_FILES[1], self.revision)
-
-    @property
-    def revision(self) -> str:
-        return self._folder.name
+        _fetch(_FILES[1])
 
     def __call__(self, picture: NDArray[np.float64]) -> NDArray[Any]:
         import torch
@@ -51,16 +48,18 @@ class Dinov2:
         return Dinov2Model.from_pretrained(self._folder, use_safetensors=True).eval()
 
 
-def _fetch(name: str, revision: str | None = None) -> Path:
-    """A copy on disk is never updated, so that a fit and its predictions use one network."""
+def _fetch(name: str) -> Path:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    if isinstance(found := try_to_load_from_cache(MODEL, name, revision=revision), str):
+    if isinstance(found := try_to_load_from_cache(MODEL, name, revision=REVISION), str):
         return Path(found)
-    by_hand = f"Run `hf download {MODEL}` where there is a network, and copy its HF_HOME here."
+    by_hand = (
+        f"Run `hf download {MODEL} --revision {REVISION}` where there is a network, and copy its "
+        "HF_HOME here."
+    )
     if is_offline():
         raise DataError(f"{MODEL} is absent, and MVSUB_OFFLINE forbids downloads. {by_hand}")
     try:
-        return Path(hf_hub_download(MODEL, name, revision=revision))
+        return Path(hf_hub_download(MODEL, name, revision=REVISION))
     except Exception as error:  # the client's errors share no base class
         raise DataError(f"{MODEL} could not be downloaded ({error}). {by_hand}") from error

@@ -89,8 +89,7 @@ def _extractor(name: ImageFeature, request: LoadRequest) -> _Extractor:
         describe = np.ravel if request.colour else descriptors.grey_pixels
         return _Extractor(name, describe, (sides[0], sides[-1]), request.colour)
     if name == "dinov2":
-        network = dinov2.Dinov2()
-        return _Extractor(name, network, (dinov2.SIDE, dinov2.SIDE), network.revision)
+        return _Extractor(name, dinov2.Dinov2(), (dinov2.SIDE, dinov2.SIDE), dinov2.REVISION)
     return _Extractor(name, _DESCRIPTORS[name], (descriptors.SIDE, descriptors.SIDE))
 
 

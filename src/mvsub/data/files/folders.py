@@ -7,10 +7,12 @@ from pathlib import Path
 from mvsub.data.containers import find_names
 from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES
+from mvsub.data.files.contents import Sheet
 from mvsub.data.files.images import IMAGE_SUFFIXES
 from mvsub.data.files.names import listing, natural_key, tidy
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.sources import (
+    OTHER_SPREADSHEETS,
     TableSource,
     is_gzipped,
     is_named_labels,
@@ -23,7 +25,6 @@ from mvsub.data.files.tables.sources import (
     stem_of,
     suffix_of,
 )
-from mvsub.data.files.tables.workbooks import OTHER_SPREADSHEETS, Worksheet
 
 _DEEPEST = 3  # one more level than view/class, so that deeper images are noticed
 
@@ -103,7 +104,7 @@ def _with_sheets(paths: list[Path], opened: list[Path], request: LoadRequest) ->
 
 def _without_copies(sources: list[TableSource]) -> list[TableSource]:
     """A plain table stands for the sheet or the gzipped file that it was made from."""
-    originals = [s for s in sources if isinstance(s, Worksheet) or is_gzipped(s)]
+    originals = [s for s in sources if isinstance(s, Sheet) or is_gzipped(s)]
     names = {stem_of(s) for s in sources if is_table(s) and s not in originals}
     return [s for s in sources if s not in originals or stem_of(s) not in names]
 
@@ -116,7 +117,7 @@ def _sort_tables(
     if request.labels is None:
         labels = _only_label_file(usual)
     elif request.labels and labels is None:
-        sheets = (source for source in sources if isinstance(source, Worksheet))
+        sheets = (source for source in sources if isinstance(source, Sheet))
         wanted = tidy(request.labels).casefold()
         labels = next((sheet for sheet in sheets if sheet.stem.casefold() == wanted), None)
     every = list(filter(is_table, sources))
@@ -127,7 +128,7 @@ def _sort_tables(
     tables = [source for source in tables if suffix_of(source) != ".txt"] or tables
     stems = list(map(stem_of, tables))
     if twins := [source for source in tables if stems.count(stem_of(source)) > 1]:
-        file = twins[0].file if isinstance(twins[0], Worksheet) else twins[0]
+        file = twins[0].file if isinstance(twins[0], Sheet) else twins[0]
         raise DataError(
             f"{listing(source.name for source in twins)} would be views of one name. Rename one, "
             f"or set dataset.ignore=[{file.name}]."
@@ -140,7 +141,7 @@ def _is_file_name(name: str) -> bool:
 
 
 def _is_same(source: TableSource, other: TableSource | None) -> bool:
-    if isinstance(source, Worksheet) and isinstance(other, Worksheet):
+    if isinstance(source, Sheet) and isinstance(other, Sheet):
         return source.title == other.title and source.file.samefile(other.file)
     return isinstance(source, Path) and isinstance(other, Path) and source.samefile(other)
 

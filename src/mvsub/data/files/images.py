@@ -1,4 +1,4 @@
-"""A recognition data set from a folder of images, laid out as view/class/image."""
+"""A data set from a folder of images: their pixels for recognition, or features as paired views."""
 
 import warnings
 from collections.abc import Iterator, Sequence
@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
+from mvsub.data.containers import find_names
 from mvsub.data.errors import DataError
 from mvsub.data.files.draft import Draft
 from mvsub.data.files.names import listing, tidy
@@ -28,7 +29,7 @@ _ONLY_VIEW = "all"
 def read_images(paths: Sequence[Path], root: Path, request: LoadRequest) -> Draft:
     """One row of pixels per image, row by row. An image's id is its path below `root`."""
     relative = [path.relative_to(root) for path in paths]
-    views, labels = folder_names(relative, request.levels or ["view", "class"], request)
+    views, labels = _folder_names(relative, request.levels or ["view", "class"], request)
     width, height, is_deep = _survey(paths, root, request)
     dtype, brightest = (np.uint16, 65535) if is_deep else (np.uint8, 255)
     n_features = width * height * (3 if request.colour and not is_deep else 1)
@@ -55,7 +56,35 @@ def read_images(paths: Sequence[Path], root: Path, request: LoadRequest) -> Draf
     )
 
 
-def folder_names(
+def read_image_views(paths: Sequence[Path], root: Path, request: LoadRequest) -> Draft:
+    """Paired views, one for each kind of feature. An image's class is its folder."""
+    from mvsub.data.features.extraction import extract  # Slow to import, and seldom needed.
+
+    assert request.features is not None
+    features = list(dict.fromkeys(request.features))
+    if request.views:
+        features = [features[i] for i in find_names(request.views, features, "view")]
+    relative = [path.relative_to(root) for path in paths]
+    is_nested = any(len(path.parts) > 2 for path in relative)
+    usual: list[FolderLevel] = ["view", "class"] if is_nested else ["class"]
+    poses, labels = _folder_names(relative, request.levels or usual, request)
+    if len(set(poses)) > 1:
+        request.caution("The images of all view folders are pooled; the features are the views.")
+    return Draft(
+        list(extract(paths, features, request)),
+        list(features),
+        ids=[tidy(path.as_posix()) for path in relative],
+        labels=labels,
+        kinds=["counts" if name == "colour" else "features" for name in features],
+        reading={
+            "features": features,
+            "image_size": request.image_size,
+            "colour": request.colour,
+        },
+    )
+
+
+def _folder_names(
     paths: Sequence[Path], levels: Sequence[FolderLevel], request: LoadRequest
 ) -> tuple[list[str], list[str]]:
     """Each image's view and class. One that lies directly in its view's folder is unlabelled."""
@@ -76,9 +105,9 @@ def folder_names(
     request.note(f"The folder is read as {layout}.{hint}")
     named = [dict(zip(levels, map(tidy, path.parts[:-1]), strict=False)) for path in paths]
     default_view = "" if "view" in levels[:depth] else _ONLY_VIEW
-    if strays := [p for p, n in zip(paths, named, strict=True) if not n.get("view", default_view)]:
+    if loose := [p for p, n in zip(paths, named, strict=True) if not n.get("view", default_view)]:
         raise DataError(
-            f"These images are in no view's folder: {listing(strays)}. Move them, or leave them "
+            f"These images are in no view's folder: {listing(loose)}. Move them, or leave them "
             "out with dataset.ignore=[…]."
         )
     return [n.get("view", default_view) for n in named], [n.get("class", "") for n in named]

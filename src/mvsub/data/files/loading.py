@@ -13,8 +13,7 @@ from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES
 from mvsub.data.files.assembly import assemble
 from mvsub.data.files.draft import Draft
 from mvsub.data.files.folders import FolderContents, survey_folder, survey_workbook
-from mvsub.data.files.image_views import read_image_views
-from mvsub.data.files.images import IMAGE_SUFFIXES, read_images
+from mvsub.data.files.images import IMAGE_SUFFIXES, read_image_views, read_images
 from mvsub.data.files.label_files import read_label_file
 from mvsub.data.files.names import listing
 from mvsub.data.files.request import (
@@ -30,8 +29,13 @@ from mvsub.data.files.request import (
     expand_home,
 )
 from mvsub.data.files.tables.reader import read_tables
-from mvsub.data.files.tables.sources import TableSource, is_table, is_workbook, label_sheet
-from mvsub.data.files.tables.workbooks import OTHER_SPREADSHEETS
+from mvsub.data.files.tables.sources import (
+    OTHER_SPREADSHEETS,
+    TableSource,
+    is_table,
+    is_workbook,
+    label_sheet,
+)
 from mvsub.views.kinds import KindChoice
 
 _Name = str | int

@@ -55,7 +55,7 @@ def _read(source: Source, data_dir: Folder, *image_notes: str) -> PairedData:
 
 
 def _extract(path: Path) -> Arrays:
-    from mvsub.data.image_features import gabor_magnitudes, lbp_histograms  # slow to import
+    from mvsub.data.features.faces import gabor_magnitudes, lbp_histograms  # slow to import
 
     data = read_paired(path, views="fea", labels="gnd")
     images = matlab_images(np.asarray(data.views[0], dtype=np.uint8), SIDE)

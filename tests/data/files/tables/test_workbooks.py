@@ -188,3 +188,32 @@ def test_a_formula_may_give_an_empty_text_but_must_have_run(tmp_path):
     assert data.views[0].tolist() == [[2, 0], [1, 5]]
     with pytest.raises(DataError, match="sheet b, row 1, column A is a formula"):
         load(save(path, {"a": SIZE, "b": [["=a!A1"]]}))
+
+
+def test_an_escaped_line_end_makes_no_second_class(tmp_path):
+    path = save(tmp_path / "book.xlsx", SHEETS | {"labels": [*LABELS[:-1], [15, "dog!"]]})
+    data = load(with_results(path, b"dog!", b"dog_x000D_"))
+    assert (data.class_names, data.labels.tolist()) == (("cat", "dog"), [0, 1, 0, 1])
+
+
+def test_strict_open_xml(tmp_path, clean):
+    path, usual = save(tmp_path / "book.xlsx", SHEETS), b"http://schemas.openxmlformats.org/"
+    for part in (b"spreadsheetml/2006/main", b"officeDocument/2006/relationships"):
+        with_results(
+            path, usual + part, b"http://purl.oclc.org/ooxml/" + part.replace(b"/2006", b"")
+        )
+    assert load(path).checksum == clean.checksum
+
+
+@pytest.mark.parametrize(("kind", "result"), [(b"str", b" "), (b"e", b"#DIV/0!")])
+def test_a_result_that_is_no_number_is_a_bad_cell(tmp_path, kind, result):
+    path = save(tmp_path / "book.xlsx", {"a": [["p", "q"], [2, "=A2"], [1, 5]]})
+    with_results(path, b'<c r="B2">', b'<c r="B2" t="%s">' % kind)
+    data = load(with_results(path, b"<v />", b"<v>%s</v>" % result), bad_cells="mean")
+    assert data.views[0].tolist() == [[2, 5], [1, 5]]
+
+
+def test_a_far_cell_is_refused_before_the_sheet_is_filled(tmp_path):
+    path = save(tmp_path / "book.xlsx", {"a": SIZE}, lambda book: book["a"].cell(90_000, 16_000, 1))
+    with pytest.raises(DataError, match="max_gb"):
+        load(path)

@@ -17,7 +17,7 @@ import scipy.io
 from pymatreader import read_mat
 from scipy import sparse
 
-from mvsub.data.errors import DataError
+from mvsub.data.errors import explaining_damage
 from mvsub.data.files.names import ID_NAMES, LABEL_NAMES, VIEW_NAMES, plain
 from mvsub.data.files.request import MAX_GB, check_size
 
@@ -38,18 +38,13 @@ def read_variables(
 
     One that cannot be read is None, unless it could be a view and is not `is_spare`.
     """
-    try:
+    cure = (
+        "It may be damaged or cut short: fetch it again, or save it from MATLAB or Octave with "
+        "save -v7."
+    )
+    with explaining_damage(path, "a .mat file", cure):
         names = _survey(path, max_gb)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about objects, which matter only if asked for
-            variables = _read(path, names, is_spare)
-    except (DataError, MemoryError):
-        raise
-    except Exception as error:  # damage surfaces as any of a dozen exception types
-        raise DataError(
-            f"{path} cannot be read as a .mat file ({error}). It may be damaged or cut short: "
-            "fetch it again, or save it from MATLAB or Octave with save -v7."
-        ) from error
+        variables = _read(path, names, is_spare)
     if names and note:
         note(f"{path.name} ends in bytes that are no variable; the variables before them are read.")
     return {name: value for name, value in variables.items() if not name.startswith(("__", "#"))}

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib import format as npy
 from scipy import sparse
 
-from mvsub.data.errors import DataError
+from mvsub.data.errors import DataError, explaining_damage
 from mvsub.data.files.request import check_size
 
 _SAVED_SPARSE = {"format", "shape", "data"}  # what scipy.sparse.save_npz always writes
@@ -18,19 +18,13 @@ _SAVED_SPARSE = {"format", "shape", "data"}  # what scipy.sparse.save_npz always
 
 def read_arrays(path: Path, max_gb: float, skip: Callable[[str], bool]) -> dict[str, Any]:
     """Each array by name, but for those to skip. A file of one array names it after itself."""
-    try:
-        if path.suffix.lower() == ".npy":
-            with path.open("rb") as file:
-                check_size(_declared_bytes(file, path.stem, path), max_gb, path)
-            return {path.stem: np.load(path, allow_pickle=False)}
-        return _read_archive(path, max_gb, skip)
-    except (DataError, MemoryError):
-        raise
-    except Exception as error:  # zipfile, zlib and NumPy each have their own
-        raise DataError(
-            f"{path} cannot be read as a NumPy file ({error}). It may be damaged or cut short: "
-            "fetch it again, or save it with numpy.savez."
-        ) from error
+    cure = "It may be damaged or cut short: fetch it again, or save it with numpy.savez."
+    with explaining_damage(path, "a NumPy file", cure):
+        if path.suffix.lower() != ".npy":
+            return _read_archive(path, max_gb, skip)
+        with path.open("rb") as file:
+            check_size(_declared_bytes(file, path.stem, path), max_gb, path)
+        return {path.stem: np.load(path, allow_pickle=False)}
 
 
 def _read_archive(path: Path, max_gb: float, skip: Callable[[str], bool]) -> dict[str, Any]:

@@ -12,16 +12,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mvsub.data.errors import DataError
+from mvsub.data.files.contents import BYTES_PER_CELL, Sheet
 from mvsub.data.files.request import Delimiter, LoadRequest
 from mvsub.data.files.tables.numbers import is_text, looks_like_number
-from mvsub.data.files.tables.sources import TableSource, is_gzipped
-from mvsub.data.files.tables.workbooks import BYTES_PER_CELL, Worksheet
+from mvsub.data.files.tables.sources import TableSource, is_gzipped, is_workbook, sheets_of
 
 _CHARACTERS: dict[Delimiter, str] = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}
 _CHUNK_BYTES = 2**24
 _SAMPLE_ROWS = 60
 _QUOTED = r'"[^"]*"'
 _SPACED = re.compile(rf"({_QUOTED}|[\w.+-]+(,\d+)?)( +({_QUOTED}|[\w.+-]+(,\d+)?))+")
+_ADVICE_ON_KEYS = re.compile(r", or [^.]*dataset\..*")
 _BARE_IN_R = {"NA", "NaN", "Inf", "TRUE", "FALSE", "e"}
 
 
@@ -34,7 +35,7 @@ def read_rows(
     path: TableSource, request: LoadRequest, skip_rows: int
 ) -> tuple[list[TextRow], Delimiter]:
     """Every row after the first `skip_rows`, empty ones included, and what separates the cells."""
-    if isinstance(path, Worksheet):
+    if isinstance(path, Sheet):
         path.check_formulas(request)
         return [TextRow(*row) for row in enumerate(path.cells, start=1)][skip_rows:], "tab"
     try:
@@ -61,10 +62,19 @@ def read_rows(
         ) from None
 
 
+def read_lines(path: Path) -> list[TextRow]:
+    """The rows of a text file or a workbook's first sheet, for a caller that has no keys to set."""
+    request = LoadRequest(path=path)
+    try:
+        tables: list[TableSource] = [*sheets_of(path, request)] if is_workbook(path) else [path]
+        rows = read_rows(tables[0], request, skip_rows=0)[0] if tables else []
+    except DataError as error:
+        raise DataError(_ADVICE_ON_KEYS.sub(".", str(error))) from None
+    return [row for row in rows if any(row.cells) or len(row.cells) > 1]
+
+
 def read_cells(path: Path) -> list[list[str]]:
-    """The rows of a text file that are not empty, whatever separates their cells."""
-    rows, _ = read_rows(path, LoadRequest(path=path), skip_rows=0)
-    return [row.cells for row in rows if any(row.cells) or len(row.cells) > 1]
+    return [row.cells for row in read_lines(path)]
 
 
 def _read_text(path: Path, request: LoadRequest) -> str:

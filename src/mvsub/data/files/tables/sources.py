@@ -5,13 +5,16 @@ from pathlib import Path
 from typing import TypeAlias
 
 from mvsub.data.errors import DataError
+from mvsub.data.files.contents import Sheet
 from mvsub.data.files.names import LABEL_NAMES, listing, plain, tidy
 from mvsub.data.files.request import LoadRequest
-from mvsub.data.files.tables.workbooks import WORKBOOK_SUFFIXES, Worksheet, read_workbook
+from mvsub.data.files.tables.workbooks import read_workbook
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 
-TableSource: TypeAlias = Path | Worksheet
+TableSource: TypeAlias = Path | Sheet
 
 _PROSE_NAMES = frozenset({"readme", "license", "licence", "notes"})
 _PROSE_SHEETS = _PROSE_NAMES | {"about", "contents", "legend", "codebook", "datadictionary"}
@@ -23,7 +26,7 @@ def is_gzipped(path: Path) -> bool:
 
 def suffix_of(source: TableSource) -> str:
     """In lower case, and that of the table within if it is gzipped."""
-    path = source.file if isinstance(source, Worksheet) else source
+    path = source.file if isinstance(source, Sheet) else source
     inner = Path(path.stem).suffix.lower()
     return inner if is_gzipped(path) and inner in TABLE_SUFFIXES else path.suffix.lower()
 
@@ -36,15 +39,15 @@ def stem_of(source: TableSource) -> str:
 
 def key_of(source: TableSource) -> str:
     """What the table is called in `ignore` and `labels`."""
-    return source.stem if isinstance(source, Worksheet) else source.name
+    return source.stem if isinstance(source, Sheet) else source.name
 
 
 def line_unit(source: TableSource) -> str:
-    return "row" if isinstance(source, Worksheet) else "line"
+    return "row" if isinstance(source, Sheet) else "line"
 
 
 def is_table(source: TableSource) -> bool:
-    return isinstance(source, Worksheet) or suffix_of(source) in TABLE_SUFFIXES
+    return isinstance(source, Sheet) or suffix_of(source) in TABLE_SUFFIXES
 
 
 def is_workbook(path: Path) -> bool:
@@ -52,7 +55,7 @@ def is_workbook(path: Path) -> bool:
 
 
 def is_prose(source: TableSource) -> bool:
-    names = _PROSE_SHEETS if isinstance(source, Worksheet) else _PROSE_NAMES
+    names = _PROSE_SHEETS if isinstance(source, Sheet) else _PROSE_NAMES
     return plain(stem_of(source)) in names
 
 
@@ -61,7 +64,7 @@ def is_named_labels(source: TableSource) -> bool:
     return name in LABEL_NAMES or name.endswith(("label", "labels"))
 
 
-def sheets_of(path: Path, request: LoadRequest) -> list[Worksheet]:
+def sheets_of(path: Path, request: LoadRequest) -> list[Sheet]:
     """The sheets that count. A hidden one does only if a key names it."""
     asked = {tidy(name).casefold() for name in [*(request.views or []), request.labels or ""]}
     sheets = []
@@ -78,13 +81,13 @@ def sheets_of(path: Path, request: LoadRequest) -> list[Worksheet]:
     return sheets
 
 
-def sheets_among_files(path: Path, request: LoadRequest) -> list[Worksheet]:
+def sheets_among_files(path: Path, request: LoadRequest) -> list[Sheet]:
     """In a folder, a workbook with a single table goes by the file's name."""
     sheets = sheets_of(path, request)
     return [replace(sheets[0], stem=tidy(path.stem))] if len(sheets) == 1 else sheets
 
 
-def label_sheet(path: Path, request: LoadRequest) -> Worksheet:
+def label_sheet(path: Path, request: LoadRequest) -> Sheet:
     """The sheet of a workbook that was given as the file of labels."""
     sheets = sheets_among_files(path, request)
     named = sheets if len(sheets) == 1 else list(filter(is_named_labels, sheets))

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvsub.data.errors import DataError
+from mvsub.data.files.contents import Sheet
 from mvsub.data.files.names import ID_NAMES, listing, plain
 from mvsub.data.files.request import DecimalMark, Delimiter, LoadRequest
 from mvsub.data.files.tables.headers import (
@@ -27,7 +28,6 @@ from mvsub.data.files.tables.numbers import (
 )
 from mvsub.data.files.tables.rows import TextRow, read_rows
 from mvsub.data.files.tables.sources import TableSource, line_unit, stem_of
-from mvsub.data.files.tables.workbooks import Worksheet
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class RawTable:
     @property
     def first_column(self) -> int:
         """The number that the file's reader would give the first of a row's cells."""
-        return 1 + (self.path.margin if isinstance(self.path, Worksheet) else 0)
+        return 1 + (self.path.margin if isinstance(self.path, Sheet) else 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -264,7 +264,7 @@ class TextTable:
     def numbers(self, columns: list[int], request: LoadRequest) -> NDArray[np.float64]:
         """The values of these columns, NaN where a cell has none."""
         cells, stated = self.cells[:, columns], request.decimal
-        if isinstance(self.path, Worksheet) and self.path.has_fractions:
+        if isinstance(self.path, Sheet) and self.path.has_fractions:
             stated = stated or "point"  # a cell of text must not change what a stored number is
         try:
             likely: DecimalMark = "comma" if self.delimiter == "semicolon" else "point"

@@ -2,7 +2,7 @@ import numpy as np
 from skimage.feature import local_binary_pattern
 from skimage.filters import gabor
 
-from mvsub.data.image_features import gabor_magnitudes, lbp_histograms
+from mvsub.data.features.faces import gabor_magnitudes, lbp_histograms
 
 
 def random_image(shape):
