@@ -139,18 +139,18 @@ class DeepClusterer(Clusterer):
         staged, embedded = _stage_epochs(last, self.n_stages)
         self.stages_: list[Stage] = []
 
-        def read_out(epoch: int) -> None:
+        def after_epoch(epoch: int) -> None:
             if epoch == last or epoch in staged:
                 # A generator of its own, so that the stages have no effect on the result.
-                self._cluster(nets, data, np.random.RandomState(cluster_seed))
+                self._read_out(nets, data, np.random.RandomState(cluster_seed))
             if epoch in staged:
                 embedding = self.embedding_ if epoch in embedded else None
                 self.stages_.append(Stage(epoch, self.labels_, embedding))
 
         with torch_state(torch_seed, data.device):
             nets = self._build(views.widths, self.n_clusters).to(data.device)
-            trainer = Trainer(type(self).__name__, nets, data, rng, last, read_out)
-            read_out(0)
+            trainer = Trainer(type(self).__name__, nets, data, rng, last, after_epoch)
+            after_epoch(0)
             self._train(nets, trainer)
         if trainer.epoch != last:
             raise RuntimeError(
@@ -162,7 +162,7 @@ class DeepClusterer(Clusterer):
         self.device_ = data.device.type
         return self.labels_
 
-    def _cluster(self, nets: nn.Module, data: ScaledViews, rng: np.random.RandomState) -> None:
+    def _read_out(self, nets: nn.Module, data: ScaledViews, rng: np.random.RandomState) -> None:
         """Set the embedding, the labels and the centres that the networks give at present."""
         nets.eval()
         with torch.no_grad(), torch.random.fork_rng(devices=[]):
