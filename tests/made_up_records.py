@@ -9,6 +9,7 @@ DEFAULTS = {
     "dataset": {"name": "hw", "_target_": "load", "views": None},
     "split": {"name": "label_ratio", "_target_": "split", "label_ratio": 0.1},
     "mask": {"name": "none"},
+    "pairing": {"name": "none"},
     "noise": {"name": "none"},
     "preprocess": {"name": "none"},
     "impute": {"name": "none"},
@@ -18,6 +19,7 @@ DEFAULTS = {
     "view": None,
     "shuffle_labels": False,
     "order": "shuffled",
+    "max_samples": None,
     "seed": 0,
     "threads": 1,
 }

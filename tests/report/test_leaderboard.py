@@ -112,11 +112,6 @@ def test_an_audit_is_labelled_and_wins_nothing():
         output_of(AUDIT, "leaderboard")
 
 
-def test_records_from_before_the_order_key_meet_the_same_problem():
-    records = cell("a", [0.5]) + cell("b", [0.6], {"order": "shuffled"}, changed=[])
-    assert lines(output_of(records, "table").tables["t"]) == [["A", "50.00"], ["B", "60.00"]]
-
-
 def test_the_run_time_table_has_mean_seconds_and_the_largest_peak():
     first, second = cell("a", [0.5, 0.5], fit_seconds=1234.5, peak_bytes=2_000_000)
     second = second.model_copy(update={"fit_seconds": 1000.0, "peak_bytes": 31_400_000})

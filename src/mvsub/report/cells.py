@@ -18,13 +18,20 @@ from mvsub.records.staleness import current
 from mvsub.records.store import RecordStore
 
 # These settings pose the problem. All others belong to the method that answers it.
-PROBLEM_GROUPS = ("dataset", "split", "mask", "noise", "seed", "data", "task")
+PROBLEM_GROUPS = (
+    *("dataset", "max_samples", "split", "mask", "pairing", "noise", "setting"),
+    *("seed", "data", "task"),
+)
+# The groups that damage the data. The key `setting` stands for all three at once.
+CORRUPTIONS = ("mask", "pairing", "noise")
 ABSENT = "–"
+# What figures may show in the place of a score.
+FIT_SECONDS = "fit_seconds"
 # Every record has these, but a table shows them only if asked, so that it stays narrow.
 ON_REQUEST = ("purity", "nmi_max", "macro_f1", "balanced_accuracy")
 
 Item = TypeVar("Item")
-Key = TypeVar("Key", bound=Hashable)
+Shared = TypeVar("Shared", bound=Hashable)
 
 
 @dataclass(frozen=True)
@@ -80,12 +87,12 @@ class Cell:
 
     @property
     def seconds(self) -> float | None:
-        """The mean time of a fit. An imported method need not have one."""
-        times = [it.fit_seconds for it in self.finished if it.fit_seconds or not it.imported]
-        return statistics.fmean(times) if times else None
+        """The mean time of a fit."""
+        summary = self.summary(FIT_SECONDS)
+        return summary.mean if summary else None
 
     @property
-    def asked(self) -> int:
+    def n_repeats_asked(self) -> int:
         return max(record.repeats for record in self.records)
 
     @property
@@ -110,11 +117,30 @@ class Cell:
         """Equal for cells whose repeats saw the same samples, masks and noise."""
         return tuple(sorted(item for item in self.texts.items() if poses_problem(item[0])))
 
+    @cached_property
+    def corruptions(self) -> list[str]:
+        """Which of mask, pairing and noise act on its data."""
+        chosen = [group for group in CORRUPTIONS if self.value(group) not in (None, "none")]
+        return [group for group in chosen if self.rate(group) != 0]
+
     def value(self, key: str) -> Any:
         """A setting, or None where the cell has no such key."""
-        if key in ("mask.rate", "noise.rate") and self.settings.get(group_of(key)) == "none":
+        group, _, option = key.partition(".")
+        if key == "setting":
+            return [f"{self.value(it)}={as_text(self.rate(it))}" for it in self.corruptions]
+        if group in CORRUPTIONS and option == "rate" and self.settings.get(group) == "none":
             return 0
         return self.settings.get(key)
+
+    def rate(self, group: str) -> Any:
+        """The rate of a mask, pairing or noise: a number, one for each view, or None."""
+        return self.settings.get(f"{group}.rate", self.settings.get(f"{group}.rates"))
+
+    def position(self, key: str) -> Any:
+        """Where a setting puts the cell on an axis. `max_samples` may exceed what there is."""
+        if key == "max_samples" and self.finished and (data := self.finished[0].data):
+            return data.n_samples
+        return self.value(key)
 
     def title(self, key: str) -> str:
         """A setting as tables write it."""
@@ -129,7 +155,12 @@ class Cell:
         found = ((record.repeat, record.scores.get(metric, math.nan)) for record in self.finished)
         return {repeat: score for repeat, score in found if math.isfinite(score)}
 
-    def percent(self, metric: str) -> MeanStd | None:
+    def summary(self, metric: str) -> MeanStd | None:
+        """A score over the repeats, in percent, or the time of a fit, in seconds."""
+        if metric == FIT_SECONDS:
+            # An imported method need not have a time.
+            timed = [it for it in self.finished if it.fit_seconds or not it.imported]
+            return summarise([record.fit_seconds for record in timed])
         return summarise([100 * score for score in self.scores(metric).values()])
 
 
@@ -143,7 +174,7 @@ def gather(records: Iterable[Record]) -> list[Cell]:
         successes_last = sorted(members, key=lambda it: (it.succeeded, not it.failure))
         by_repeat = {record.repeat: record for record in successes_last}
         repeats = [by_repeat[repeat] for repeat in sorted(by_repeat)]
-        cells.append(Cell(repeats, settings_of(successes_last[-1])))
+        cells.append(Cell(repeats, _settings_of(successes_last[-1])))
     return _with_distinct_titles(_with_newest_titles(cells))
 
 
@@ -159,20 +190,24 @@ def _with_newest_titles(cells: list[Cell]) -> list[Cell]:
 
 
 def _with_distinct_titles(cells: list[Cell]) -> list[Cell]:
-    """Tell files that share a title apart, by the fewest folders that it takes."""
-    titles: dict[tuple[str, str], str] = {}
-    for title, found in group_by(cells, lambda cell: cell.title("dataset")).items():
-        paths = {cell.path: PurePath(cell.path).parts for cell in found if cell.path}
-        is_shared = len({cell.path for cell in found}) > 1
-        for depth in range(max(map(len, paths.values())), 0, -1) if is_shared else ():
-            tails = {(title, path): "/".join(parts[-depth:]) for path, parts in paths.items()}
-            if len(set(tails.values())) == len(paths):
-                titles |= tails
-    return [
-        _retitled(cell, titles[key]) if key in titles else cell
-        for cell in cells
-        for key in [(cell.title("dataset"), cell.path or "")]
-    ]
+    """Tell files that share a title apart by their folders."""
+    renamed = {}
+    for namesakes in group_by(cells, lambda cell: cell.title("dataset")).values():
+        paths = {cell.path for cell in namesakes}
+        if len(paths) > 1:
+            tails = _shortest_distinct_tails([path for path in paths if path])
+            renamed |= {cell: tails[cell.path] for cell in namesakes if cell.path in tails}
+    return [_retitled(cell, renamed[cell]) if cell in renamed else cell for cell in cells]
+
+
+def _shortest_distinct_tails(paths: list[str]) -> dict[str | None, str]:
+    """Each file's name, with the fewest folders that it takes to tell all of them apart."""
+    parts = {path: PurePath(path).parts for path in paths}
+    for depth in range(1, max(map(len, parts.values())) + 1):
+        tails: dict[str | None, str] = {path: "/".join(parts[path][-depth:]) for path in paths}
+        if len(set(tails.values())) == len(paths):
+            return tails
+    return {}
 
 
 def _retitled(cell: Cell, dataset: str) -> Cell:
@@ -182,15 +217,16 @@ def _retitled(cell: Cell, dataset: str) -> Cell:
     return replace(cell, records=[record.model_copy(update=update) for record in cell.records])
 
 
-def settings_of(record: Record) -> dict[str, Any]:
+def _settings_of(record: Record) -> dict[str, Any]:
     settings: dict[str, Any] = {}
-    order = record.config.get("order", "shuffled")  # Format 1 knew no other.
-    for group, options in (record.config | {"order": order}).items():
-        if isinstance(options, dict):
-            settings[group] = options.get("name")
-            settings |= {f"{group}.{key}": item for key, item in options.items() if key != "name"}
-        else:
+    for group, options in record.config.items():
+        if not isinstance(options, dict):
             settings[group] = options
+            continue
+        settings[group] = options.get("name")
+        settings |= {f"{group}.{key}": item for key, item in options.items() if key != "name"}
+        if isinstance(rates := options.get("rates"), dict):  # Each view's rate can be an axis.
+            settings |= {f"{group}.rates.{view}": rate for view, rate in rates.items()}
     return settings | {
         "task": record.task,
         "role": record.role,
@@ -219,7 +255,7 @@ def summarise(values: Sequence[float]) -> MeanStd | None:
     return MeanStd(mean, math.dist(values, [mean] * len(values)) / math.sqrt(len(values) - 1))
 
 
-def group_by(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+def group_by(items: Iterable[Item], key: Callable[[Item], Shared]) -> dict[Shared, list[Item]]:
     groups = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)
@@ -248,6 +284,9 @@ def as_text(value: Any) -> str:
         return f"{value:.12g}"
     if isinstance(value, list):
         return f"[{','.join(map(as_text, value))}]"
+    if isinstance(value, dict):
+        items = ",".join(f"{key}:{as_text(item)}" for key, item in value.items())
+        return f"{{{items}}}"
     return str(value)
 
 
@@ -262,7 +301,7 @@ class CollectedCells:
 
 
 @contextmanager
-def _long_lived() -> Iterator[None]:
+def _garbage_collector_paused() -> Iterator[None]:
     """Spare the garbage collector from scanning thousands of records again and again."""
     gc.disable()
     try:
@@ -272,7 +311,7 @@ def _long_lived() -> Iterator[None]:
         gc.enable()
 
 
-@_long_lived()
+@_garbage_collector_paused()
 def collect(
     folders: Sequence[Path], rescore: Callable[[list[Record]], list[Record]] = list
 ) -> CollectedCells:
@@ -311,7 +350,7 @@ def _hint(folder: Path) -> str:
 def _natural_order(cell: Cell) -> tuple[object, ...]:
     """By name, with task2 before task10, and a method's defaults before its variations."""
     names = " ".join(cell.texts.get(key, "") for key in ("dataset", "split", "method"))
-    parts = [int(part) if i % 2 else part for i, part in enumerate(re.split(r"(\d+)", names))]
+    parts = [int(part) if part.isdecimal() else part for part in re.split(r"(\d+)", names)]
     values = [(key, cell.value(key)) for key in cell.changed]
     changes = [(key, value if isinstance(value, int | float) else 0) for key, value in values]
     return parts, len(changes), changes, list(cell.texts.values())

@@ -79,7 +79,7 @@ def _comparisons(cells: list[Cell], metric: str) -> Iterator[Planned]:
         return
     task = cells[0].first.task
     # Problems that only some sweep visited would leave most methods without a rank.
-    problems = labeller.groups(labeller.extra)
+    problems = labeller.groups(labeller.extra_keys)
     most = max(map(len, problems))
     contested = [cell for rivals in problems if 2 * len(rivals) > most for cell in rivals]
     yield RanksOutput(name=f"{task}_ranks", title="Average ranks", metric=metric), contested
@@ -93,8 +93,8 @@ def plan_embeddings(cells: Sequence[Cell]) -> list[Planned]:
     cells = least_changed(with_best_views(without_borrowed_fills(cells), "best"))
     labeller = Labeller(cells, ["method"])
     planned: dict[str, Planned] = {}
-    for problem in labeller.groups(labeller.extra):
-        words = re.findall(r"[^\W_]+", labeller.phrase(problem[0], labeller.extra).lower())
+    for problem in labeller.groups(labeller.extra_keys):
+        words = re.findall(r"[^\W_]+", labeller.phrase(problem[0], labeller.extra_keys).lower())
         name = "_".join([cells[0].first.task, "tsne", *words])
         name += f"_{len(planned)}" * (name in planned)
         if any(cell.first.sketch for cell in problem):
@@ -145,9 +145,9 @@ def _panels(cells: Sequence[Cell], keys: list[str]) -> list[str]:
     n_methods = len(set(labeller.methods.values()))
     if n_methods > MAX_SERIES:
         return ["method"]
-    if n_methods > 1 or len(labeller.groups(labeller.extra)) <= MAX_PROBLEM_LINES:
+    if n_methods > 1 or len(labeller.groups(labeller.extra_keys)) <= MAX_PROBLEM_LINES:
         return []
-    return labeller.extra[:-1] or labeller.extra
+    return labeller.extra_keys[:-1] or labeller.extra_keys
 
 
 def _in_a_sentence(key: str) -> str:

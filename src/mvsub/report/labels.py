@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeAlias
 
-from mvsub.report.cells import Cell, group_by, group_of, is_number, poses_problem
+from mvsub.report.cells import CORRUPTIONS, Cell, group_by, group_of, poses_problem
 from mvsub.report.words import KEY_TITLES, setting_words, value_words
 
 Label: TypeAlias = tuple[str, ...]
@@ -21,14 +21,15 @@ class Labeller:
     """How to label `cells`, given the `keys` that the axes show.
 
     Any other difference is made visible. One in the problem becomes a further key, listed in
-    `extra`. One in the method extends the method's label. What all cells share is the `caption`.
+    `extra_keys`. One in the method extends the method's label. What all cells share is the
+    `caption`.
     """
 
     def __init__(self, cells: Sequence[Cell], keys: Iterable[str]) -> None:
         self.cells = cells
         self.keys = [key for key in keys if key != "metric"]
-        self.extra = self._hidden_problem_keys()
-        self.keys += self.extra
+        self.extra_keys = self._hidden_problem_keys()
+        self.keys += self.extra_keys
         self._mixed_steps = self._find_mixed_steps()
         self.methods = self._method_labels()
         self.hides_method = "method" not in self.keys and len(set(self.methods.values())) > 1
@@ -48,13 +49,13 @@ class Labeller:
 
     def phrase(self, cell: Cell, keys: Iterable[str]) -> str:
         """A label that needs no column heading, for a legend or the title of a panel."""
-        return ", ".join(self.heading(cell, key, not index) for index, key in enumerate(keys))
+        return self._joined_headings([(cell, key) for key in keys])
 
     def problem(self, cell: Cell) -> Label:
         """Equal for the cells that compete with each other."""
         return self.label(cell, filter(poses_problem, self.keys))
 
-    def ranks(self, key: str) -> dict[str, int]:
+    def order(self, key: str) -> dict[str, int]:
         """The position of each label of a key: numbers ascend, the rest keep their order."""
         cells = list(self.cells)
         if key == "method":
@@ -63,33 +64,50 @@ class Labeller:
             cells.sort(key=lambda cell: (role_rank(cell), names.index(cell.value(key))))
         elif key == "order":
             cells.sort(key=lambda cell: cell.is_audit)
+        elif key == "setting":
+            cells.sort(key=_least_corrupted_first)
+        elif key in CORRUPTIONS:
+            cells.sort(key=lambda cell: key in cell.corruptions)
         elif key not in cells[0].first.titles:
             cells.sort(key=lambda cell: _numbers_first(cell.value(key)))
         labels = dict.fromkeys(self.text(cell, key) for cell in cells)
-        return {label: rank for rank, label in enumerate(labels)}
+        return {label: position for position, label in enumerate(labels)}
 
     def groups(self, keys: Sequence[str], cells: Iterable[Cell] | None = None) -> list[list[Cell]]:
         """The cells that share a label, for each label in order."""
-        ranks = [self.ranks(key) for key in keys]
+        orders = {key: self.order(key) for key in keys}
         groups = group_by(
             self.cells if cells is None else cells,
-            lambda c: tuple(rank[self.text(c, key)] for key, rank in zip(keys, ranks, strict=True)),
+            lambda cell: tuple(orders[key][self.text(cell, key)] for key in keys),
         )
         return [groups[position] for position in sorted(groups)]
 
-    def unlabelled(self, cell: Cell) -> list[str]:
+    def untold_steps(self, cell: Cell) -> list[str]:
         """The steps around a cell's method that neither its label nor an axis tells."""
+        if not cell.started:
+            return []
         sentences = {
             "preprocess": f"With {self.heading(cell, 'preprocess', starts=False)}",
             "impute": f"Missing views get the {cell.value('impute')} fill",
             "tune": "Tuned on a grid, without test labels",
         }
-        return [
-            sentences[step]
-            for step in STEPS
-            if self._has_step(cell, step) and (_method_id(cell), step) not in self._mixed_steps
-            if cell.started and not (step == "impute" and cell.borrows_fill)
+        if cell.borrows_fill:
+            del sentences["impute"]
+        untold = [
+            sentence
+            for step, sentence in sentences.items()
+            if self._has_step(cell, step) and not self._label_tells(cell, step)
         ]
+        if cell.value("realign"):
+            untold.append("Unaligned rows get the shared re-pairing")
+        return untold
+
+    def _joined_headings(self, parts: Sequence[tuple[Cell, str]]) -> str:
+        headings = [self.heading(*part, starts=index == 0) for index, part in enumerate(parts)]
+        return ", ".join(headings)
+
+    def _label_tells(self, cell: Cell, step: str) -> bool:
+        return self._has_step(cell, step) and (_method_id(cell), step) in self._mixed_steps
 
     def _has_step(self, cell: Cell, step: str) -> bool:
         # A method's default preprocessing is a part of it.
@@ -98,11 +116,12 @@ class Labeller:
 
     def _find_mixed_steps(self) -> set[tuple[Hashable, str]]:
         """The methods and steps for which some runs differ. Complete data need no fill."""
-        runs = group_by(
-            [(cell, step) for cell in self.cells for step in STEPS if _is_open(cell, step)],
-            lambda run: (_method_id(run[0]), run[1]),
-        )
-        return {key for key, found in runs.items() if _differ([c for c, _ in found], key[1])}
+        mixed = set()
+        for method, runs in group_by(self.cells, _method_id).items():
+            for step in STEPS:
+                if _differ([cell for cell in runs if _could_matter(step, cell)], step):
+                    mixed.add((method, step))
+        return mixed
 
     def _varies(self, key: str) -> bool:
         return _differ(self.cells, key)
@@ -111,91 +130,113 @@ class Labeller:
         return list(dict.fromkeys(key for cell in self.cells for key in cell.changed))
 
     def _hidden_problem_keys(self) -> list[str]:
-        shown = [key for key in self.keys if poses_problem(key)]
+        """The keys that it takes, beyond those shown, to tell the cells' problems apart."""
+        keys = [key for key in self.keys if poses_problem(key)]
+        n_shown = len(keys)
+        changed = self._changed()
+        varying = [it for it in _keys_of(self.cells, changed) if poses_problem(it)]
+        varying = list(filter(self._varies, varying))
         # A failure may have come before the data were read, and then says nothing about them.
         worked = [cell for cell in self.cells if cell.finished]
-        changed = self._changed()
-        extra: list[str] = []
-        for key in filter(self._varies, filter(poses_problem, _keys_of(self.cells, changed))):
-            keys = shown + extra
-            key = self._rate_or_option(key)
+        for key in varying:
+            key = self._clearest_key(key)
             if key in keys:
                 continue
-            unannounced = key in changed and group_of(key) not in map(group_of, keys)
+            is_untold = key in changed and group_of(key) not in _groups_told_by(keys)
             rows = group_by(worked if key == "data" else self.cells, _titles(keys)).values()
-            if unannounced or any(_differ(row, key) for row in rows):
-                extra.append(key)
-        return extra
+            if is_untold or key == "setting" or any(_differ(row, key) for row in rows):
+                keys.append(key)
+        return keys[n_shown:]
 
-    def _rate_or_option(self, key: str) -> str:
-        """Where one mask or noise stands beside none, its rate says more than its name."""
+    def _clearest_key(self, key: str) -> str:
+        """The key under which a difference in a mask, pairing or noise reads best."""
+        group = group_of(key)
+        if group not in CORRUPTIONS or key not in (group, f"{group}.rate", f"{group}.rates"):
+            return key
+        if "setting" in self.keys or self._mixes_corruptions():
+            return "setting"
+        # Where one option stands beside none, its rate says more than its name.
         rate = f"{key}.rate"
         others = [cell for cell in self.cells if cell.value(key) != "none"]
         has_rates = all(cell.settings.get(rate) for cell in others)
         return rate if has_rates and not _differ(others, key) and key not in self.keys else key
 
+    def _mixes_corruptions(self) -> bool:
+        """Whether several of mask, pairing and noise vary, and none of them has an axis."""
+        if set(CORRUPTIONS) & set(map(group_of, self.keys)):
+            return False
+        varying = [it for it in CORRUPTIONS if self._varies(it) or self._varies(f"{it}.rate")]
+        return len(varying) > 1
+
     def _method_labels(self) -> dict[Cell, str]:
         hidden = {key for key in self._changed() if not poses_problem(key) and self._varies(key)}
         hidden -= {*self.keys, *LAST_RESORT, "method", "view", "order", *STEPS}
-        details = {
-            cell: self._steps(cell) + [_assignment(cell, k) for k in cell.changed if k in hidden]
-            for cell in self.cells
-        }
-
-        def label(cell: Cell) -> str:
-            marks = ORACLE_MARK * bool(cell.oracles) + IMPORTED_MARK * bool(cell.first.imported)
-            return _extended(cell.title("method"), details[cell]) + marks
-
-        place = _titles([key for key in self.keys if key != "method"])
+        details = {cell: self._told_steps(cell) for cell in self.cells}
+        for cell in self.cells:
+            details[cell] += [_assignment(cell, key) for key in cell.changed if key in hidden]
         # An extended label may equal another cell's, so repeat until none is extended.
-        while additions := [
-            (cell, key)
-            for namesakes in group_by(self.cells, label).values()
-            for key in _separating_keys(list(group_by(namesakes, place).values()))
-            for cell in namesakes
-            if key in cell.settings and _assignment(cell, key) not in details[cell]
-        ]:
-            for cell, key in additions:
-                details[cell].append(_assignment(cell, key))
-        return {cell: label(cell) for cell in self.cells}
+        while additions := self._details_that_separate(details):
+            for cell, detail in additions:
+                details[cell].append(detail)
+        return {cell: _method_label(cell, details[cell]) for cell in self.cells}
 
-    def _steps(self, cell: Cell) -> list[str]:
+    def _details_that_separate(self, details: dict[Cell, list[str]]) -> list[tuple[Cell, str]]:
+        """Further details for the cells that would share both a label and a place."""
+        place = _titles([key for key in self.keys if key != "method"])
+        by_label = group_by(self.cells, lambda cell: _method_label(cell, details[cell]))
+        additions = []
+        for namesakes in by_label.values():
+            for key in _separating_keys(list(group_by(namesakes, place).values())):
+                additions += [(it, _assignment(it, key)) for it in namesakes if key in it.settings]
+        return [(cell, detail) for cell, detail in additions if detail not in details[cell]]
+
+    def _told_steps(self, cell: Cell) -> list[str]:
         """What a label tells of the things that were done around its method."""
+        is_grid_oracle = "grid point" in cell.oracles
         steps = []
         if cell.value("view") is not None and not {"view", "views"} & {*self.keys}:
             steps.append(cell.texts["view"])
-        for step in STEPS:
-            is_told = self._has_step(cell, step) and (_method_id(cell), step) in self._mixed_steps
-            if is_told and step == "preprocess":
-                steps.append(_assignment(cell, step))
-            elif is_told and not (step == "tune" and "grid point" in cell.oracles):
-                steps.append(self.heading(cell, step, starts=False))
-        steps += ["best grid point"] * ("grid point" in cell.oracles)
-        return steps + ["audit: sorted by class"] * (cell.is_audit and "order" not in self.keys)
+        if self._label_tells(cell, "preprocess"):
+            steps.append(_assignment(cell, "preprocess"))
+        if self._label_tells(cell, "impute"):
+            steps.append(self.heading(cell, "impute", starts=False))
+        if is_grid_oracle:
+            steps.append("best grid point")
+        elif self._label_tells(cell, "tune"):
+            steps.append(self.heading(cell, "tune", starts=False))
+        if cell.is_audit and "order" not in self.keys:
+            steps.append("audit: sorted by class")
+        return steps
 
     def _caption(self) -> str:
         cell = self.cells[0]
-        protocol = [key for key in ("split", "mask", "noise") if cell.value(key) != "none"]
-        amounts = [key for key in KEY_TITLES if group_of(key) in protocol]
-        silent = (*self.keys, "method", "view", "order", *STEPS, *LAST_RESORT)
-        keys = [
-            key
-            for key in dict.fromkeys(["dataset", *amounts, *self._changed()])
-            if key in cell.settings and key not in silent and not _reads_a_file(cell, key)
-        ]
-        shared = [key for key in _keys_of([cell], []) if key in keys and not self._varies(key)]
-        if cell.value("split") == "label_ratio" and "split" in shared:
-            shared.remove("split")  # The ratio itself says so.
-        # The words for a mask or noise include its rate.
-        shared = [key for key in shared if not (key.endswith(".rate") and group_of(key) in shared)]
+        shared = self._shared_keys()
         if "method" not in self.keys and not self.hides_method:
             shared.insert(0, "method")
         parts = [(cell, key) for key in shared]
         # A rate on an axis may start from the option none, and needs the other's name.
-        for group in ("mask", "noise"):
+        for group in CORRUPTIONS:
             if f"{group}.rate" in self.keys and group not in (*self.keys, *shared):
-                parts += [(c, group) for c in self.cells if c.value(group) != "none"][:1]
-        return ", ".join(self.heading(*part, not index) for index, part in enumerate(parts))
+                parts += [(it, group) for it in self.cells if it.value(group) != "none"][:1]
+        return self._joined_headings(parts)
+
+    def _shared_keys(self) -> list[str]:
+        """The settings worth telling on which all cells agree."""
+        cell = self.cells[0]
+        protocol = [group for group in ("split", *CORRUPTIONS) if cell.value(group) != "none"]
+        amounts = [key for key in KEY_TITLES if group_of(key) in protocol]
+        worth_telling = {"dataset", *amounts, *self._changed()}
+        worth_telling -= {*self.keys, "method", "view", "order", *STEPS, *LAST_RESORT}
+        if cell.value("split") == "label_ratio":
+            worth_telling.discard("split")  # The ratio itself says so.
+        shared = [
+            key
+            for key in _keys_of([cell], [])
+            if key in worth_telling and not _reads_a_file(cell, key) and not self._varies(key)
+        ]
+        # The words for a mask, pairing or noise include its rate.
+        rates = tuple(f"{group}.rate" for group in CORRUPTIONS if group in shared)
+        return [key for key in shared if not key.startswith(rates)]
 
 
 def role_rank(cell: Cell) -> int:
@@ -206,15 +247,29 @@ def _method_id(cell: Cell) -> Hashable:
     return cell.value("method"), bool(cell.first.imported)
 
 
-def _is_open(cell: Cell, step: str) -> bool:
+def _could_matter(step: str, cell: Cell) -> bool:
     """Whether the step could have made a difference to the cell."""
-    is_missing = cell.value("mask.rate") or cell.first.missing_rates.get("cells")
+    is_missing = cell.rate("mask") or cell.first.missing_rates.get("cells")
     return cell.started and (step != "impute" or bool(is_missing) or cell.value(step) != "none")
+
+
+def _groups_told_by(keys: Sequence[str]) -> set[str]:
+    groups = set(map(group_of, keys))
+    return groups | set(CORRUPTIONS) if "setting" in groups else groups
 
 
 def _reads_a_file(cell: Cell, key: str) -> bool:
     """Whether a key only says where a user's data are, or how to read them."""
     return bool(cell.path) and key.startswith("dataset.") and key != "dataset.views"
+
+
+def _method_label(cell: Cell, details: list[str]) -> str:
+    label = _extended(cell.title("method"), details)
+    if cell.oracles:
+        label += ORACLE_MARK
+    if cell.first.imported:
+        label += IMPORTED_MARK
+    return label
 
 
 def _extended(title: str, details: list[str]) -> str:
@@ -234,12 +289,18 @@ def _titles(keys: Sequence[str]) -> Callable[[Cell], Hashable]:
 
 
 def _differ(cells: Sequence[Cell], key: str) -> bool:
-    first = cells[0].texts.get(key)
-    return any(cell.texts.get(key) != first for cell in cells)
+    return len({cell.texts.get(key) for cell in cells}) > 1
 
 
 def _numbers_first(value: Any) -> tuple[bool, float]:
-    return (False, value) if is_number(value) else (True, 0)
+    """Numbers ascend, and a switch that is off comes before one that is on."""
+    return (False, value) if isinstance(value, int | float) else (True, 0)
+
+
+def _least_corrupted_first(cell: Cell) -> tuple[object, ...]:
+    groups = [CORRUPTIONS.index(group) for group in cell.corruptions]
+    rates = [_numbers_first(cell.rate(group)) for group in cell.corruptions]
+    return len(groups), groups, rates
 
 
 def _keys_of(cells: Iterable[Cell], changed: Sequence[str]) -> list[str]:

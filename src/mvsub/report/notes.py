@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from mvsub.records.record import Role
 from mvsub.report.cells import Cell, group_by
 from mvsub.report.labels import IMPORTED_MARK, ORACLE_MARK, Labeller
-from mvsub.report.words import SUPERSCRIPTS
+from mvsub.report.words import SUPERSCRIPTS, counted
 
 DIVERGED_MARK = "‡"
 MAX_FAILURE_NOTES = 5
@@ -21,7 +21,7 @@ ROLE_PHRASES: dict[Role, str] = {
 }
 
 
-def caveats(labeller: Labeller) -> list[str]:
+def table_notes(labeller: Labeller) -> list[str]:
     """The footnotes of a table of these cells."""
     cells = labeller.cells
     notes = role_notes(labeller) + label_notes(labeller, cells)
@@ -30,7 +30,7 @@ def caveats(labeller: Labeller) -> list[str]:
             f"{DIVERGED_MARK} In at least one repeat the solver diverged or met non-finite values, "
             "and stopped early; the score is that of its last finite iterate."
         )
-    if any(0 < len(cell.finished) < cell.asked for cell in cells):
+    if any(map(_lacks_repeats, cells)):
         notes.append("(k/n) Only k of the n repeats asked for gave a score.")
     notes += [f"{mark} Skipped: {reason}" for reason, mark in skip_marks(cells).items()]
     return notes + _failure_notes(labeller)
@@ -40,7 +40,7 @@ def label_notes(labeller: Labeller, cells: Sequence[Cell]) -> list[str]:
     """What the methods' labels leave out, and what their marks mean."""
     everyone = {cell.title("method") for cell in cells}
     notes = []
-    steps = [(step, cell.title("method")) for cell in cells for step in labeller.unlabelled(cell)]
+    steps = [(step, cell.title("method")) for cell in cells for step in labeller.untold_steps(cell)]
     for step, found in group_by(steps, lambda pair: pair[0]).items():
         methods = dict.fromkeys(method for _, method in found)
         notes.append(f"{step}." if methods.keys() == everyone else f"{step}: {', '.join(methods)}.")
@@ -75,7 +75,7 @@ def data_notes(cells: Sequence[Cell], always_named: bool = False) -> list[str]:
 def _about_each_set(cells: Sequence[Cell], field: str, always_named: bool = False) -> list[str]:
     several = always_named or len({cell.title("dataset") for cell in cells}) > 1
     notes = (
-        f"{cell.title('dataset')}: " * several + note
+        f"{cell.title('dataset')}: {note}" if several else note
         for cell in cells
         for note in getattr(cell.first, field)
     )
@@ -93,23 +93,30 @@ def skip_marks(cells: Iterable[Cell]) -> dict[str, str]:
     return {text: str(number).translate(SUPERSCRIPTS) for number, text in enumerate(reasons, 1)}
 
 
-def doubts(cell: Cell, n_scores: int) -> str:
+def unsound_marks(cell: Cell, n_scores: int) -> str:
     """The marks of a cell that diverged or lacks repeats."""
-    short = f"({n_scores}/{cell.asked})" if n_scores < cell.asked else ""
-    return DIVERGED_MARK * cell.diverged + short
+    marks = DIVERGED_MARK if cell.diverged else ""
+    if n_scores < cell.n_repeats_asked:
+        marks += f"({n_scores}/{cell.n_repeats_asked})"
+    return marks
 
 
-def doubt_notes(labeller: Labeller, cells: Sequence[Cell]) -> list[str]:
+def _lacks_repeats(cell: Cell) -> bool:
+    return 0 < len(cell.finished) < cell.n_repeats_asked
+
+
+def unsound_notes(labeller: Labeller, cells: Sequence[Cell]) -> list[str]:
     """For figures, which have no room for marks: the methods whose runs were not all sound."""
     kinds = {
         "Failed, and not shown": [c for c in cells if not c.finished and not c.skipped],
-        "Fewer repeats than asked for": [c for c in cells if 0 < len(c.finished) < c.asked],
+        "Fewer repeats than asked for": list(filter(_lacks_repeats, cells)),
         "Stopped early by divergence": [cell for cell in cells if cell.diverged],
     }
     notes = [f"{kind}: {_runs_of(labeller, found)}." for kind, found in kinds.items() if found]
     skipped = group_by((cell for cell in cells if cell.skipped), skip_reason)
     reasons = [f"Skipped {_runs_of(labeller, found)}: {why}" for why, found in skipped.items()]
-    if others := [cell for found in [*skipped.values()][MAX_FIGURE_REASONS:] for cell in found]:
+    if len(reasons) > MAX_FIGURE_REASONS:
+        others = [cell for found in list(skipped.values())[MAX_FIGURE_REASONS:] for cell in found]
         reasons[MAX_FIGURE_REASONS:] = [
             f"Skipped for other reasons, which the table of scores gives: "
             f"{_runs_of(labeller, others)}."
@@ -137,7 +144,7 @@ def _failure_notes(labeller: Labeller) -> list[str]:
     ]
     kinds = group_by(failures, lambda failure: failure)
     notes = [
-        f"{method} failed in {len(repeats)} repeat{'s' * (len(repeats) > 1)}: {message}"
+        f"{method} failed in {counted(len(repeats), 'repeat')}: {message}"
         for (method, message), repeats in kinds.items()
     ]
     if len(notes) > MAX_FAILURE_NOTES:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from importlib.metadata import version
 from typing import Any
 
-from mvsub.report.cells import ON_REQUEST, Cell, CollectedCells, group_by, metrics_of
+from mvsub.report.cells import Cell, CollectedCells, group_by, metrics_of
 from mvsub.report.figure_choice import Planned, plan_embeddings, plan_figures
 from mvsub.report.labels import Labeller
 from mvsub.report.markup import render_template
@@ -95,9 +95,7 @@ def build_report(cells: Sequence[Cell], options: ReportOptions) -> Report:
     budget = FULL_BUDGET if options.full else LARGE_SWEEP_BUDGET if is_large else USUAL_BUDGET
     omitted = _add_figures(sections, plans, budget)
     if options.tsne and not embeddings:
-        raise ValueError(
-            "--tsne needs a method with an embedding, in records of format 2 or later."
-        )
+        raise ValueError("--tsne needs an embedding, and none of these records has kept one.")
     for section, output, problem in embeddings if options.tsne or options.full else ():
         section.outputs.append(render(output, problem))
     if embeddings and not (options.tsne or options.full):
@@ -184,8 +182,6 @@ def _checked(cells: Sequence[Cell], options: ReportOptions) -> list[Cell]:
     if not kept:
         raise ValueError("No run meets all the conditions of --where at once.")
     for metric in options.metrics:
-        if metric in ON_REQUEST and all(cell.first.version == 1 for cell in kept):
-            raise ValueError(f"Records of format 1 kept no {metric}. Run their command again.")
         _require(metric, metrics_of(kept), "score")
     if options.against:
         names = [cell.texts["method"] for cell in kept]

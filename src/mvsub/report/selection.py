@@ -6,8 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from mvsub.records.record import Record
 from mvsub.report.cells import Cell, as_text, group_by, group_of, poses_problem
 from mvsub.report.specs import Output, SingleView
+from mvsub.report.words import value_words
 
 
 class NothingToShowError(ValueError):
@@ -30,10 +32,14 @@ def select(output: Output, cells: Sequence[Cell]) -> list[Cell]:
 
 def matches(cell: Cell, where: Mapping[str, Sequence[Any]]) -> bool:
     """Whether each key has one of its wanted values, or titles."""
-    return all(
-        {as_text(cell.value(key)), cell.title(key)} & set(map(as_text, wanted))
-        for key, wanted in where.items()
-    )
+    return all(_spellings(cell, key) & set(map(as_text, wanted)) for key, wanted in where.items())
+
+
+def _spellings(cell: Cell, key: str) -> set[str]:
+    if key == "setting":
+        words = value_words(cell, key, ())
+        return {words, words.lower()}
+    return {as_text(cell.value(key)), cell.title(key)}
 
 
 def method_changes(cell: Cell) -> list[str]:
@@ -45,8 +51,9 @@ def method_changes(cell: Cell) -> list[str]:
 def least_changed(cells: Sequence[Cell]) -> list[Cell]:
     """For each method on each problem, the cells nearest to its defaults."""
     steps = ("method", "view", "order", "tune", "impute")
+    alike = group_by(cells, lambda cell: (cell.problem, cell.oracles, *map(cell.value, steps)))
     kept: set[Cell] = set()
-    for rivals in group_by(cells, lambda c: (c.problem, c.oracles, *map(c.value, steps))).values():
+    for rivals in alike.values():
         fewest = min(len(method_changes(cell)) for cell in rivals)
         kept.update(cell for cell in rivals if len(method_changes(cell)) == fewest)
     return [cell for cell in cells if cell in kept]
@@ -59,7 +66,7 @@ def with_complete_runs(cells: Sequence[Cell]) -> list[Cell]:
     """
     fillings: dict[str, dict[str, dict[str, Any]]] = {}
     for cell in cells:
-        if cell.value("mask.rate") and cell.started:
+        if cell.rate("mask") and cell.started:
             filling = {
                 key: item for key, item in cell.settings.items() if group_of(key) == "impute"
             }
@@ -127,23 +134,31 @@ def with_best_views(cells: Sequence[Cell], show: SingleView) -> list[Cell]:
 
 def with_best_grid_points(cells: Sequence[Cell]) -> list[Cell]:
     """After each tuned cell that kept test scores, add the grid point with the best mean."""
-    return [found for cell in cells for found in (cell, best_grid_point(cell)) if found]
+    shown = []
+    for cell in cells:
+        shown.append(cell)
+        if oracle := best_grid_point(cell):
+            shown.append(oracle)
+    return shown
 
 
 def best_grid_point(cell: Cell) -> Cell | None:
-    scored = [
-        (json.dumps(candidate.params, sort_keys=True), record, candidate.test_scores)
-        for record in cell.finished
-        if record.tuning
-        for candidate in record.tuning.candidates
-        if CHOICE_METRIC in candidate.test_scores
-    ]
-    points = list(group_by(scored, lambda run: run[0]).values())
+    """The cell with the test scores of the one grid point that did best over its repeats."""
+    points: dict[str, list[tuple[Record, dict[str, float]]]] = {}
+    for record in cell.finished:
+        for candidate in record.tuning.candidates if record.tuning else []:
+            if CHOICE_METRIC in candidate.test_scores:
+                point = json.dumps(candidate.params, sort_keys=True)
+                points.setdefault(point, []).append((record, candidate.test_scores))
     if not points:
         return None
-    # A point that could be fitted in only some repeats must not win on the easy ones.
-    best = max(points, key=lambda p: (len(p), statistics.fmean(s[CHOICE_METRIC] for *_, s in p)))
-    records = [record.model_copy(update={"scores": scores}) for _, record, scores in best]
+
+    def merit(runs: list[tuple[Record, dict[str, float]]]) -> tuple[int, float]:
+        # A point that could be fitted in only some repeats must not win on the easy ones.
+        return len(runs), statistics.fmean(scores[CHOICE_METRIC] for _, scores in runs)
+
+    best = max(points.values(), key=merit)
+    records = [record.model_copy(update={"scores": scores}) for record, scores in best]
     return replace(cell, records=records, oracles=(*cell.oracles, "grid point"))
 
 

@@ -49,7 +49,7 @@ def write_cells(cells: Sequence[Cell], path: Path) -> None:
 
 def skipped_rows(cells: Sequence[Cell]) -> list[list[Any]]:
     """The header, then a row for each skipped cell."""
-    keys = [*SETTINGS, "mask.rate", "cell"]
+    keys = [*SETTINGS, "mask.rate", "pairing", "pairing.rate", "noise.rate", "max_samples", "cell"]
     rows = ([*_texts(cell, keys), _params(cell), cell.skipped] for cell in cells if cell.skipped)
     return [[*keys, "params", "reason"], *rows]
 

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from mvsub.report.cells import Cell
 from mvsub.report.figures.style import SeriesStyle
 from mvsub.report.labels import Labeller
-from mvsub.report.notes import doubt_notes, label_notes
+from mvsub.report.notes import label_notes, unsound_notes
 from mvsub.report.selection import NothingToShowError
 from mvsub.report.specs import PanelsOutput
 
@@ -75,7 +75,7 @@ class Canvas:
         """Add the legend. `what` says what the marks in the panels stand for."""
         labels = [label for label in self._styles if label and label in self.handles]
         add_legend(self.figure, {label: self.handles[label] for label in labels})
-        notes = label_notes(self.labeller, self.cells) + doubt_notes(self.labeller, self.cells)
+        notes = label_notes(self.labeller, self.cells) + unsound_notes(self.labeller, self.cells)
         if self.omitted_panels:
             total = len(self.panels) + self.omitted_panels
             notes.append(f"The first {len(self.panels)} of {total} panels.")
@@ -104,9 +104,9 @@ def lay_out(
     if labeller.hides_method:
         (panel_keys if series is None else series_keys).append("method")
     if problems_share and not series_keys:
-        series_keys = labeller.extra
+        series_keys = labeller.extra_keys
     else:
-        panel_keys = labeller.extra + panel_keys
+        panel_keys = labeller.extra_keys + panel_keys
     panels = labeller.groups(panel_keys)
     shown = panels[: output.max_panels]
     return Canvas(labeller, series_keys, panel_keys, shown, len(panels) - len(shown))

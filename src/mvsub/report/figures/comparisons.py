@@ -15,7 +15,7 @@ from mvsub.report.cells import Cell
 from mvsub.report.figures.canvas import PAGE_WIDTH, Drawing, lay_out, wrap
 from mvsub.report.figures.style import SeriesStyle, label_log_axis
 from mvsub.report.labels import Labeller, role_rank
-from mvsub.report.notes import doubt_notes, label_notes
+from mvsub.report.notes import label_notes, unsound_notes
 from mvsub.report.selection import NothingToShowError, without_audits, without_borrowed_fills
 from mvsub.report.significance import ALPHA
 from mvsub.report.specs import RanksOutput, TimeOutput
@@ -99,7 +99,7 @@ def _by_problem(output: TimeOutput, cells: list[Cell]) -> Drawing:
     for axes, panel in canvas.axes():
         seconds = []
         for label, style, (cell, *_) in canvas.series(panel):
-            if score := cell.percent(output.metric):
+            if score := cell.summary(output.metric):
                 seconds.append(_seconds(cell))
                 bar = axes.errorbar(seconds[-1], score.mean, score.std or 0, **_look(style))
                 canvas.handles[label] = bar.lines[0]
@@ -112,7 +112,7 @@ def _pooled(output: TimeOutput, cells: list[Cell]) -> Drawing:
     """One point for each method, over the problems on which all of them have a score."""
     cells = without_borrowed_fills(cells) if len({c.problem for c in cells}) == 1 else cells
     labeller = Labeller(cells, ["method"])
-    scores = {cell: found.mean for cell in cells if (found := cell.percent(output.metric))}
+    scores = {cell: found.mean for cell in cells if (found := cell.summary(output.metric))}
     methods = labeller.groups(["method"], scores)
     shared = set.intersection(*({labeller.problem(cell) for cell in runs} for runs in methods))
     if not shared:
@@ -134,7 +134,7 @@ def _pooled(output: TimeOutput, cells: list[Cell]) -> Drawing:
     _set_up(axes, seconds, "Time to fit (s), geometric mean", f"{score} (%), mean")
     _name_points(axes, points)
     n_problems = len({labeller.problem(cell) for cell in scores})
-    notes = label_notes(labeller, cells) + doubt_notes(labeller, cells)
+    notes = label_notes(labeller, cells) + unsound_notes(labeller, cells)
     if len(shared) < n_problems:
         notes.insert(0, f"Over the {len(shared)} of {n_problems} problems that all these finished.")
     what = f"{score} against the time to fit, over {len(shared)} problems."

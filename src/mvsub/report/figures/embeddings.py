@@ -16,7 +16,7 @@ from mvsub.records.record import Points, Sketch
 from mvsub.report.cells import Cell
 from mvsub.report.figures.canvas import PAGE_WIDTH, Drawing, add_legend, wrap
 from mvsub.report.labels import Labeller
-from mvsub.report.notes import doubt_notes, label_notes
+from mvsub.report.notes import label_notes, unsound_notes
 from mvsub.report.selection import NothingToShowError, without_borrowed_fills
 from mvsub.report.specs import TsneOutput
 
@@ -40,7 +40,7 @@ def tsne(output: TsneOutput, cells: Sequence[Cell]) -> Drawing:
     if not shown:
         raise NothingToShowError("no run has kept an embedding")
     labeller = Labeller(cells, ["method"])
-    problems = labeller.groups(labeller.extra, shown)
+    problems = labeller.groups(labeller.extra_keys, shown)
     blocks = [_panels(labeller, problem) for problem in problems]
     longest = max(map(len, blocks))
     across = math.ceil(longest / math.ceil(longest / MAX_ACROSS))
@@ -56,11 +56,11 @@ def tsne(output: TsneOutput, cells: Sequence[Cell]) -> Drawing:
             axes.set_title(wrap(panel.title, 0.9 * side), y=1)
             axes.set_xlabel(wrap(panel.source, side), size=6.5, color="0.35")
             if not place % across:
-                axes.set_ylabel(wrap(labeller.phrase(problem[0], labeller.extra), side))
+                axes.set_ylabel(wrap(labeller.phrase(problem[0], labeller.extra_keys), side))
     sketches = [block[0].sketch for block in blocks]
     _legend(figure, sketches)
 
-    notes = label_notes(labeller, shown) + doubt_notes(labeller, cells)
+    notes = label_notes(labeller, shown) + unsound_notes(labeller, cells)
     if bare := dict.fromkeys(labeller.methods[c] for c in cells if c.finished and c not in shown):
         notes.append(f"No embedding was kept for {', '.join(bare)}.")
     if not all(sketch.classes for sketch in sketches):

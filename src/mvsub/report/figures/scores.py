@@ -127,7 +127,7 @@ def _require_scores(cells: Sequence[Cell], metric: str, keys: str = "") -> None:
 
 def _means_and_stds(cells: Sequence[Cell], metric: str) -> tuple[list[float], list[float]]:
     """A cell without a score has the mean NaN, which leaves a gap."""
-    summaries = [cell.percent(metric) for cell in cells]
+    summaries = [cell.summary(metric) for cell in cells]
     means = [summary.mean if summary else math.nan for summary in summaries]
     return means, [(summary.std or 0) if summary else 0 for summary in summaries]
 

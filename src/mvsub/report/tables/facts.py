@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mvsub.report.cells import ABSENT, Cell, group_by
 from mvsub.report.labels import Label
-from mvsub.report.notes import caveats, data_notes
+from mvsub.report.notes import data_notes, table_notes
 from mvsub.report.selection import NothingToShowError
 from mvsub.report.tables.grid import arrange, problem_keys
 from mvsub.report.tables.scores import entries_of
@@ -28,7 +28,7 @@ def runtime_table(cells: Sequence[Cell], title: str) -> ReportTable:
     }
     what = "Mean seconds of one fit, without tuning and preprocessing"
     what += ", and the most that a fit added to the process's memory" * has_memory
-    notes = caveats(grid.labeller)
+    notes = table_notes(grid.labeller)
     if any(cell.first.imported and cell.seconds for cell in cells):
         notes.append("An imported method's times are its own, and perhaps from another machine.")
     caption = ". ".join(filter(None, [grid.labeller.caption, what])) + "."

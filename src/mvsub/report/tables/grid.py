@@ -74,7 +74,7 @@ def arrange(
     labeller = Labeller(cells, rows + columns)
     problems = columns if any(map(poses_problem, columns)) and "method" in rows else rows
     after = max((i + 1 for i, key in enumerate(problems) if poses_problem(key)), default=0)
-    problems[after:after] = labeller.extra
+    problems[after:after] = labeller.extra_keys
     if labeller.hides_method:
         columns.append("method")
     if "metric" not in rows + columns and (len(metrics) > 1 or not columns):
@@ -94,7 +94,7 @@ def arrange(
 
 def problem_keys(cells: Sequence[Cell]) -> list[str]:
     """The keys that tell the cells' problems apart."""
-    return Labeller(cells, ["method"]).extra
+    return Labeller(cells, ["method"]).extra_keys
 
 
 def default_axes(cells: Sequence[Cell], metrics: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -102,10 +102,10 @@ def default_axes(cells: Sequence[Cell], metrics: Sequence[str]) -> tuple[list[st
     labeller = Labeller(cells, ["method"])
     n_methods = len(set(labeller.methods.values()))
     if 1 < len(metrics) <= MAX_SCORES_UNDER_A_PROBLEM and n_methods > 1:
-        return ["method"], [*labeller.extra, "metric"]
-    if len(metrics) > 1 or not labeller.extra or n_methods > MAX_METHODS_ACROSS:
-        return [*labeller.extra, "method"], ["metric"]
-    return labeller.extra, ["method"]
+        return ["method"], [*labeller.extra_keys, "metric"]
+    if len(metrics) > 1 or not labeller.extra_keys or n_methods > MAX_METHODS_ACROSS:
+        return [*labeller.extra_keys, "method"], ["metric"]
+    return labeller.extra_keys, ["method"]
 
 
 def _axis(
@@ -116,7 +116,7 @@ def _axis(
         tuple(s.metric if k == "metric" else labeller.text(s.cell, k) for k in keys) for s in slots
     ]
     metric_ranks = {metric: rank for rank, metric in enumerate(metrics)}
-    ranks = [metric_ranks if key == "metric" else labeller.ranks(key) for key in keys]
+    ranks = [metric_ranks if key == "metric" else labeller.order(key) for key in keys]
     examples = dict(zip(labels, slots, strict=True))
     ordered = sorted(examples, key=lambda label: list(map(dict.get, ranks, label)))
 

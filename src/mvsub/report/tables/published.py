@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from mvsub.report.cells import MeanStd
 from mvsub.report.labels import Labeller
 from mvsub.report.literature import Publication, citations, publications
-from mvsub.report.notes import doubts, oracle_notes
+from mvsub.report.notes import oracle_notes, unsound_marks
 from mvsub.report.selection import least_changed
 from mvsub.report.tables.grid import Grid, Position
 from mvsub.report.tables.scores import entries_of, with_mean_row
@@ -55,8 +55,8 @@ def _matches(grid: Grid, name: str) -> list[PublishedMatch]:
         cell, metric = grid.slots[position].cell, grid.slots[position].metric
         for source in in_set if cell in candidates else []:
             if published := source.figure(cell, metric):
-                marks = doubts(cell, len(cell.scores(metric)))
-                measured = cell.percent(metric)
+                marks = unsound_marks(cell, len(cell.scores(metric)))
+                measured = cell.summary(metric)
                 matches.append(
                     PublishedMatch(position, source, published, measured, marks, absent[position])
                 )
@@ -93,7 +93,7 @@ def _side_by_side(grid: Grid, title: str, matches: list[PublishedMatch]) -> Repo
     labeller = Labeller(
         list(dict.fromkeys(grid.slots[m.position].cell for m in matches)), ["method"]
     )
-    keys = [*labeller.extra, "method"]
+    keys = [*labeller.extra_keys, "method"]
     order = {cell: i for i, group in enumerate(labeller.groups(keys)) for cell in group}
     matches = sorted(matches, key=lambda m: (order[grid.slots[m.position].cell], m.source.label))
     slots = [grid.slots[match.position] for match in matches]

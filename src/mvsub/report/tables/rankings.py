@@ -10,7 +10,7 @@ import numpy as np
 from mvsub.report.cells import Cell, group_by
 from mvsub.report.labels import Labeller
 from mvsub.report.literature import citations
-from mvsub.report.notes import doubt_notes, label_notes
+from mvsub.report.notes import label_notes, unsound_notes
 from mvsub.report.selection import NothingToShowError, without_audits
 from mvsub.report.significance import ALPHA, RankTest, rank_test, ranks_of
 from mvsub.report.specs import LeaderboardOutput
@@ -52,7 +52,7 @@ def rank(cells: Sequence[Cell], metric: str) -> Ranking:
     """Rank the methods that have a score on every problem, or were skipped, which ranks last."""
     cells = without_audits(cells)
     labeller = Labeller(cells, ["method"])
-    means = {cell: summary.mean for cell in cells if (summary := cell.percent(metric))}
+    means = {cell: summary.mean for cell in cells if (summary := cell.summary(metric))}
     problems = {labeller.problem(cell): cell.title("dataset") for cell in means}
     skipped = [c for c in cells if c.skipped and not c.finished and labeller.problem(c) in problems]
     complete = [
@@ -73,11 +73,11 @@ def rank(cells: Sequence[Cell], metric: str) -> Ranking:
     if 0 < len(unskipped) < len(scores):
         averages = ranks_of(unskipped).mean(axis=0).tolist()
         others[f"On the {len(unskipped)} with no skip"] = dict(zip(labels, averages, strict=True))
-    if left_out := [label for label in labeller.ranks("method") if label not in labels]:
+    if left_out := [label for label in labeller.order("method") if label not in labels]:
         rules.append(f"Left out, for lack of a score on some problem: {', '.join(left_out)}.")
     if len(set(problems.values())) < len(problems):
         rules.append("Problems that share a data set are not independent, as the tests assume.")
-    notes = label_notes(labeller, ranked) + doubt_notes(labeller, ranked) + rules
+    notes = label_notes(labeller, ranked) + unsound_notes(labeller, ranked) + rules
     caption = f"{metric_title(metric)}, ranked on each of {len(problems)} problems; 1 is best."
     return Ranking(labels, rank_test(scores), caption, notes, rules, others, citations(labeller))
 
@@ -135,7 +135,7 @@ def leaderboard(
 def _means(grid: Grid, table: ReportTable, metric: str) -> dict[str, float]:
     """Each method's mean over the problems, if it has a score on all that anyone has."""
     scored = {
-        at: found.mean for at, slot in grid.slots.items() if (found := slot.cell.percent(metric))
+        at: found.mean for at, slot in grid.slots.items() if (found := slot.cell.summary(metric))
     }
     n_problems = len({column for _, column in scored})
     return {

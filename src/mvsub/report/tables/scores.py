@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from mvsub.report.cells import ABSENT, Cell, MeanStd, group_by
 from mvsub.report.labels import Labeller
-from mvsub.report.notes import caveats, data_notes, doubts, skip_marks, skip_reason
+from mvsub.report.notes import data_notes, skip_marks, skip_reason, table_notes, unsound_marks
 from mvsub.report.significance import ALPHA, PairedTest, compare, holm
 from mvsub.report.tables.grid import Grid, Position
 from mvsub.report.tables.table import ReportTable, TableEntry, format_summary
@@ -27,7 +27,7 @@ def measured_table(
     summaries = {
         position: summary if std else MeanStd(summary.mean, None)
         for position, slot in grid.slots.items()
-        if (summary := slot.cell.percent(slot.metric))
+        if (summary := slot.cell.summary(slot.metric))
     }
     places = _places(grid, summaries, digits)
     marks, test_notes = significance_marks(grid, against) if against else ({}, [])
@@ -36,7 +36,7 @@ def measured_table(
     for at in summaries:
         bold, underlined = places.get(at) == 1, places.get(at) == 2
         entries[at] = TableEntry(texts[at], marks.get(at, "") + entries[at].marks, bold, underlined)
-    notes = test_notes + caveats(grid.labeller)
+    notes = test_notes + table_notes(grid.labeller)
     table = grid.table(title, _caption(grid, bool(summaries), std), entries, notes)
     table = replace(table, remarks=data_notes(grid.labeller.cells))
     if not average:
@@ -53,7 +53,7 @@ def entries_of(grid: Grid, texts: Mapping[Position, str]) -> dict[Position, Tabl
         why = marks[skip_reason(cell)] if cell.skipped else ""
         if position in texts:
             count = len(cell.scores(slot.metric)) or len(cell.finished)
-            entries[position] = TableEntry(texts[position], doubts(cell, count) + why)
+            entries[position] = TableEntry(texts[position], unsound_marks(cell, count) + why)
         else:
             text = ABSENT if cell.finished else "skipped" if cell.skipped else "failed"
             entries[position] = TableEntry(text, why)
@@ -83,7 +83,7 @@ def with_mean_row(
 
 
 def repeats_phrase(cells: Sequence[Cell], std: bool = True) -> str:
-    counts = {max(cell.asked, len(cell.records)) for cell in cells}
+    counts = {max(cell.n_repeats_asked, len(cell.records)) for cell in cells}
     if counts == {1}:
         return "one repeat"
     span = f"{min(counts)}" if len(counts) == 1 else f"{min(counts)} to {max(counts)}"
