@@ -8,7 +8,7 @@ import numpy as np
 
 from mvsub.data.containers import PairedData, UnpairedData, find_names
 from mvsub.data.errors import DataError
-from mvsub.data.files.arrays.reader import read_array_file
+from mvsub.data.files.arrays.reader import read_array_files
 from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES
 from mvsub.data.files.assembly import assemble
 from mvsub.data.files.draft import Draft
@@ -141,7 +141,7 @@ def _read(request: LoadRequest) -> Draft:
     elif suffix in ARRAY_SUFFIXES:
         _refuse_unusable(request, "arrays", "levels", "image_size", "features", "categorical")
         label_file = read_label_file(label_path, request) if label_path else None
-        return read_array_file(request, label_file)
+        return read_array_files([path], label_file, request)
     elif is_workbook(path):
         contents = survey_workbook(request, label_path)
     elif is_table(path):

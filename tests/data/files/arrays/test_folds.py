@@ -63,3 +63,14 @@ ORDERS = np.array([np.roll(np.arange(N), shift) + 1 for shift in range(V)])
 def test_refusals(mat, stored, cause):
     with pytest.raises(DataError, match=cause):
         read_folds(mat(folds=stored), N, V)
+
+
+@pytest.mark.parametrize("variable", [None, "folds", "folds.mask"])
+def test_a_cell_of_structs(mat, variable):
+    folds = cell([{"mask": mask * 1.0, "seed": seed} for seed, mask in enumerate(MASKS)])
+    assert_array_equal(read_folds(mat(folds=folds), N, V, variable), MASKS)
+
+
+def test_a_struct_array(mat):
+    folds = np.array([(mask * 1.0,) for mask in MASKS], dtype=[("ind", object)])
+    assert_array_equal(read_folds(mat(folds=folds), N, V), MASKS)

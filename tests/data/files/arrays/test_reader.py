@@ -287,3 +287,49 @@ def test_stray_bytes_after_the_last_variable_are_noted(mat):
     data = load(path)
     assert_array_equal(data.labels, Y)
     assert any("bytes that are no variable" in note for note in data.notes)
+
+
+RING = np.roll(np.eye(N), 1, axis=1)
+LINKS = RING + RING.T
+EDGES = np.argwhere(LINKS)
+
+
+@pytest.mark.parametrize(
+    ("variables", "names"),
+    [
+        ({"X": A, "adj": cell(LINKS, sparse.csc_array(LINKS))}, ("X", "adj1", "adj2")),
+        ({"fea": A.T, "W": cell(LINKS, LINKS)}, ("fea", "W1", "W2")),
+        ({"X": cell(A, B), "adj": cell(LINKS, LINKS)}, ("X1", "X2", "adj1", "adj2")),
+        ({"X1": A, "X2": B, "adj": LINKS}, ("X1", "X2", "adj")),
+        ({"feature": A, "network": LINKS, "graph": EDGES}, ("feature", "network")),
+        ({"x": A, "edge_index": EDGES.T}, ("x", "edge_index")),
+        ({"x": A, "edges": EDGES + 1}, ("x", "edges")),
+    ],
+)
+def test_graphs_beside_features(mat, variables, names):
+    data = load(mat(y=Y, **variables))
+    assert (data.view_names, data.kinds[-1]) == (names, "graph")
+    assert_array_equal(data.views[0], A)
+    assert_array_equal(sparse.csr_array(data.views[-1]).toarray(), LINKS)
+
+
+def test_kernels_beside_the_cell_of_views_stay_out(mat):
+    assert load(mat(X=cell(A, B), K=cell(A @ A.T, B @ B.T), y=Y)).view_names == ("X1", "X2")
+
+
+def test_a_one_hot_matrix_without_a_usual_name(mat):
+    data = load(mat(feature=A, group=sparse.csc_array(np.eye(4)[Y])))
+    assert (data.view_names, data.labels.tolist()) == (("feature",), Y.tolist())
+    with pytest.raises(DataError, match=r"dataset\.labels=C"):
+        load(mat(feature=A, C=np.eye(3)[Y]))
+
+
+def test_a_matrix_of_another_size_is_told_which_views_fit(mat):
+    with pytest.raises(DataError, match=r"dataset\.views=\[a,b\]"):
+        load(mat(a=A, b=B, pairs=EDGES, y=Y))
+
+
+def test_views_in_a_cell_of_structs(mat):
+    data = load(mat(data=cell({"X": A, "y": Y}, {"X": B, "y": Y})))
+    assert_array_equal(data.views[1], B)
+    assert_array_equal(data.labels, Y)

@@ -7,6 +7,7 @@ import numpy as np
 
 from mvsub.data.containers import Presence
 from mvsub.data.errors import DataError
+from mvsub.data.files.arrays.indices import are_permutations
 from mvsub.data.files.arrays.presence import as_mask, is_presence_variable
 from mvsub.data.files.arrays.variables import (
     ARRAY_SUFFIXES,
@@ -16,7 +17,6 @@ from mvsub.data.files.arrays.variables import (
     open_variables,
     pick,
 )
-from mvsub.data.files.label_copies import are_permutations
 from mvsub.data.files.request import LoadRequest, existing_path
 
 
@@ -25,13 +25,17 @@ def read_folds(
 ) -> list[Presence]:
     """The (n_samples, n_views) masks of a .mat or NumPy file, true where a view is present.
 
-    The variable is a 0/1 matrix either way round, a cell of these, or a stack of them.
+    The variable is a 0/1 matrix either way round, a cell of these, or a stack of them. It may be
+    a field of a cell of structs.
     """
     path = existing_path(path)
     if path.suffix.lower() not in ARRAY_SUFFIXES:
         raise DataError(f"{path.name} is not a fold file. Give a .mat, .npz or .npy file.")
     variables = open_variables(path, LoadRequest(path=path))
-    candidates = [pick(variables, variable)] if variable else variables
+    candidates = variables
+    if variable:
+        fields = [each for each in variables if each.name.startswith(f"{variable}.")]
+        candidates = fields or [pick(variables, variable)]
     folds = {
         each: masks for each in candidates if (masks := _masks(each.value, n_samples, n_views))
     }

@@ -31,6 +31,20 @@ def is_label_variable(variable: Variable) -> bool:
     return all(not is_matrix(member) or _could_be_labels(member) for member in variable.members)
 
 
+def is_one_hot(variable: Variable) -> bool:
+    """Whether it is a matrix that marks exactly one of a few classes for each sample."""
+    Y = variable.value
+    if not is_matrix(Y) or not 1 < min(Y.shape) < max(Y.shape) / 2 or not holds_only(Y, (0, 1)):
+        return False
+    return bool((Y.sum(axis=int(Y.shape[0] > Y.shape[1])) == 1).all())
+
+
+def find_label_variables(variables: Sequence[Variable]) -> list[Variable]:
+    """Those with a usual name for labels; or else a one-hot `group`, as files of graphs have."""
+    usual = [each for each in variables if is_label_variable(each)]
+    return usual or [it for it in variables if it.key in ("group", "groups") and is_one_hot(it)]
+
+
 def label_counts(variable: Variable) -> set[int]:
     """The numbers of samples that the variable could label."""
     first = variable.members[0]

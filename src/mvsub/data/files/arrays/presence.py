@@ -7,6 +7,7 @@ import numpy as np
 
 from mvsub.data.containers import Presence
 from mvsub.data.errors import DataError
+from mvsub.data.files.arrays.indices import are_permutations
 from mvsub.data.files.arrays.variables import (
     Variable,
     as_vector,
@@ -15,7 +16,6 @@ from mvsub.data.files.arrays.variables import (
     is_matrix,
     is_whole,
 )
-from mvsub.data.files.label_copies import are_permutations
 
 _PRESENCE_NAMES = frozenset(
     {"ind", "inds", "index", "indices", "idx", "indicator", "indicators", "mask", "masks"}

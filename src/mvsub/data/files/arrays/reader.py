@@ -1,6 +1,7 @@
-"""A data set from the variables of a .mat or NumPy file."""
+"""A data set from the variables of a .mat or NumPy file, or of a folder of them."""
 
 from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,14 @@ from scipy import sparse
 from mvsub.data.containers import Matrix, Presence
 from mvsub.data.errors import DataError
 from mvsub.data.files.arrays import views as array_views
-from mvsub.data.files.arrays.labels import as_texts, is_label_variable, label_counts, read_labels
+from mvsub.data.files.arrays.indices import are_triplets
+from mvsub.data.files.arrays.labels import (
+    as_texts,
+    find_label_variables,
+    is_one_hot,
+    label_counts,
+    read_labels,
+)
 from mvsub.data.files.arrays.presence import as_mask, find_presence, is_presence_variable
 from mvsub.data.files.arrays.variables import (
     Variable,
@@ -18,11 +26,10 @@ from mvsub.data.files.arrays.variables import (
     inventory,
     is_matrix,
     is_whole,
-    open_variables,
+    open_folder,
     pick,
 )
 from mvsub.data.files.draft import Draft
-from mvsub.data.files.label_copies import are_triplets
 from mvsub.data.files.label_files import LabelFile
 from mvsub.data.files.names import ID_NAMES, VIEW_NAMES, listing
 from mvsub.data.files.request import LoadRequest
@@ -30,14 +37,17 @@ from mvsub.data.files.request import LoadRequest
 _BYTES_PER_ROW = 64  # an id and an index, which even an empty sparse row costs
 
 
-def read_array_file(request: LoadRequest, label_file: LabelFile | None) -> Draft:
-    variables = open_variables(request.path, request)
+def read_array_files(
+    paths: Sequence[Path], label_file: LabelFile | None, request: LoadRequest
+) -> Draft:
+    variables = open_folder(paths, request)
     if isinstance(request.labels, str) and label_file is None:
         labelled = [pick(variables, request.labels)]
     else:
-        labelled = [each for each in variables if is_label_variable(each)]
+        labelled = find_label_variables(variables)
     sources = _view_variables(variables, labelled, request)
     views = [view for source in sources for view in array_views.split_views(source)]
+    views = array_views.with_edges_as_graphs(views, request)
     labelled = [each for each in labelled if each not in sources]
     counts = label_file.counts if label_file else {n for v in labelled for n in label_counts(v)}
     _check_views(views, counts, request)
@@ -78,6 +88,8 @@ def _view_variables(
     array_views.refuse_permutations(sources or masks, found)
     if sources:
         _refuse_unnamed_mask(sources, found)
+        if not labelled and request.labels is None:
+            _refuse_unnamed_labels(sources, found)
         return sources
     if masks:
         cure = "It holds masks: give it as mask=file mask.path=…, beside the data file."
@@ -96,6 +108,16 @@ def _refuse_unnamed_mask(sources: list[Variable], found: str) -> None:
             raise DataError(
                 f"{source} may be a view or say which views are present. {found} Set "
                 f"dataset.presence={source.name}, or name the views with dataset.views=[A,B]."
+            )
+
+
+def _refuse_unnamed_labels(sources: list[Variable], found: str) -> None:
+    """Among matrices with names of their own, a one-hot one may be no view."""
+    for source in sources if len(sources) > 1 else []:
+        if is_one_hot(source) and not source.key[-1:].isdigit():
+            raise DataError(
+                f"{source} is one-hot, so it may be a view or the labels. {found} Set "
+                f"dataset.labels={source.name}, or dataset.labels=false."
             )
 
 

@@ -12,7 +12,7 @@ from mvsub.data.containers import find_names
 from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.matlab import read_variables
 from mvsub.data.files.arrays.npz import read_arrays
-from mvsub.data.files.names import listing, natural_key, plain
+from mvsub.data.files.names import listing, natural_key, plain, tidy
 from mvsub.data.files.request import LoadRequest
 
 ARRAY_SUFFIXES = (".mat", ".npz", ".npy")
@@ -66,6 +66,26 @@ def open_variables(path: Path, request: LoadRequest) -> list[Variable]:
     return sorted(found, key=lambda variable: natural_key(variable.name))
 
 
+def open_folder(paths: Sequence[Path], request: LoadRequest) -> list[Variable]:
+    """The variables of a file per view. Each goes by its file's name, or else by `file.name`."""
+    if len(paths) == 1:
+        return open_variables(paths[0], request)
+    found = []
+    for path in paths:
+        variables = open_variables(path, request)
+        if any(each.is_cell and any(map(is_matrix, each.value)) for each in variables):
+            raise DataError(
+                f"{path.name} holds a cell of matrices, as a whole data set does. Give the path of "
+                "one file, or a folder with a file for each view."
+            )
+        matrices = [each for each in variables if as_vector(each.value) is None]
+        main = matrices if len(matrices) == 1 else variables if len(variables) == 1 else []
+        for each in variables:
+            name = tidy(path.stem) if each in main else f"{tidy(path.stem)}.{each.name}"
+            found.append(Variable(name, each.value))
+    return found
+
+
 def pick(variables: Sequence[Variable], name: str) -> Variable:
     return variables[find_names([name], [each.name for each in variables], "variable")[0]]
 
@@ -110,10 +130,16 @@ def is_whole(values: np.ndarray) -> bool:
 
 def _flatten(fields: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for name, value in fields.items():
+        if _is_cell_of_structs(value):  # folds{r}.mask is read as the cell folds.mask
+            value = {field: [each.get(field) for each in value] for field in value[0]}
         if isinstance(value, dict):
             yield from _flatten(value, f"{prefix}{name}.")
         else:
             yield prefix + name, value
+
+
+def _is_cell_of_structs(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(it, dict) for it in value)
 
 
 def _standard(value: Any, encoding: str) -> Any:

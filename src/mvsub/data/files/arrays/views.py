@@ -9,19 +9,79 @@ import numpy as np
 
 from mvsub.data.containers import find_names
 from mvsub.data.errors import DataError
+from mvsub.data.files.arrays.indices import are_permutations, as_edge_list, graph_of
 from mvsub.data.files.arrays.variables import Variable, as_vector, is_matrix, is_numeric
-from mvsub.data.files.label_copies import are_permutations
 from mvsub.data.files.names import listing
 from mvsub.data.files.request import LoadRequest
 from mvsub.views.kinds import is_symmetric
 
 _USUAL_CELLS = frozenset({"x", "xs", "data", "fea", "feature", "features", "view", "views"})
+_GRAPH_NAMES = frozenset(
+    {"adj", "adjs", "adjacency", "network", "networks", "graph", "graphs", "links"}
+    | {"edges", "edgelist", "edgeindex"}
+)
 _CURE = "Name the views with dataset.views=[A,B]"
 
 
 def guess_view_variables(candidates: Sequence[Variable], found: str) -> list[Variable]:
-    """The one cell of views, or else the matrices; `found` lists the file for a refusal."""
+    """The features, and then the graphs among their samples. `found` lists the file."""
     usable = [each for each in candidates if all(map(_could_be_view, each.members))]
+    graphs = [each for each in usable if _could_be_graphs(each)]
+    others = [each for each in usable if each not in graphs]
+    if not any(_holds_matrices(each) for each in others):
+        return _guess_features(usable, found)
+    features = _guess_features(others, found)
+    if features[0].is_cell:  # A cell such as K beside it holds kernels of the same views.
+        graphs = [each for each in graphs if _is_named_graph(each) or each.key in _USUAL_CELLS]
+    sizes = set.intersection(*(set(X.shape) for each in features for X in each.members))
+    fitting = [each for each in graphs if max(each.members[0].shape) in sizes]
+    if not fitting and any(each.is_cell for each in graphs):
+        return _guess_features(usable, found)
+    # An edge list beside a graph's matrix only repeats it.
+    return features + (fitting or [each for each in graphs if _lists_edges(each, sizes)])
+
+
+def with_edges_as_graphs(views: Sequence[Variable], request: LoadRequest) -> list[Variable]:
+    """The views, with a square matrix in place of each edge list."""
+    others = [set(view.value.shape) for view in views if not _is_named_graph(view)]
+    sizes = set.intersection(*others) if others else set()
+    usual_start = int(request.path.suffix.lower() == ".mat")
+    result = []
+    for view in views:
+        if _is_named_graph(view) and (fitting := _lists_edges(view, sizes)):
+            n_samples, edges = fitting
+            request.note(f"{view.name} is read as a list of the links of a graph.")
+            view = Variable(view.name, graph_of(edges, n_samples, usual_start))
+        result.append(view)
+    return result
+
+
+def _lists_edges(variable: Variable, sizes: set[int]) -> tuple[int, np.ndarray] | None:
+    """The least of the sizes that it could be an edge list for, and that list."""
+    for size in sorted(sizes):
+        if (edges := as_edge_list(variable.value, size)) is not None:
+            return size, edges
+    return None
+
+
+def _is_named_graph(variable: Variable) -> bool:
+    return variable.key.rstrip("0123456789") in _GRAPH_NAMES
+
+
+def _could_be_graphs(variable: Variable) -> bool:
+    if variable.is_cell:
+        return all(X.ndim == 2 and X.shape[0] == X.shape[1] for X in variable.value)
+    shape = variable.value.shape
+    is_square_or_narrow = len(shape) == 2 and (shape[0] == shape[1] or min(shape) in (2, 3))
+    return _is_named_graph(variable) and is_square_or_narrow
+
+
+def _holds_matrices(variable: Variable) -> bool:
+    return any(is_matrix(X) and as_vector(X) is None for X in variable.members)
+
+
+def _guess_features(usable: list[Variable], found: str) -> list[Variable]:
+    """The one cell of views, or else the matrices."""
     cells = [each for each in usable if each.is_cell and any(map(is_matrix, each.members))]
     matrices = [each for each in usable if is_matrix(each.value) and as_vector(each.value) is None]
     stacks = [each for each in usable if not each.is_cell and each.value.ndim == 3]
@@ -86,8 +146,10 @@ def count_samples(views: Sequence[Variable], label_counts: set[int], request: Lo
     shared = set.intersection(*sizes)
     shared = {size for size in shared if lengths <= {size}}
     if not shared:
+        fitting = ",".join(view.name for view in matrices if label_counts & {*view.value.shape})
+        cure = f"Set dataset.views=[{fitting}], which fit the labels" if fitting else _CURE
         raise DataError(
-            f"The views do not have the same number of samples: {listing(views, 12)}. {_CURE}, "
+            f"The views do not have the same number of samples: {listing(views, 12)}. {cure}, "
             "check dataset.orientation, and keep a missing view as a row of NaN."
         )
     shared = shared & label_counts or shared

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from mvsub.data.errors import DataError
+from mvsub.data.files.arrays.indices import are_triplets
 from mvsub.data.files.draft import Draft
-from mvsub.data.files.label_copies import are_triplets
 from mvsub.data.files.label_files import (
     LabelFile,
     as_label_table,
