@@ -15,6 +15,7 @@ from sklearn.neighbors import kneighbors_graph
 import mvsub
 from mvsub.methods.auto.base import AutoPaired
 from mvsub.methods.base import Method
+from mvsub.methods.parameters import estimator
 from mvsub.views.magnitudes import LARGEST, SMALLEST
 from synthetic import corrupt, few_labels, incomplete_images, paired, unpaired
 
@@ -216,21 +217,67 @@ def demanding_inputs(cls):
     return arguments
 
 
-@each(ESTIMATORS)
-def test_every_parameter_has_an_effect(cls):
-    def state(**params):
-        method = make(cls, **params)
-        result = outcome(method, arguments).tobytes()
-        return result, getattr(method, "history_", None), getattr(method, "path_", None) is None
+def geometry(method, arguments):
+    """What a fit found, in forms that no sign, rotation or numbering of the clusters changes."""
+    result = outcome(method, arguments)
+    if method.task == "clustering":
+        confidence, labels, rest = result[:, 0], result[:, 1], result[:, 2:]
+        parts = [labels[:, None] == labels, rest @ rest.T]
+        return [*parts, confidence] if hasattr(method, "confidence_") else parts
+    return [result] if method.task == "semi_supervised" else [result @ result.T]
+
+
+def idle_parameters(cls):
+    """The parameters that no value makes change a result by more than rounding could."""
+    arguments = demanding_inputs(cls)
+    # With as many components as features, any orthogonal projection would be a mere rotation.
+    is_projection = cls.task == "recognition" and hasattr(cls, "n_components")
+    base = {"n_components": 3} if is_projection else {}
+    if cls is mvsub.DAIMC:  # β acts through α, whose default is 1e-4.
+        base = {"alpha": 1.0}
+    usual = make(cls, **base)
+    expected = geometry(usual, arguments)
 
     def matters(name, value):
+        method = make(cls, **base | {name: value})
         try:
-            return state(**{name: value}) != usual
+            found = geometry(method, arguments)
         except ValueError:
             return False
+        if name == "keep_path":
+            return method.path_ is not None
+        if name.endswith(("tol", "max_iter")) and method.n_iter_ != usual.n_iter_:
+            return True
+        # Rounding is all that a precision is meant to change.
+        share = 0 if name == "dtype" else 1e-4
+        return any(
+            np.abs(1.0 * new - old).max() > share * np.abs(old).max()
+            for new, old in zip(found, expected, strict=True)
+        )
 
-    arguments = demanding_inputs(cls)
-    usual, names = state(), make(cls).get_params().keys() - {"random_state"}
-    assert [
-        name for name in names if not any(matters(name, v) for v in other_values(cls, name))
-    ] == []
+    names = sorted(usual.get_params().keys() - {"random_state"})
+    return [name for name in names if not any(matters(name, v) for v in other_values(cls, name))]
+
+
+@pytest.mark.slow
+@each(ESTIMATORS)
+def test_every_parameter_has_an_effect(cls):
+    assert idle_parameters(cls) == []
+
+
+@estimator
+class Idle(mvsub.Recognizer):
+    """Only `stretch` changes the distances between its features."""
+
+    stretch: float = 2.0
+    jitter: float = 1e-12
+    flip: bool = False
+    random_state: int = 0
+
+    def _fit(self, X, labels, views):
+        first = [self.stretch, 1 + 1e-12 * self.jitter]
+        self.components_ = np.diag(first) @ np.eye(2, X.shape[1]) * (-1 if self.flip else 1)
+
+
+def test_rounding_and_signs_do_not_count_as_an_effect():
+    assert idle_parameters(Idle) == ["flip", "jitter"]

@@ -7,6 +7,8 @@ from typing import Annotated, Any, TypeAlias, TypeVar, dataclass_transform, get_
 import numpy as np
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
+from mvsub.validation import explain
+
 Count: TypeAlias = Annotated[int, Field(ge=1)]
 CountOrZero: TypeAlias = Annotated[int, Field(ge=0)]
 Positive: TypeAlias = Annotated[float, Field(gt=0, allow_inf_nan=False)]
@@ -46,9 +48,10 @@ def check_parameters(cls: type, values: dict[str, Any]) -> None:
         try:
             adapter.validate_python(value.item() if isinstance(value, np.generic) else value)
         except ValidationError as error:
-            rule = error.errors()[0]["msg"].removeprefix("Input ")
-            rule += " or 'auto'" * (name in automatic)
-            raise ValueError(f"{cls.__name__}: {name} {rule}, but is {value!r}.") from None
+            fault = explain(error, prefix=name, skip=len(error.errors()[0]["loc"]))
+            if name in automatic:
+                fault = fault.replace(", but is", " or 'auto', but is", 1)
+            raise ValueError(f"{cls.__name__}: {fault}") from None
 
 
 @cache
