@@ -10,6 +10,7 @@ defaults:
   - preprocess: null
   - impute: null
   - classifier: null
+  - pairing: none
   - noise: none
   - tune: none
   - experiment: null
@@ -20,11 +21,12 @@ defaults:
 repeats: null # null: 5 for recognition, 10 otherwise, or one per mask of a fold file
 seed: 0
 threads: 1 # per fit; a sweep runs as many fits at once as there are cores for
+max_samples: null # each repeat draws at most so many samples, with the classes in proportion
 shuffle_labels: false # a control for recognition: the method learns from permuted labels
 order: shuffled # sorted is an audit: samples come class by class, which a method may exploit
 data_dir: null # null: MVSUB_DATA_DIR, else data/ in a checkout, else the user's cache folder
 output_dir: outputs/runs
-export_splits: false # also write each protocol's splits and masks as .mat and .npz
+export_splits: false # also write each protocol's splits, masks, pairs and noise as .mat and .npz
 time_limit: null # seconds; a fit that takes longer is stopped, and its cell is skipped
 memory_limit: null # the same in GB
 

@@ -1,4 +1,4 @@
 # Judges the features of every recognition method.
-_target_: mvsub.evaluation.classifier.NearestNeighbours
+_target_: mvsub.NearestNeighbours
 k: 1
 metric: cosine # or euclidean

@@ -1,3 +1,3 @@
 # Recognition across views: the named views train, and the others test.
-_target_: mvsub.evaluation.splits.ByView
+_target_: mvsub.ByView
 train_views: ???

@@ -1,3 +1,3 @@
 # floor(label_ratio × class size) random samples of each class keep their labels; at least one.
-_target_: mvsub.evaluation.splits.LabelRatio
+_target_: mvsub.LabelRatio
 label_ratio: 0.1

@@ -1,2 +1,2 @@
 # Clustering: no label is shown, and every sample that has one is scored.
-_target_: mvsub.evaluation.splits.NoSplit
+_target_: mvsub.NoSplit

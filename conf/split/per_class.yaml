@@ -1,4 +1,4 @@
 # So many random samples of each class in each view train, and the others test.
-_target_: mvsub.evaluation.splits.PerClassAndView
+_target_: mvsub.PerClassAndView
 views: null # null: all
 per_class: 10

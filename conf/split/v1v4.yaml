@@ -1,4 +1,4 @@
 # COIL-100 and ALOI-100: two angle views train, and the other two test.
-_target_: mvsub.evaluation.splits.ByView
+_target_: mvsub.ByView
 title: v1 + v4
 train_views: [v1, v4]

@@ -20,7 +20,7 @@ from sklearn.preprocessing import normalize
 
 from mvsub.data.containers import UNLABELLED
 from mvsub.diagnostics.evidence import NoEvidenceWarning
-from mvsub.evaluation.classifier import NearestNeighbours
+from mvsub.evaluation.problems import NearestNeighbours
 from mvsub.evaluation.scores import classification_scores, clustering_scores
 from mvsub.methods.base import Method
 from mvsub.model.file import ModelFileError, load_model, save_model

@@ -183,5 +183,5 @@ def test_the_record_keeps_the_tuned_choice(mvsub_run, write_mat):
 def test_a_kept_path_records_accuracy_by_iteration(mvsub_run):
     assert mvsub_run("method.keep_path=true", "method.max_iter=3", "repeats=1").code == 0
     (record,) = records()
-    assert len(record["history"]["accuracy"]) == 4
-    assert record["history"]["accuracy"][-1] == record["scores"]["accuracy"]
+    assert [stage["step"] for stage in record["stages"]] == [0, 1, 2, 3]
+    assert record["stages"][-1]["scores"] == record["scores"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
-from mvsub.evaluation.classifier import NearestNeighbours
+from mvsub.evaluation.problems import NearestNeighbours
 
 
 @pytest.mark.parametrize("metric", ["cosine", "euclidean"])

@@ -3,16 +3,20 @@ import pytest
 
 from datasets import paired_data, unpaired_data
 from mvsub.evaluation.draw import ProtocolError
-from mvsub.evaluation.masks import CellMask, ClassMask, FoldMask, SampleMask, missing_rates
+from mvsub.evaluation.masks import CellMask, ClassMask, FoldMask, SampleMask
 from mvsub.evaluation.protocol import Protocol
 from mvsub.evaluation.splits import NoSplit, PerClassAndView
 
 
-def masked(data, mask, repeat=0):
+def trial_with(data, mask, repeat=0):
     protocol = Protocol(
         task="clustering", data=data, data_name="x", seed=0, split=NoSplit(), mask=mask
     )
-    return protocol.draw(repeat)
+    return protocol.trial(repeat)
+
+
+def masked(data, mask, repeat=0):
+    return trial_with(data, mask, repeat).draw
 
 
 @pytest.mark.parametrize(
@@ -21,25 +25,24 @@ def masked(data, mask, repeat=0):
 def test_classes_leave_each_training_view_and_stay_in_the_test_set(n_classes, count, dropped):
     data = unpaired_data(n_classes=n_classes, per_cell=3)
     split, mask = PerClassAndView(per_class=2), ClassMask(count)
-    draw = Protocol(
+    trial = Protocol(
         task="recognition", data=data, data_name="x", seed=0, split=split, mask=mask
-    ).draw(0)
+    ).trial(0)
+    draw = trial.draw
     for view in range(2):
         assert len(set(data.labels[draw.train & (data.views == view)])) == n_classes - dropped
     assert draw.test.sum() == 2 * n_classes
-    assert missing_rates(data, draw)["cells"] == pytest.approx(dropped / n_classes)
+    assert trial.missing_rates["cells"] == pytest.approx(dropped / n_classes)
 
 
 @pytest.mark.parametrize(("rate", "count"), [(0, 0), (0.125, 8), (0.3, 18), (1, 60)])
 def test_samples_mask_has_an_exact_count_and_leaves_everyone_a_view(rate, count):
     data = paired_data()
-    draw = masked(data, SampleMask(rate))
-    lost = (~draw.present).sum(axis=1)
+    trial = trial_with(data, SampleMask(rate))
+    lost = (~trial.draw.present).sum(axis=1)
     assert np.count_nonzero(lost) == count
     assert set(lost[lost > 0]) == ({1, 2} if count else set())
-    assert missing_rates(data, draw) == pytest.approx(
-        {"samples": count / 60, "cells": lost.sum() / 180}
-    )
+    assert trial.missing_rates == pytest.approx({"samples": count / 60, "cells": lost.sum() / 180})
 
 
 @pytest.mark.parametrize("repeat", range(5))

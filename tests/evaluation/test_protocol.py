@@ -60,7 +60,7 @@ def test_noise_changes_exactly_its_share_of_every_training_and_test_image(values
 def test_noise_needs_images():
     data = replace(RECOGNITION.data, value_range=None)
     with pytest.raises(ProtocolError, match="needs images"):
-        replace(RECOGNITION, data=data, noise=PixelNoise()).draw(0)
+        replace(RECOGNITION, data=data, noise=PixelNoise()).trial(0)
 
 
 def test_preprocessing_is_fitted_on_training_samples_only():

@@ -73,6 +73,7 @@ def test_an_affinity_stands_in_for_an_embedding(sketcher):
 
 def test_the_summary_counts_samples_classes_and_features():
     data = paired_data()
-    summary = summarise_data(data)
+    protocol = Protocol(task="clustering", data=data, data_name="x", seed=0, split=NoSplit())
+    summary = summarise_data(protocol)
     assert (summary.n_samples, summary.n_classes) == (len(data.ids), len(set(data.labels)))
     assert summary.widths == [X.shape[1] for X in data.views]

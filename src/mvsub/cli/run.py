@@ -16,14 +16,15 @@ from mvsub.config.overrides import parse_overrides
 
 _EXAMPLES = """\
 other keys:
-  repeats, seed, threads, data_dir, output_dir, export_splits, shuffle_labels,
-  order, time_limit, memory_limit, and each option's own, such as method.lam
-  (--cfg lists them)
+  repeats, seed, threads, data_dir, output_dir, export_splits, max_samples,
+  shuffle_labels, order, time_limit, memory_limit, and each option's own, such
+  as method.lam (--cfg lists them)
 
 examples:
   mvsub-run                                   IMSL on the embedded digits
   mvsub-run dataset=cmu_pie method=imsl split=task4 noise=pixels noise.rate=0.1
   mvsub-run dataset=hw method=smcc split.label_ratio=0.2 repeats=10
+  mvsub-run dataset=cub method=nemo pairing=unaligned pairing.rate=0.5
   mvsub-run dataset=file dataset.path=mine.mat method=auto_cluster
   mvsub-run -m dataset=orl,yale method=smcc,amgl output_dir=outputs/faces
   mvsub-run experiment=table1 repeats=1

@@ -10,9 +10,9 @@ from pydantic import ConfigDict, ValidationError, validate_call
 
 from mvsub.config.components import ConfigError, Spec, arguments, build, parameters, target
 from mvsub.data.containers import Dataset
-from mvsub.evaluation.classifier import NearestNeighbours
 from mvsub.evaluation.draw import Task
 from mvsub.evaluation.masks import FoldMask
+from mvsub.evaluation.problems import NearestNeighbours
 from mvsub.evaluation.protocol import Protocol
 from mvsub.validation import explain
 
@@ -23,7 +23,9 @@ _PROTOCOL_KEYS = (
     "dataset",
     "split",
     "mask",
+    "pairing",
     "noise",
+    "max_samples",
     "classifier",
     "shuffle_labels",
     "order",
@@ -73,7 +75,9 @@ class Inputs:
                 seed=config["seed"],
                 split=build(config["split"]),
                 mask=mask.read(data) if isinstance(mask, FoldFile) else mask,
+                pairing=build(config["pairing"]),
                 noise=build(config["noise"]),
+                max_samples=config["max_samples"],
                 classifier=build(config["classifier"]) or NearestNeighbours(),
                 shuffle_labels=config["shuffle_labels"],
                 sort_by_class=config["order"] == "sorted",

@@ -14,6 +14,7 @@ GROUPS = (
     "method",
     "split",
     "mask",
+    "pairing",
     "noise",
     "preprocess",
     "impute",
@@ -47,6 +48,7 @@ class CellSettings(_Checked):
     repeats: int | None = Field(ge=1)
     seed: int = Field(ge=0)
     threads: int = Field(ge=1)
+    max_samples: int | None = Field(default=None, ge=1)
     shuffle_labels: bool
     order: Literal["shuffled", "sorted"] = "shuffled"
 

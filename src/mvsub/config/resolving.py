@@ -97,6 +97,7 @@ class Resolver:
         # A method that takes missing views has no fill by default, so any fill is a change.
         if _is_asked_for("impute", point) and takes_gaps(target(method.spec)):
             changed = list(dict.fromkeys([*changed, "impute"]))
+        changed += ["max_samples"] if settings.max_samples else []
         changed += ["shuffle_labels"] if settings.shuffle_labels else []
         changed += ["order"] if settings.order == "sorted" else []
         titles = {

@@ -1,1 +1,1 @@
-"""The protocol: splits, masks, noise, preprocessing, scores and the three tasks."""
+"""How a method is judged: splits, masks, wrong pairs, noise, the three tasks and their scores."""

@@ -1,9 +1,14 @@
-"""Which samples train and which are scored. A sample without a label does neither."""
+"""Which samples take part, which train and which are scored.
+
+A split is called as `split(data, rng)`, and returns the training samples and the test samples, each
+as a mask of shape (n,). A sample without a label is in neither.
+"""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated, Any, ClassVar, Protocol
+from typing import Annotated, Any, ClassVar, TypeAlias
 
 import numpy as np
 from pydantic import Field
@@ -12,15 +17,22 @@ from mvsub.data.containers import UNLABELLED, Dataset, UnpairedData, find_names
 from mvsub.evaluation.draw import ProtocolError, Task
 from mvsub.numerics.arrays import Indices, Mask
 
-
-class Split(Protocol):
-    def __call__(self, data: Any, rng: np.random.Generator) -> tuple[Mask, Mask]:
-        """The training samples and the test samples, of data that suits the split's `tasks`."""
+Split: TypeAlias = Callable[[Any, np.random.Generator], tuple[Mask, Mask]]
 
 
 @dataclass(frozen=True)
 class PerClassAndView:
-    """`per_class` random samples of each class in each of `views` train; their others test."""
+    """`per_class` random samples of each class in each of `views` train; their others test.
+
+    This is `split=per_class`, and `task1` to `task9`, for recognition. `views=None` is all.
+
+    Examples:
+        >>> import mvsub
+        >>> data = mvsub.load_dataset("digit_poses")
+        >>> train, test = PerClassAndView(per_class=5)(data, np.random.default_rng(0))
+        >>> int(train.sum()), int(test.sum())
+        (200, 1597)
+    """
 
     tasks: ClassVar[tuple[Task, ...]] = ("recognition",)
 
@@ -51,7 +63,17 @@ class PerClassAndView:
 
 @dataclass(frozen=True)
 class ByView:
-    """The samples of `train_views` train; those of all other views test."""
+    """The samples of `train_views` train; those of all other views test.
+
+    This is `split=by_view`, and `v1v2` to `v3v4`, for recognition.
+
+    Examples:
+        >>> import mvsub
+        >>> data = mvsub.load_dataset("digit_poses")
+        >>> train, test = ByView(["right15", "left15"])(data, np.random.default_rng(0))
+        >>> [data.view_names[view] for view in np.unique(data.views[test])]
+        ['right45', 'left45']
+    """
 
     tasks: ClassVar[tuple[Task, ...]] = ("recognition",)
 
@@ -67,7 +89,16 @@ class ByView:
 
 @dataclass(frozen=True)
 class LabelRatio:
-    """floor(`label_ratio` × class size) random samples of each class, or one, keep their labels."""
+    """floor(`label_ratio` × class size) random samples of each class, or one, keep their labels.
+
+    This is `split=label_ratio`, and `half`. All other labelled samples are scored.
+
+    Examples:
+        >>> import mvsub
+        >>> train, test = LabelRatio(0.1)(mvsub.load_dataset("digits"), np.random.default_rng(0))
+        >>> int(train.sum()), int(test.sum())
+        (176, 1621)
+    """
 
     tasks: ClassVar[tuple[Task, ...]] = ("recognition", "semi_supervised")
 
@@ -107,13 +138,43 @@ class LabelRatio:
 
 @dataclass(frozen=True)
 class NoSplit:
-    """No label is shown, and every sample that has one is scored."""
+    """No label is shown, and every sample that has one is scored.
+
+    This is `split=none`, for clustering.
+
+    Examples:
+        >>> import mvsub
+        >>> train, test = NoSplit()(mvsub.load_dataset("digits"), np.random.default_rng(0))
+        >>> int(train.sum()), int(test.sum())
+        (0, 1797)
+    """
 
     tasks: ClassVar[tuple[Task, ...]] = ("clustering",)
 
     def __call__(self, data: Dataset, rng: np.random.Generator) -> tuple[Mask, Mask]:
         nobody = np.zeros(data.n_samples, dtype=bool)
         return nobody, nobody if data.labels is None else data.labels != UNLABELLED
+
+
+def subsample(data: Dataset, size: int, rng: np.random.Generator) -> Indices:
+    """`size` random samples, in the data's order, with each class in proportion and none lost.
+
+    From the same random numbers, a larger size gives these samples and more.
+    """
+    groups = np.zeros(data.n_samples, dtype=np.intp) if data.labels is None else data.labels
+    if isinstance(data, UnpairedData):
+        groups = groups.astype(np.intp) * len(data.view_names) + data.views
+    shuffled = rng.permutation(data.n_samples)
+    # How far into its group each sample stands. Taking the least keeps the groups' proportions.
+    depth = np.empty(data.n_samples)
+    for group in np.unique(groups):
+        members = groups[shuffled] == group
+        depth[members] = np.linspace(0, 1, members.sum(), endpoint=False)
+    if size < (needed := max(np.count_nonzero(depth == 0), 2)):
+        raise ProtocolError(
+            f"max_samples={size} is too few to hold each class. Use at least {needed}."
+        )
+    return np.sort(shuffled[np.argsort(depth, kind="stable")[:size]])
 
 
 def _labels(data: Dataset) -> Indices:

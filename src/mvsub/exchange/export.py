@@ -1,4 +1,4 @@
-"""Writing a protocol's splits and masks, so that a program elsewhere can run on the same ones."""
+"""Writing a protocol's random choices, so that a program elsewhere can run on the same ones."""
 
 import hashlib
 import io
@@ -15,12 +15,12 @@ import numpy as np
 from pydantic import BaseModel
 from scipy.io import savemat
 
-from mvsub.atomic import write_together
+from mvsub.atomic import write_atomically, write_together
 from mvsub.config.inputs import IN_MEMORY, protocol_key
 from mvsub.data.containers import UNLABELLED
 from mvsub.evaluation.draw import Task
-from mvsub.evaluation.masks import missing_rates
-from mvsub.evaluation.protocol import Protocol
+from mvsub.evaluation.problems import RecognitionProblem
+from mvsub.evaluation.protocol import Protocol, Trial
 from mvsub.numerics.arrays import Indices, Mask
 from mvsub.records.record import Record
 from mvsub.records.store import parse_record
@@ -30,7 +30,8 @@ from mvsub.runner.sketches import Sketcher, summarise_data
 
 SPLITS_FOLDER = "splits"
 _METHOD_GROUPS = ("method", "preprocess", "impute", "tune")
-_AMOUNTS = (("split", "label_ratio"), ("mask", "rate"), ("noise", "rate"))
+_AMOUNTS = (("split", "label_ratio"), ("mask", "rate"), ("pairing", "rate"), ("noise", "rate"))
+_DESCRIBED_KEYS = ("dataset", "split", "mask", "pairing", "noise", "max_samples", "seed")
 
 
 class Manifest(BaseModel):
@@ -39,12 +40,14 @@ class Manifest(BaseModel):
     # A record with all that the protocol settles, and no method.
     record: Record
     missing_rates: list[dict[str, float]]
+    # Empty if there is neither a pairing nor noise.
+    corruption_rates: list[dict[str, float]] = []
     sketched: list[int]
 
 
 @dataclass(frozen=True)
 class Export:
-    """An exported protocol, read back. Its matrices are repeats × samples."""
+    """An exported protocol, read back. Its matrices have a row for each repeat."""
 
     name: str
     description: str
@@ -60,6 +63,14 @@ class Export:
     def task(self) -> Task:
         return self.manifest.record.task
 
+    @property
+    def queried(self) -> Mask:
+        """Whose predictions a record keeps: the test samples, or all that were clustered."""
+        queried = self.test.copy()
+        if self.task == "clustering":
+            np.put_along_axis(queried, self.order, True, axis=1)
+        return queried
+
 
 def export_splits(plan: Plan) -> Iterator[Path]:
     """Export each protocol's splits and masks. Yields the files' paths without their suffixes."""
@@ -73,15 +84,14 @@ def export_protocol(experiment: Experiment, protocol: Protocol, folder: Path) ->
     """Export an experiment's protocol into an output folder. Returns the path without a suffix."""
     config = experiment.config
     identity = hashlib.sha256(protocol_key(config).encode()).hexdigest()[:8]
-    dataset = config["dataset"]["name"]
-    if dataset in ("file", IN_MEMORY):
-        dataset = re.sub(r"[^\w-]+", "_", experiment.titles["dataset"])[:60]
-    amounts = [f"{config[group][key]:g}" for group, key in _AMOUNTS if key in config[group]]
-    name = "-".join([dataset, config["split"]["name"], config["mask"]["name"], *amounts, identity])
+    name = "-".join([*_name_parts(experiment), identity])
     description = {"name": name, "id": identity, "data": experiment.data_checksum[:16]}
-    description |= {group: config[group] for group in ("dataset", "split", "mask", "seed")}
+    description |= {key: config[key] for key in _DESCRIBED_KEYS}
     stem = folder / SPLITS_FOLDER / name
     manifest = _manifest(experiment, protocol)
+    if protocol.pairing is not None or protocol.noise is not None:
+        for repeat in range(experiment.repeats):
+            _export_trial(protocol.trial(repeat), stem / f"repeat{repeat + 1}.mat")
     export_draws(protocol, experiment.repeats, json.dumps(description), stem, manifest)
     return stem
 
@@ -120,10 +130,12 @@ def export_draws(
     for_matlab |= {name: np.array(text, object) for name, text in texts.items()}
     if folds := [draw.present for draw in draws if draw.present is not None]:
         for_numpy["folds"] = np.stack(folds)
-        cell = for_matlab["folds"] = np.empty((1, repeats), object)
-        for repeat, present in enumerate(folds):
-            cell[0, repeat] = present.astype(np.float64)
-
+        for_matlab["folds"] = _cell([present.astype(np.float64) for present in folds])
+    if partners := [draw.partners for draw in draws if draw.partners is not None]:
+        for_numpy["partners"] = np.stack(partners)
+        for_matlab["partners"] = _cell([rows + 1.0 for rows in partners])
+    if aligned := [draw.aligned for draw in draws if draw.aligned is not None]:
+        for_numpy["aligned"] = for_matlab["aligned"] = np.stack(aligned)
     if manifest:
         for_numpy["manifest"] = manifest.model_dump_json().encode()
 
@@ -132,6 +144,42 @@ def export_draws(
     savemat(mat, for_matlab, do_compression=True, oned_as="column")
     files = {"npz": npz, "mat": mat}
     write_together({Path(f"{stem}.{suffix}"): file.getvalue() for suffix, file in files.items()})
+
+
+def _export_trial(trial: Trial, path: Path) -> None:
+    """The corrupted data of one repeat, row by row as the methods meet it. It counts from 1."""
+    problem = trial.problem
+    variables: dict[str, Any] = {"samples": trial.samples + 1.0}
+    if isinstance(problem, RecognitionProblem):
+        variables["X"] = np.vstack([problem.X, problem.queries])
+    else:
+        variables |= {"X": _cell(problem.Xs), "present": problem.present}
+        if problem.aligned is not None:
+            variables["aligned"] = problem.aligned
+    file = io.BytesIO()
+    savemat(file, variables, do_compression=True, oned_as="column")
+    write_atomically(path, file.getvalue())
+
+
+def _cell(matrices: list[Any]) -> Any:
+    """A MATLAB cell of 1 × len(matrices)."""
+    cell = np.empty((1, len(matrices)), object)
+    for index, matrix in enumerate(matrices):
+        cell[0, index] = matrix
+    return cell
+
+
+def _name_parts(experiment: Experiment) -> list[str]:
+    config = experiment.config
+    dataset = config["dataset"]["name"]
+    if dataset in ("file", IN_MEMORY):
+        dataset = re.sub(r"[^\w-]+", "_", experiment.titles["dataset"])[:60]
+    parts = [dataset, config["split"]["name"], config["mask"]["name"]]
+    parts += [
+        config[group]["name"] for group in ("pairing", "noise") if "_target_" in config[group]
+    ]
+    amounts = [config[group].get(key) for group, key in _AMOUNTS] + [config["max_samples"]]
+    return parts + [f"{amount:g}" for amount in amounts if isinstance(amount, int | float)]
 
 
 def _manifest(experiment: Experiment, protocol: Protocol) -> Manifest:
@@ -143,9 +191,16 @@ def _manifest(experiment: Experiment, protocol: Protocol) -> Manifest:
         views=list(data.view_names) if experiment.single_view else experiment.views,
         single_view=False,
     )
+    missing_rates, corruption_rates = [], []
+    for repeat in range(experiment.repeats):
+        trial = protocol.trial(repeat)
+        missing_rates.append(trial.missing_rates)
+        if trial.corruption_rates:
+            corruption_rates.append(trial.corruption_rates)
     return Manifest(
-        record=methodless.record(0, "", data=summarise_data(data)),
-        missing_rates=[missing_rates(data, protocol.draw(r)) for r in range(experiment.repeats)],
+        record=methodless.record(0, "", data=summarise_data(protocol)),
+        missing_rates=missing_rates,
+        corruption_rates=corruption_rates,
         sketched=Sketcher(protocol, protocol.trial(0)).samples.tolist(),
     )
 

@@ -143,6 +143,7 @@ def imported_records(
         "imported": given.source,
         "finished": datetime.now(UTC),
     }
+    corruption_rates = export.manifest.corruption_rates or [{}] * len(codes)
     sketch = _sketch(export, given.points(export))
     return [
         blank.model_copy(
@@ -153,6 +154,7 @@ def imported_records(
                 "predictions": codes[repeat].tolist(),
                 "truth": truths[repeat].tolist(),
                 "missing_rates": export.manifest.missing_rates[repeat],
+                "corruption_rates": corruption_rates[repeat],
                 "n_train": int(export.train[repeat].sum()),
                 "n_test": int(export.test[repeat].sum()),
                 "fit_seconds": float(seconds[repeat]),
@@ -177,13 +179,15 @@ def _scores(export: Export, repeat: int, predicted: Indices) -> dict[str, float]
 
 
 def _warn_of_doubts(export: Export, given: Predictions, codes: Indices) -> None:
-    if export.manifest.record.config["noise"]["name"] != "none":
+    has_noise = export.manifest.record.config["noise"]["name"] != "none"
+    if has_noise and not export.manifest.corruption_rates:
         warnings.warn(
-            f"Noise is not exported, so {given.source} did not meet the same noise as the other "
-            "methods.",
+            f"{export.name} was exported without its noise, so {given.source} did not meet the "
+            "same noise as the other methods. Export it again with export_splits=true.",
             stacklevel=1,
         )
-    if export.task == "clustering" and export.test[0].any():
+    is_whole = export.order.shape == export.test.shape
+    if export.task == "clustering" and is_whole and export.test[0].any():
         unshuffled = codes[0][np.argsort(export.order[0])]
         as_given, undone = (_scores(export, 0, it)["accuracy"] for it in (codes[0], unshuffled))
         if undone - as_given > _SHUFFLED_GAIN:

@@ -68,7 +68,7 @@ class Predictions:
         if self.is_table:
             cells, seconds = without_margins(cells, export, self.source)
         cells = self._oriented(cells, export)
-        needed = export.test | (export.task == "clustering")
+        needed = export.queried
         blank = np.isin(np.strings.lower(cells), _BLANKS)
         for repeat, sample in np.argwhere(blank & export.test)[:1]:
             raise ValueError(

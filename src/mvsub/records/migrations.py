@@ -24,6 +24,12 @@ _ADDED_IN_FORMAT_2: Fields = {
     "data": None,
     "sketch": None,
 }
+_ADDED_IN_FORMAT_3: Fields = {
+    "stages": [],
+    "step_name": "iteration",
+    "corruption_rates": {},
+    "realigned": False,
+}
 # The public name of each target that format 3 calls by another name than its own.
 _RENAMED_TARGETS: dict[str, str] = {}
 
@@ -46,13 +52,26 @@ def _from_1_to_2(fields: Fields) -> Fields:
 def _from_2_to_3(fields: Fields) -> Fields:
     config = {key: _with_public_target(value) for key, value in fields["config"].items()}
     config.setdefault("order", "shuffled")
+    config |= {"pairing": {"name": "none"}, "max_samples": None}
     titles = fields["titles"]
     if _is_first_auto_design(config["method"]):
         titles = titles | {"method": f"{titles['method']} (first design)"}
-    return _ADDED_IN_FORMAT_2 | fields | {"version": 3, "config": config, "titles": titles}
+    changes = {"version": 3, "config": config, "titles": titles}
+    if fields["task"] == "recognition":
+        changes |= _with_stages(fields["history"])
+    return _ADDED_IN_FORMAT_2 | _ADDED_IN_FORMAT_3 | fields | changes
 
 
 _STEPS = {1: _from_1_to_2, 2: _from_2_to_3}
+
+
+def _with_stages(history: Fields) -> Fields:
+    """Formats 1 and 2 kept a recogniser's test accuracy at each step in its history."""
+    accuracies = history.get("accuracy", [])
+    return {
+        "history": {name: values for name, values in history.items() if name != "accuracy"},
+        "stages": [{"step": i, "scores": {"accuracy": it}} for i, it in enumerate(accuracies)],
+    }
 
 
 def _with_public_target(spec: Any) -> Any:

@@ -80,6 +80,15 @@ class Sketch(_Frozen):
     source: str
 
 
+class ScoredStage(_Frozen):
+    """What an iterative method had found after `step` steps, scored after the fit."""
+
+    step: int
+    scores: dict[str, float]
+    # The embedding of the sketch's samples, for a few stages of the first repeat.
+    points: Points | None = None
+
+
 class Record(_Frozen):
     """What was run, on what, and what came of it. `docs/records.md` describes each field."""
 
@@ -122,9 +131,16 @@ class Record(_Frozen):
     predictions: list[int] | None = None
     truth: list[int] | None = None
     history: dict[str, list[float]] = {}
+    stages: list[ScoredStage] = []
+    # What the method calls one step of `history` and `stages`.
+    step_name: str = "iteration"
     stop_reason: str | None = None
     warnings: list[str] = []
     missing_rates: dict[str, float] = {}
+    # The shares of `wrong_pairs`, `noisy_rows`, `noisy_cells` and `added_samples` that came about.
+    corruption_rates: dict[str, float] = {}
+    # Whether rows that were not aligned were paired again for the method.
+    realigned: bool = False
     n_train: int = 0
     n_test: int = 0
     fit_seconds: float = 0

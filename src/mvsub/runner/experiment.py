@@ -16,7 +16,16 @@ from mvsub.methods.parameters import is_auto
 from mvsub.records.fingerprint import code_checksum, is_own, library_versions
 from mvsub.records.record import Record, cell_id
 
-_COMPUTING_GROUPS = ("split", "noise", "preprocess", "impute", "classifier", "tune", "method")
+_COMPUTING_GROUPS = (
+    "split",
+    "pairing",
+    "noise",
+    "preprocess",
+    "impute",
+    "classifier",
+    "tune",
+    "method",
+)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -123,16 +123,18 @@ class Planner:
         if self.runs_here:
             method.check_memory(*size)
         count = config["method"].get("n_clusters", 2)
-        if not is_auto(count) and (isinstance(count, str) or not 2 <= count < data.n_samples):
+        if not is_auto(count) and (isinstance(count, str) or not 2 <= count < len(draw.order)):
             raise UnsuitableError(
-                f"method.n_clusters must be at least 2 and below the {data.n_samples} samples, "
+                f"method.n_clusters must be at least 2 and below the {len(draw.order)} samples, "
                 f"or auto, but is {count}."
             )
 
     def _draw(self, config: dict[str, Any], protocol: Protocol, repeat: int) -> Draw:
         key = protocol_key(config), repeat
         if key not in self._draws:
-            self._draws[key] = protocol.draw(repeat)
+            # Only a whole trial shows whether the noise suits the data, and one is enough.
+            tries_noise = protocol.noise is not None and repeat == 0
+            self._draws[key] = protocol.trial(repeat).draw if tries_noise else protocol.draw(repeat)
         return self._draws[key]
 
 
@@ -154,7 +156,7 @@ def _is_set(config: dict[str, Any], key: str) -> bool:
 
 def _imputation_run(request: ResolvedConfig, method: Any, draws: list[Draw]) -> Spec:
     """The imputation that really runs, so that a record never names one that did nothing."""
-    if all(draw.present is None or draw.present.all() for draw in draws):
+    if all(draw.present is None or draw.present[draw.order].all() for draw in draws):
         return NONE
     spec = imputation(request, method)
     if spec == NONE and not takes_gaps(method):
@@ -177,7 +179,7 @@ def _size(config: dict[str, Any], method: Any, data: Dataset, draw: Draw) -> tup
         width = min(data.X.shape[1], config["preprocess"].get("n_axes", data.X.shape[1]))
         return int(draw.train.sum()), [width]
     widths = [X.shape[1] for X in data.views]
-    return data.n_samples, [max(widths)] if method.single_view else widths
+    return len(draw.order), [max(widths)] if method.single_view else widths
 
 
 def _check_tuning(config: dict[str, Any], data: Dataset, draw: Draw) -> None:

@@ -12,16 +12,16 @@ from scipy import sparse
 from sklearn.base import clone
 
 from mvsub.config.components import build, build_method
-from mvsub.data.containers import UNLABELLED
-from mvsub.evaluation.masks import missing_rates
-from mvsub.evaluation.problems import Problem, Steps
-from mvsub.evaluation.protocol import Protocol, Trial
+from mvsub.evaluation.problems import Answer, Problem, Steps
+from mvsub.evaluation.protocol import ADDED, Protocol, Trial
 from mvsub.numerics.arrays import Indices, Matrix, dense
-from mvsub.records.record import Sketch, Tuning
+from mvsub.records.record import ScoredStage, Sketch, Tuning
 from mvsub.runner.limits import memory_watched
 from mvsub.runner.sketches import Sketcher, summarise_data
 
 _THUMBNAIL_SIZE = 200
+# Each takes about 40 kB of the first repeat's record.
+_MAX_SKETCHED_STAGES = 8
 
 
 @dataclass
@@ -40,45 +40,50 @@ class Repeat:
         """Tune, fit and score the config's method. Returns the measured fields of its record."""
         seed = int(self.protocol.stream(self.index, "method").integers(2**32))
         method = build_method(config["method"], seed)
-        problem, preprocess_seconds = self._prepare(config)
+        steps = self._steps(config, method)
+        problem, preprocess_seconds = self._prepare(config, steps)
         tuning = self._tune(config, method, problem)
         if tuning is not None:
             method.set_params(**tuning.chosen)
         with memory_watched() as memory:
             answer = problem.solve(method)
-        history = dict(getattr(method, "history_", {}))
-        if accuracies := [self.trial.score(stage)["accuracy"] for stage in answer.stages]:
-            history["accuracy"] = accuracies
-        draw = self.trial.draw
+        trial = self.trial
+        sketch = None if self.index else self._sketch(method, problem)
         return {
-            "scores": self.trial.score(answer.predictions),
+            "scores": trial.score(answer.predictions),
             "predictions": self._in_data_order(answer.predictions),
-            "truth": self._in_data_order(self.trial.truth),
-            "history": history,
+            "truth": self._in_data_order(trial.truth),
+            "history": dict(getattr(method, "history_", {})),
+            "stages": self._stages(answer, sketched=sketch is not None),
+            "step_name": getattr(method, "step_name", "iteration"),
             "stop_reason": getattr(method, "stop_reason_", None),
-            "missing_rates": missing_rates(self.protocol.data, draw),
-            "n_train": int(draw.train.sum()),
-            "n_test": int(draw.test.sum()),
+            "missing_rates": trial.missing_rates,
+            "corruption_rates": trial.corruption_rates,
+            "realigned": steps.realign,
+            "n_train": int(trial.draw.train.sum()),
+            "n_test": int(trial.draw.test.sum()),
             "fit_seconds": answer.fit_seconds,
             "preprocess_seconds": preprocess_seconds,
             "peak_bytes": memory.peak_bytes,
             "tuning": tuning,
             "affinity": self._affinity(method),
             "assignments": self._assignments(answer.predictions),
-            "data": summarise_data(self.protocol.data),
-            "sketch": None if self.index else self._sketch(method, problem),
+            "data": summarise_data(self.protocol),
+            "sketch": sketch,
         }
 
-    def _steps(self, config: dict[str, Any]) -> Steps:
+    def _steps(self, config: dict[str, Any], method: Any) -> Steps:
         names = self.protocol.data.view_names
         view = None if config["view"] is None else names.index(config["view"])
-        return Steps(build(config["preprocess"]), build(config["impute"]), view)
+        is_told = self.trial.draw.aligned is not None
+        realign = is_told and not getattr(method, "handles_unaligned", False)
+        return Steps(build(config["preprocess"]), build(config["impute"]), view, realign)
 
-    def _prepare(self, config: dict[str, Any]) -> tuple[Problem, float]:
-        key = json.dumps([config["preprocess"], config["impute"], config["view"]])
+    def _prepare(self, config: dict[str, Any], steps: Steps) -> tuple[Problem, float]:
+        key = json.dumps([config["preprocess"], config["impute"], steps.view, steps.realign])
         if key not in self._prepared:
             start = time.perf_counter()
-            problem = self.trial.problem.prepare(self._steps(config))
+            problem = self.trial.problem.prepare(steps)
             self._prepared[key] = problem, time.perf_counter() - start
         return self._prepared[key]
 
@@ -87,7 +92,8 @@ class Repeat:
         if search is None:
             return None
         rng = self.protocol.stream(self.index, "tune")
-        tuning: Tuning = search.search(method, self.trial.problem, self._steps(config), rng)
+        steps = self._steps(config, method)
+        tuning: Tuning = search.search(method, self.trial.problem, steps, rng)
         if not getattr(search, "oracle", False):
             return tuning
         scored = []
@@ -99,18 +105,36 @@ class Repeat:
             scored.append(candidate)
         return tuning.model_copy(update={"candidates": scored})
 
+    def _stages(self, answer: Answer, sketched: bool) -> list[ScoredStage]:
+        """Score what the method found on its way. The fit is over, so no score can steer it."""
+        try:
+            stages = list(answer.stages)
+            embedded = [i for i, stage in enumerate(stages) if stage.embedding is not None]
+            drawn = _evenly_spaced(embedded, _MAX_SKETCHED_STAGES) if sketched else []
+            return [
+                ScoredStage(
+                    step=stage.step,
+                    scores=self.trial.score(stage.labels),
+                    points=self._sketcher.points(stage.embedding) if i in drawn else None,
+                )
+                for i, stage in enumerate(stages)
+            ]
+        except Exception as error:  # A user's attribute can hold anything, and the fit is done.
+            warnings.warn(
+                f"The stages cannot be scored ({error}). stages_ must be a list of mvsub.Stage.",
+                stacklevel=1,
+            )
+            return []
+
     def _in_data_order(self, per_query: Indices) -> list[int]:
-        draw = self.trial.draw
-        everyone = self.protocol.task == "clustering"
-        values = np.full(len(draw.order), UNLABELLED)
-        values[draw.order if everyone else draw.order[draw.test[draw.order]]] = _whole(per_query)
-        return values.tolist()
+        return self.trial.in_data_order(_whole(per_query)).tolist()
 
     def _affinity(self, method: Any) -> list[list[float]] | None:
         if self.protocol.task != "clustering" or self.index or not hasattr(method, "affinity_"):
             return None
         groups = self.trial.truth if self.trial.draw.test.any() else method.labels_
-        return _thumbnail(method.affinity_, np.argsort(groups, kind="stable"))
+        order = np.argsort(groups, kind="stable")
+        return _thumbnail(method.affinity_, order[self.trial.samples[order] != ADDED])
 
     @cached_property
     def _sketcher(self) -> Sketcher:
@@ -127,7 +151,8 @@ class Repeat:
         """Without labels there are no scores, so the clusters themselves are the result."""
         if self.trial.draw.test.any():
             return None
-        return dict(zip(self.protocol.data.ids, self._in_data_order(clusters), strict=True))
+        ids, found = self.protocol.data.ids, self._in_data_order(clusters)
+        return {ids[sample]: found[sample] for sample in np.sort(self.trial.draw.order).tolist()}
 
 
 def _whole(labels: Any) -> Indices:
@@ -137,9 +162,16 @@ def _whole(labels: Any) -> Indices:
     return np.unique(labels, return_inverse=True)[1]
 
 
+def _evenly_spaced(items: list[int], most: int) -> list[int]:
+    """At most so many of the items, the first and the last among them."""
+    places = np.linspace(0, len(items) - 1, min(len(items), most))
+    return [items[round(place)] for place in places]
+
+
 def _thumbnail(affinity: Matrix, order: Indices) -> list[list[float]]:
-    """Block means of an n×n matrix with its rows and columns in `order`."""
+    """Block means of a square matrix's rows and columns `order`."""
     n = len(order)
     blocks = np.arange(n) * min(n, _THUMBNAIL_SIZE) // n
-    mean = sparse.csr_array((1 / np.bincount(blocks)[blocks], (blocks, order)))
+    shape = blocks[-1] + 1, affinity.shape[0]
+    mean = sparse.csr_array((1 / np.bincount(blocks)[blocks], (blocks, order)), shape=shape)
     return [[float(f"{value:.3g}") for value in row] for row in dense(mean @ affinity @ mean.T)]

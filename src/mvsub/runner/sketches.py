@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from mvsub.data.containers import UNLABELLED, Dataset, PairedData
+from mvsub.data.containers import UNLABELLED, PairedData
 from mvsub.evaluation.problems import Problem, RecognitionProblem
-from mvsub.evaluation.protocol import Protocol, Trial
+from mvsub.evaluation.protocol import ADDED, Protocol, Trial
 from mvsub.numerics.arrays import Array, Indices, Matrix, dense
 from mvsub.numerics.graphs import normalise_by_degree
 from mvsub.numerics.spectral import leading_graph_eigenpairs
@@ -26,10 +26,11 @@ MAX_AXES = 30
 MAX_SPECTRAL_SAMPLES = 5000
 
 
-def summarise_data(data: Dataset) -> DataSummary:
+def summarise_data(protocol: Protocol) -> DataSummary:
+    data = protocol.data
     matrices = data.views if isinstance(data, PairedData) else [data.X]
     return DataSummary(
-        n_samples=data.n_samples,
+        n_samples=protocol.n_samples,
         n_classes=0 if data.labels is None else len(np.setdiff1d(data.labels, [UNLABELLED])),
         n_views=len(data.view_names),
         widths=[X.shape[1] for X in matrices],
@@ -52,7 +53,7 @@ class Sketcher:
             except AttributeError:  # One with a classifier of its own need not have any.
                 return None
             return self.around(features, "features")
-        n = len(self.trial.draw.order)
+        n = len(self._met)
         if _shape(method, "embedding_")[:1] == (n,):
             return self.around(_rows(method.embedding_, self.rows), "embedding")
         if _shape(method, "label_scores_")[:1] == (n,):
@@ -76,22 +77,31 @@ class Sketcher:
             source=source,
         )
 
+    def points(self, embedding: Any) -> Points:
+        """The chosen samples of an embedding that has a row for each that a method met."""
+        if np.shape(embedding)[:-1] != self._met.shape:
+            raise ValueError(
+                f"an embedding needs {len(self._met)} rows, but has the shape {np.shape(embedding)}"
+            )
+        return principal_points(_rows(embedding, self.rows))
+
     @cached_property
     def rows(self) -> Indices:
         """Where the chosen samples stand among those that a method meets."""
-        chosen = self.protocol.stream(0, "sketch").permutation(len(self._met))[:MAX_SAMPLES]
-        return np.argsort(self._met)[chosen]
+        by_sample = np.argsort(self._met)
+        by_sample = by_sample[self._met[by_sample] != ADDED]
+        chosen = self.protocol.stream(0, "sketch").permutation(len(by_sample))[:MAX_SAMPLES]
+        return by_sample[chosen]
 
     @property
     def samples(self) -> Indices:
         """The chosen samples, in the data's own numbering."""
         return self._met[self.rows]
 
-    @cached_property
+    @property
     def _met(self) -> Indices:
-        draw = self.trial.draw
         is_recognition = isinstance(self.trial.problem, RecognitionProblem)
-        return draw.order[draw.test[draw.order]] if is_recognition else draw.order
+        return self.trial.queried if is_recognition else self.trial.samples
 
     @cached_property
     def _raw_views(self) -> dict[str, Points]:

@@ -1,0 +1,4 @@
+# This share of the rows is shuffled in every view but the first, and a method is not told.
+_target_: mvsub.MismatchedPairing
+rate: 0.5
+views: null # all but the first; or some, by name or by number from 1

@@ -1,0 +1,2 @@
+# Every row holds the views of one sample.
+{}
