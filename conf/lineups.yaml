@@ -10,6 +10,8 @@ lineups:
                concat_kmeans, concat_spectral, auto_cluster]
   # These cluster too. They need PyTorch and take minutes, so they have a list of their own.
   deep: [dcp, mflvc, divide, dvimc, vital, corregen]
+  # The controls for wrongly paired views.
+  first_view: [first_view, first_view_classify]
   # What the IMSL paper's presets share.
   imsl_paper: [lpp, lda, latlrr, lrcs, rmsl, clrs1, clrs2, imsl, imsl_stable,
                knn, whitened_knn, shrinkage_lda, auto_recognize]

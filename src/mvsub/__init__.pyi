@@ -61,6 +61,8 @@ from .methods.deep.mflvc import MFLVC as MFLVC
 from .methods.deep.minibatches import Minibatch as Minibatch
 from .methods.deep.training import Trainer as Trainer
 from .methods.deep.vital import VITAL as VITAL
+from .methods.first_view import FirstViewClassifier as FirstViewClassifier
+from .methods.first_view import FirstViewClusterer as FirstViewClusterer
 from .methods.imputation import ViewImputer as ViewImputer
 from .methods.parameters import estimator as estimator
 from .methods.preprocessing import LogScaler as LogScaler

@@ -113,7 +113,7 @@ def test_it_predicts_only_once_fitted(cls):
         make(cls).predict(arguments.get("X", arguments.get("Xs")))
 
 
-@each(PAIRED)
+@each([cls for cls in PAIRED if not cls.__name__.startswith("FirstView")])
 def test_every_view_has_an_effect(cls):
     arguments = inputs(cls)
     whole, others = outcome(make(cls), arguments), inputs(cls, seed=1)["Xs"]

@@ -51,7 +51,7 @@ def test_every_method_config_and_grid_point_is_valid(options, name):
 def test_every_method_is_in_its_tasks_lineup(options):
     lineups = options.compose().lineups
     listed = [*lineups.recognition, *lineups.semi_supervised, *lineups.clustering, *lineups.deep]
-    assert sorted(listed) == options.names("method")
+    assert sorted([*listed, *lineups.first_view]) == options.names("method")
 
 
 @pytest.mark.parametrize("name", ["table1", "table2", "figure2", "figure3", "smcc", "dss_msc"])
