@@ -4,8 +4,8 @@ title: CorreGen
 role: paper
 n_clusters: null       # null: the number of classes
 epochs: 200
-warmup_epochs: 20      # of these, the epochs that trust the given pairs
-uniform_epochs: 100    # and those in which all samples weigh the same
+warmup: 0.1            # the share of the epochs that trusts the given pairs
+unweighted: 0.5        # and that in which all samples weigh the same
 batch_size: 512
 learning_rate: 1.0e-3
 unmatched: 0.2         # ρ, the share that may stay without a partner

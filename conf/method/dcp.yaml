@@ -4,7 +4,7 @@ title: DCP
 role: paper
 n_clusters: null            # null: the number of classes
 epochs: 500
-warmup_epochs: 100          # of these, the epochs without the predictors
+warmup: 0.2                 # the share of the epochs without the predictors
 batch_size: 256
 learning_rate: 1.0e-4
 alpha: 9.0                  # α, weight of the entropies
@@ -12,6 +12,7 @@ prediction_weight: 0.1
 reconstruction_weight: 0.1
 hidden_width: 1024
 code_width: 128
+predictor_width: 128
 scaling: minmax             # zscore | minmax | none
 n_init: 10                  # starts of k-means
 n_stages: 11                # epochs at which the clusters are kept and scored

@@ -4,7 +4,7 @@ title: DIVIDE
 role: paper
 n_clusters: null       # null: the number of classes
 epochs: 200
-warmup_epochs: 100     # of these, the epochs without the walk
+warmup: 0.5            # the share of the epochs without the walk
 batch_size: 1024
 learning_rate: 2.0e-3
 walk_steps: 5

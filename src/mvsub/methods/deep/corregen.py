@@ -19,7 +19,7 @@ from mvsub.methods.deep.divide import MomentumNetworks, rising_rate
 from mvsub.methods.deep.layers import average, cosines, each_view
 from mvsub.methods.deep.minibatches import Minibatch, ScaledViews
 from mvsub.methods.deep.training import Loss, Trainer
-from mvsub.methods.parameters import Count, CountOrZero, Fraction, Positive, estimator
+from mvsub.methods.parameters import Count, Fraction, Positive, estimator
 from mvsub.numerics.arrays import Array
 
 _ENTROPY_WEIGHT, _SINKHORN_ROUNDS = 0.03, 50
@@ -93,8 +93,8 @@ class CorreGen(DeepClusterer):
     parameters and the attributes are those of `DeepClusterer`.
 
     Args:
-        warmup_epochs: For how many of the `epochs` the given pairs are the only positives.
-        uniform_epochs: For how many of the `epochs` all samples weigh the same.
+        warmup: The share of the epochs in which the given pairs are the only positives.
+        unweighted: The share of the epochs in which all samples weigh the same.
         unmatched: ρ, the share of a minibatch that may stay without a partner.
         realign: Whether each row of the first view is clustered with its best match in each
             other view, in place of the given one. The authors do so even on clean data.
@@ -112,8 +112,8 @@ class CorreGen(DeepClusterer):
     epochs: Count = 200
     batch_size: BatchSize = 512
     learning_rate: Positive = 1e-3
-    warmup_epochs: CountOrZero = 20
-    uniform_epochs: CountOrZero = 100
+    warmup: Fraction = 0.1
+    unweighted: Fraction = 0.5
     unmatched: Annotated[float, Field(ge=0, lt=1)] = 0.2
     realign: bool = True
     temperature: Positive = 0.5
@@ -128,15 +128,14 @@ class CorreGen(DeepClusterer):
         optimiser = nets.optimiser(self.learning_rate)
         weights = torch.ones(trainer.data.views.present.shape, device=trainer.data.device)
         loss = partial(self._weighted_loss, weights)
+        first_weighted, schedule = round(self.unweighted * self.epochs), rising_rate(self.epochs)
         for epoch in range(self.epochs):
-            if epoch >= self.uniform_epochs:
+            if epoch >= first_weighted:
                 latest = self._weigh_samples(nets, trainer).to(weights)
-                if epoch == self.uniform_epochs:
+                if epoch == first_weighted:
                     weights[:] = latest.mean(dim=0)
                 weights.lerp_(latest, 1 - _WEIGHT_MOMENTUM)
-            trainer.run(
-                1, loss, optimiser, self.batch_size, smallest_batch=0.5, schedule=rising_rate
-            )
+            trainer.run(1, loss, optimiser, self.batch_size, smallest_batch=0.5, schedule=schedule)
 
     def _weighted_loss(
         self, weights: Tensor, nets: MomentumNetworks, batch: Minibatch, epoch: int
@@ -146,7 +145,7 @@ class CorreGen(DeepClusterer):
 
         def contrast(code: Tensor, v: int, u: int) -> Tensor:
             cos = cosines(code, t[u])
-            if epoch < self.warmup_epochs:
+            if epoch < round(self.warmup * self.epochs):
                 T = torch.eye(len(cos), device=cos.device)
             elif v == u:
                 T = within_view_targets(cos.detach(), a[v])

@@ -10,10 +10,9 @@ from mvsub.methods.deep.base import DeepClusterer
 from mvsub.methods.deep.layers import average, each_view, mlp, total
 from mvsub.methods.deep.minibatches import Minibatch, ScalingRule
 from mvsub.methods.deep.training import Loss, Trainer, adam
-from mvsub.methods.parameters import Count, CountOrZero, NonNegative, Positive, estimator
+from mvsub.methods.parameters import Count, Fraction, NonNegative, Positive, estimator
 from mvsub.numerics.arrays import EPS
 
-_PREDICTOR_WIDTHS = (128, 256, 128, 256, 128)
 # Of the contrast between the first view and each view after the second.
 _FURTHER_VIEW_WEIGHT = 0.1
 
@@ -21,7 +20,7 @@ _FURTHER_VIEW_WEIGHT = 0.1
 class DualNetworks(nn.Module):
     """An autoencoder per view, and predictors between the first view's code and each other's."""
 
-    def __init__(self, widths: Sequence[int], hidden: int, code: int) -> None:
+    def __init__(self, widths: Sequence[int], hidden: int, code: int, predictor: int) -> None:
         super().__init__()
         middle, others = [hidden] * 3, widths[1:]
         self.encoders = nn.ModuleList(_to_softmax([width, *middle, code]) for width in widths)
@@ -29,7 +28,7 @@ class DualNetworks(nn.Module):
         for width in widths:
             decoder = mlp([code, *middle, width], batch_norm=True)
             self.decoders.append(nn.Sequential(*decoder, nn.BatchNorm1d(width), nn.ReLU()))
-        sizes = [code, *_PREDICTOR_WIDTHS, code]
+        sizes = [code, predictor, 2 * predictor, predictor, 2 * predictor, predictor, code]
         self.from_first = nn.ModuleList(_to_softmax(sizes) for _ in others)
         self.to_first = nn.ModuleList(_to_softmax(sizes) for _ in others)
 
@@ -61,12 +60,13 @@ class DCP(DeepClusterer):
     are those of `DeepClusterer`.
 
     Args:
-        warmup_epochs: For how many of the `epochs` the predictors do not train.
+        warmup: The share of the epochs in which the predictors do not train.
         alpha: α, the weight of the codes' entropies.
         prediction_weight: The weight of the predictors' squared errors.
         reconstruction_weight: The weight of the decoders' squared errors.
         hidden_width: The width of the three hidden layers of each encoder and decoder.
         code_width: The width of each view's code.
+        predictor_width: The hidden layers of a predictor have 1, 2, 1, 2 and 1 times this width.
 
     Examples:
         >>> import numpy as np
@@ -82,15 +82,16 @@ class DCP(DeepClusterer):
     learning_rate: Positive = 1e-4
     # The decoders cannot give negative values.
     scaling: ScalingRule = "minmax"
-    warmup_epochs: CountOrZero = 100
+    warmup: Fraction = 0.2
     alpha: NonNegative = 9.0
     prediction_weight: NonNegative = 0.1
     reconstruction_weight: NonNegative = 0.1
     hidden_width: Count = 1024
     code_width: Count = 128
+    predictor_width: Count = 128
 
     def _build(self, widths: Sequence[int], n_clusters: int) -> DualNetworks:
-        return DualNetworks(widths, self.hidden_width, self.code_width)
+        return DualNetworks(widths, self.hidden_width, self.code_width, self.predictor_width)
 
     def _train(self, nets: DualNetworks, trainer: Trainer) -> None:
         trainer.run(
@@ -113,7 +114,7 @@ class DCP(DeepClusterer):
             "information": average(information),
             "reconstruction": self.reconstruction_weight * total(errors) / max(len(codes) - 2, 1),
         }
-        if epoch >= self.warmup_epochs:
+        if epoch >= round(self.warmup * self.epochs):
             errors = [
                 F.mse_loss(forward(first), other) + F.mse_loss(back(other), first)
                 for other, forward, back in zip(others, nets.from_first, nets.to_first, strict=True)

@@ -1,7 +1,7 @@
 """DIVIDE: decoupled contrastive multi-view clustering with high-order random walks."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import permutations
 
 import torch
@@ -12,10 +12,10 @@ from mvsub.methods.deep.base import BatchSize, DeepClusterer
 from mvsub.methods.deep.layers import average, cosines, each_view, linear, mlp
 from mvsub.methods.deep.minibatches import Minibatch
 from mvsub.methods.deep.training import Loss, Trainer, adam
-from mvsub.methods.parameters import Count, CountOrZero, Fraction, Positive, estimator
+from mvsub.methods.parameters import Count, Fraction, Positive, estimator
 
 _WALK_BANDWIDTH = 0.1
-_RISING_EPOCHS = 20
+_RISING_SHARE = 0.1
 
 
 class MomentumNetworks(nn.Module):
@@ -56,9 +56,9 @@ class MomentumNetworks(nn.Module):
         return adam(self.parameters(), rate, betas=(0.9, 0.99))
 
 
-def rising_rate(epoch: float) -> float:
-    """The factor on the learning rate, which rises from 0 over the first epochs."""
-    return min(epoch / _RISING_EPOCHS, 1.0)
+def rising_rate(epochs: int) -> Callable[[float], float]:
+    """The schedule in which the learning rate rises from 0 over the first tenth of the epochs."""
+    return lambda epoch: min(epoch / (_RISING_SHARE * epochs), 1.0)
 
 
 def walked_positives(t: Tensor, steps: int) -> Tensor:
@@ -93,7 +93,7 @@ class DIVIDE(DeepClusterer):
     other parameters and the attributes are those of `DeepClusterer`.
 
     Args:
-        warmup_epochs: For how many of the `epochs` a sample's only positive is itself.
+        warmup: The share of the epochs in which a sample's only positive is itself.
         walk_steps: The steps of the random walk that finds further positives.
         temperature: τ, which divides the cosines.
         momentum: The share of its weights that a target encoder keeps at each step.
@@ -112,7 +112,7 @@ class DIVIDE(DeepClusterer):
     epochs: Count = 200
     batch_size: BatchSize = 1024
     learning_rate: Positive = 2e-3
-    warmup_epochs: CountOrZero = 100
+    warmup: Fraction = 0.5
     walk_steps: Count = 5
     temperature: Positive = 0.5
     momentum: Fraction = 0.98
@@ -130,12 +130,12 @@ class DIVIDE(DeepClusterer):
             self.batch_size,
             samples=self._complete_samples(trainer.data.views),
             smallest_batch=1.0,
-            schedule=rising_rate,
+            schedule=rising_rate(self.epochs),
         )
 
     def _loss(self, nets: MomentumNetworks, batch: Minibatch, epoch: int) -> Loss:
         z, t = nets.training_codes(batch.views, self.momentum)
-        if epoch < self.warmup_epochs:
+        if epoch < round(self.warmup * self.epochs):
             positives = [F.normalize(code) for code in t]
         else:
             positives = [walked_positives(code, self.walk_steps) for code in t]
