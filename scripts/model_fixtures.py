@@ -26,6 +26,19 @@ from mvsub.model.model import Model
 
 FORMATS = Path(__file__).parents[1] / "tests" / "formats"
 _CLASS_NAMES = ("a", "b", "c")
+# With these, a deep method trains in a moment and has few weights.
+TINY_NETWORKS = {
+    "epochs": 2,
+    "pretrain_epochs": 1,
+    "finetune_epochs": 1,
+    "hidden_width": 16,
+    "code_width": 6,
+    "feature_width": 5,
+    "predictor_width": 4,
+    "n_init": 1,
+    "n_stages": 0,
+    "device": "cpu",
+}
 
 
 def folder(version: int = FORMAT_VERSION) -> Path:
@@ -122,6 +135,8 @@ def _fixture_paths(cls: Any) -> Iterator[Path]:
 def _small(cls: Any) -> Any:
     wanted = {"random_state": 0, "n_clusters": 3, "n_components": 3, "n_axes": 5, "max_iter": 3}
     settings = wanted | {"negatives": "signed"}
+    if hasattr(cls, "epochs"):
+        settings |= TINY_NETWORKS
     estimator = cls()
     return estimator.set_params(
         **{k: v for k, v in settings.items() if k in estimator.get_params()}

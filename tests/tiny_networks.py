@@ -5,28 +5,17 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
+from model_fixtures import TINY_NETWORKS
+
 NO_TORCH = 'PyTorch is absent; install it with pip install ".[deep]"'
 needs_torch = pytest.mark.skipif(find_spec("torch") is None, reason=NO_TORCH)
-
-TINY = {
-    "epochs": 2,
-    "pretrain_epochs": 1,
-    "finetune_epochs": 1,
-    "hidden_width": 16,
-    "code_width": 6,
-    "feature_width": 5,
-    "predictor_width": 4,
-    "n_init": 1,
-    "n_stages": 0,
-    "device": "cpu",
-}
 
 
 def tiny(cls, **params):
     """A seeded method for three clusters, with those of the tiny parameters that it has."""
     method = cls(n_clusters=3, random_state=0)
-    known = method.get_params()
-    return method.set_params(**{name: TINY[name] for name in TINY.keys() & known} | params)
+    known = TINY_NETWORKS.keys() & method.get_params()
+    return method.set_params(**{name: TINY_NETWORKS[name] for name in known} | params)
 
 
 def untrained(method, n_views, present=None, n_samples=7):

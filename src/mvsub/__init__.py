@@ -4,6 +4,17 @@ The public names are listed in `__init__.pyi`. Each is imported on first use, so
 start without waiting for scikit-learn.
 """
 
+from importlib.util import find_spec
+
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+# Without PyTorch these raise an error with the install command, so `import *` and `help` skip them.
+_DEEP = "CorreGen DCP DIVIDE DVIMC DeepClusterer MFLVC Minibatch Trainer VITAL".split()
+if find_spec("torch") is None:
+    __all__ = [name for name in __all__ if name not in _DEEP]
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

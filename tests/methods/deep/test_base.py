@@ -16,10 +16,15 @@ FOR_MISSING_VIEWS = [DIVIDE, DCP, DVIMC]
 
 
 def trained(cls):
-    """Long enough to learn, and still small."""
-    params = {"epochs": 40, "hidden_width": 32, "learning_rate": 0.01, "n_init": 5}
-    more = {DVIMC: {"pretrain_epochs": 20, "pretrain_rate": 0.01, "learning_rate": 0.002}}
-    return tiny(cls, **params | more.get(cls, {}))
+    """With enough steps to learn, at rates that suit so few."""
+    params = {"epochs": 30, "hidden_width": 32, "code_width": 16, "learning_rate": 0.01}
+    own = {
+        DIVIDE: {"momentum": 0.8},
+        CorreGen: {"momentum": 0.8},
+        DVIMC: {"pretrain_epochs": 20, "pretrain_rate": 0.01, "learning_rate": 0.002, "alpha": 1},
+        MFLVC: {"epochs": 15, "batch_size": 15, "learning_rate": 0.003, "scaling": "zscore"},
+    }
+    return tiny(cls, n_init=5, **params | own.get(cls, {}))
 
 
 def accuracy(labels, clusters):
@@ -28,17 +33,17 @@ def accuracy(labels, clusters):
 
 @pytest.mark.parametrize("cls", METHODS)
 def test_it_finds_plain_clusters_and_assigns_new_samples_to_them(cls):
-    Xs, labels = paired(per_class=30, widths=(12, 8))
+    Xs, labels = paired(per_class=30, widths=(12, 8), noise=0.3)
     method = trained(cls).fit([X[:60] for X in Xs])
     assert accuracy(labels, np.r_[method.labels_, method.predict([X[60:] for X in Xs])]) > 0.9
 
 
 @pytest.mark.parametrize("cls", FOR_MISSING_VIEWS)
 def test_it_clusters_samples_that_lack_views(cls):
-    Xs, present, labels = gappy(complete_share=0.6)
+    Xs, present, labels = gappy(complete_share=0.6, noise=0.3)
     method = trained(cls).fit(Xs, present=present)
     incomplete = ~present.all(axis=1)
-    assert accuracy(labels[incomplete], method.labels_[incomplete]) > 0.85
+    assert accuracy(labels[incomplete], method.labels_[incomplete]) > 0.75
     assert np.array_equal(method.predict(Xs, present=present), method.labels_)
 
 

@@ -71,10 +71,12 @@ def test_a_samples_weight_follows_its_clusters_size_and_its_distance_in_it():
 def test_pairing_anew_recovers_mismatched_rows():
     Xs, labels = paired(widths=(12, 8), per_class=40, noise=0.3)
     Xs[1][:60] = np.random.default_rng(0).permutation(Xs[1][:60])
-    method = tiny(CorreGen, epochs=30, batch_size=60, learning_rate=0.01, momentum=0.8, n_init=5)
+    method = tiny(
+        CorreGen, epochs=30, batch_size=60, learning_rate=0.01, momentum=0.8, code_width=16
+    )
 
     def second_views_accuracy(realign):
-        codes = method.set_params(realign=realign).fit(Xs).embedding_[:, 6:]
+        codes = method.set_params(realign=realign).fit(Xs).embedding_[:, 16:]
         centres = np.array([codes[labels == label].mean(axis=0) for label in range(3)])
         return clustering_scores(labels, (codes @ unit(centres).T).argmax(axis=1))["accuracy"]
 

@@ -39,10 +39,8 @@ def test_the_loss_is_the_papers(epoch):
 
 
 def test_pseudo_labels_are_renumbered_and_meet_a_second_softmax():
-    q = np.array([[0.8, 0.1, 0.1], [0.2, 0.7, 0.1], [0.1, 0.3, 0.6], [0.5, 0.1, 0.4]])[
-        [0, 1, 2, 2, 0, 3]
-    ]
-    pseudo_labels, renumbered = [1, 2, 0, 0, 1, 0], [0, 1, 2, 2, 0, 2]
+    q = np.repeat([[0.8, 0.1, 0.1], [0.2, 0.7, 0.1], [0.1, 0.3, 0.6]], 2, axis=0)
+    pseudo_labels, renumbered = [1, 1, 2, 2, 0, 1], [0, 0, 1, 1, 2, 0]
     expected = -np.mean(np.log(softmax(q, axis=1))[range(6), renumbered])
     found = pseudo_label_loss(torch.tensor(q), torch.tensor(pseudo_labels))
     assert found.item() == pytest.approx(expected)
