@@ -11,7 +11,8 @@ import lazy_loader
 __getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 # Without PyTorch these raise an error with the install command, so `import *` and `help` skip them.
-_DEEP = "CorreGen DCP DIVIDE DVIMC DeepClusterer MFLVC Minibatch Trainer VITAL".split()
+_DEEP_METHODS = {"CorreGen", "DCP", "DIVIDE", "DVIMC", "MFLVC", "VITAL"}
+_DEEP = _DEEP_METHODS | {"DeepClusterer", "Minibatch", "Trainer"}
 if find_spec("torch") is None:
     __all__ = [name for name in __all__ if name not in _DEEP]
 

@@ -1,7 +1,7 @@
 """What every estimator promises. The estimators are found by walking the package."""
 
 import copy
-import importlib
+import importlib.util
 import inspect
 import pkgutil
 import warnings
@@ -18,6 +18,7 @@ from mvsub.methods.base import Method
 from mvsub.methods.parameters import estimator
 from mvsub.views.magnitudes import LARGEST, SMALLEST
 from synthetic import corrupt, few_labels, incomplete_images, paired, unpaired
+from tiny_networks import tiny
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore:No label reaches",
@@ -29,6 +30,8 @@ pytestmark = pytest.mark.filterwarnings(
 def discover():
     package = importlib.import_module("mvsub.methods")
     for found in pkgutil.walk_packages(package.__path__, "mvsub.methods."):
+        if found.name == "mvsub.methods.deep" and importlib.util.find_spec("torch") is None:
+            continue
         for _, cls in inspect.getmembers(importlib.import_module(found.name), inspect.isclass):
             concrete = hasattr(cls, "task") and not found.name.endswith(".base")
             if cls.__module__ == found.name and issubclass(cls, Method) and concrete:
@@ -51,6 +54,8 @@ def each(classes):
 
 
 def make(cls, **params):
+    if hasattr(cls, "epochs"):
+        return tiny(cls, **params)
     clusters = {"n_clusters": 3} if cls.task == "clustering" else {}
     return cls(**{"random_state": 0} | clusters | QUICKER.get(cls, {}) | params)
 
@@ -255,7 +260,8 @@ def idle_parameters(cls):
             for new, old in zip(found, expected, strict=True)
         )
 
-    names = sorted(usual.get_params().keys() - {"random_state"})
+    # A deep method's device and stages are meant to leave its result alone.
+    names = sorted(usual.get_params().keys() - {"random_state", "device", "n_stages"})
     return [name for name in names if not any(matters(name, v) for v in other_values(cls, name))]
 
 
