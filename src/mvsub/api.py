@@ -12,6 +12,7 @@ from mvsub.config.python_overrides import PythonOverrides
 from mvsub.records.record import Record
 from mvsub.runner.executing import Listener, execute
 from mvsub.runner.experiment import Job
+from mvsub.runner.loaded_code import leaving_no_imports_from
 from mvsub.runner.planning import Plan, make_plan
 from mvsub.runner.results import Results
 
@@ -48,7 +49,8 @@ def run(
             raise ConfigError(f"{key} is given twice. To sweep it, give it once with a list.")
         asked[key] = value
     folders = [config_dirs] if isinstance(config_dirs, str | PathLike) else config_dirs
-    with ConfigOptions(list(map(str, folders))) as options:
+    options = ConfigOptions(list(map(str, folders)))
+    with options, leaving_no_imports_from(options.user_folders):
         add_import_folders(options.user_folders)
         reader = PythonOverrides(options)
         read = reader.overrides(asked)
@@ -89,6 +91,10 @@ class _Logged(Listener):
     def finished(self, job: Job, record: Record) -> None:
         super().finished(job, record)
         _log.info("%s, repeat %d: %s", job.experiment.name, job.repeat, record.scores)
+
+    def progressed(self, running: list[tuple[Job, str]]) -> None:
+        for job, text in running:
+            _log.debug("%s, repeat %d: %s", job.experiment.name, job.repeat, text)
 
     def warn(self, text: str) -> None:
         _log.warning(text)

@@ -1,14 +1,19 @@
 """Nothing is lost, and nothing stale is reused."""
 
 import errno
+import json
+import logging
 import os
 import random
 import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
+from datasets import paired_data
+from mvsub import Clusterer, run
 from mvsub.records.store import RecordStore
 
 COMMAND = [sys.executable, "-m", "mvsub.cli.run"]
@@ -25,6 +30,60 @@ def test_only_what_is_missing_is_computed(mvsub_run, write_mat):
     damaged.write_bytes(damaged.read_bytes()[:100])
     assert "2 stored, 1 to compute" in mvsub_run(*words, "repeats=3").err
     assert "0 stored" in mvsub_run(*words, "repeats=3", "method.n_neighbors=4").err
+
+
+def test_a_record_that_lacks_a_key_or_has_a_wrong_type_is_computed_again(mvsub_run, write_mat):
+    damages = [
+        lambda fields: fields.pop("titles"),
+        lambda fields: fields["scores"].pop("macro_f1"),
+        lambda fields: fields["config"].pop("tune"),
+        lambda fields: fields["config"]["method"].pop("n_neighbors"),
+        lambda fields: fields["config"]["mask"].update(name=["none"]),
+        lambda fields: fields["scores"].update(accuracy="0.5"),
+        lambda fields: fields.update(predictions=None),
+        lambda fields: fields.update(n_test=True),
+        lambda fields: fields.update(version="3"),
+    ]
+    words = [*write_mat(), "method=concat_lp", f"repeats={len(damages) + 1}"]
+    mvsub_run(*words)
+    scores = [record.scores for record in STORE.read_all()[0]]
+    for path, damage in zip(STORE.paths(), damages, strict=False):
+        damage(fields := json.loads(path.read_text()))
+        path.write_text(json.dumps(fields))
+    assert f"1 stored, {len(damages)} to compute" in mvsub_run(*words).err
+    assert [record.scores for record in STORE.read_all()[0]] == scores
+
+
+def test_a_file_is_loaded_once(mvsub_run, write_mat):
+    write_mat()
+    Path("dataset").mkdir()
+    Path("dataset/counted.yaml").write_text("_target_: counted_loader.load")
+    Path("counted_loader.py").write_text(
+        "import mvsub\ndef load():\n    print('Loading')\n    return mvsub.load('small.mat')"
+    )
+    outcome = mvsub_run("-cd", ".", "-m", "dataset=counted", "method=concat_lp,nemo", "repeats=2")
+    assert (outcome.code, outcome.out.count("Loading")) == (0, 1)
+
+
+class Talkative(Clusterer):
+    """Tells its progress, and goes on once that has been written to a log."""
+
+    def __init__(self, n_clusters=None):
+        self.n_clusters = n_clusters
+
+    def _fit(self, views, rng):
+        logging.getLogger("mvsub.progress").info("epoch %d/%d", 1, 9)
+        deadline = time.monotonic() + 60
+        while "epoch" not in Path("log").read_text() and time.monotonic() < deadline:
+            time.sleep(0.02)
+        return rng.randint(2, size=views.n_samples)
+
+
+def test_a_methods_progress_is_told_while_it_runs(caplog, monkeypatch):
+    with caplog.at_level(logging.DEBUG, "mvsub"), closing(logging.FileHandler("log")) as handler:
+        monkeypatch.setattr(logging.getLogger("mvsub"), "handlers", [handler])
+        run(paired_data(), Talkative(), {"hydra/launcher": "basic"}, repeats=1)
+    assert "repeat 0: epoch 1/9" in Path("log").read_text()
 
 
 def test_changed_data_is_recomputed_and_replaces_the_old_rows(mvsub_run, mvsub, write_mat, results):

@@ -134,6 +134,22 @@ def test_sbatch_sees_the_users_settings_but_not_the_surrounding_jobs(
     assert "Task 1 ended early" in outcomes()["concat_spectral"]
 
 
+def test_a_sweep_is_split_into_arrays_that_the_cluster_allows(write_mat, slurm):
+    (slurm / "scontrol").write_text("#!/bin/sh\necho 'MaxArraySize            = 2'")
+    (slurm / "scontrol").chmod(0o755)
+    (slurm / "srun").write_text("#!/bin/sh")  # Only the submissions matter, so no task starts.
+    run.main([*write_mat(), "method=concat_spectral", "repeats=5", "hydra/launcher=slurm"])
+    assert sorted(path.stem for path in slurm.glob("*.pid")) == ["1_0", "1_1", "2_0", "2_1", "3"]
+    assert len(STORE.paths()) == 5
+
+
+def test_worker_processes_get_the_data_as_the_command_read_it(write_mat, monkeypatch):
+    words = [*write_mat(), "method=concat_spectral", "repeats=1", "hydra/launcher=joblib"]
+    start = Launch.run
+    monkeypatch.setattr(Launch, "run", lambda *args: (Path("small.mat").unlink(), start(*args)))
+    assert run.main(words) == 0
+
+
 def test_a_refused_submission_points_to_no_record(write_mat, slurm, capsys):
     words = [*write_mat(), "method=concat_spectral", "hydra/launcher=slurm"]
     assert run.main([*words, "hydra.launcher.partition=closed"]) == 1
@@ -163,6 +179,6 @@ def test_a_fit_over_a_limit_is_skipped_and_holds_up_nothing(
 
 
 def test_any_other_hydra_plugin_gets_the_batches(mvsub_run, write_mat, monkeypatch):
-    monkeypatch.setattr(Launch, "_launcher", lambda self, _: HydraPlugin(self.worker, self.config))
+    monkeypatch.setattr(Launch, "_launcher", lambda self, *_: HydraPlugin(self.worker, self.config))
     assert mvsub_run("-m", *write_mat(), "method=concat_spectral,concat_lp", "repeats=2").code == 0
     assert [record.succeeded for record in STORE.read_all()[0]] == [True] * 4

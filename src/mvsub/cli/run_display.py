@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
 from mvsub.api import carry_out
@@ -21,12 +21,13 @@ from mvsub.runner.planning import Plan
 from mvsub.runner.results import PartResults
 
 _LOG_SECONDS = 60
+_MOST_RUNNING_SHOWN = 2
 _COLUMNS = (
     "Fitting",
     BarColumn(),
     MofNCompleteColumn(),
     TimeElapsedColumn(),
-    "{task.fields[left]}",
+    TextColumn("{task.fields[left]}", markup=False),
 )
 
 
@@ -39,6 +40,7 @@ class ConsoleListener(Listener):
         self._progress = Progress(*_COLUMNS, console=console, transient=True, refresh_per_second=2)
         self._bar = self._progress.add_task("", start=False, left="")
         self._done = self._total = 0
+        self._running: list[str] = []
         self._started = time.monotonic()
 
     def say(self, text: str) -> None:
@@ -54,10 +56,18 @@ class ConsoleListener(Listener):
     def finished(self, job: Job, record: Record) -> None:
         super().finished(job, record)
         self._done += 1
-        self._progress.update(self._bar, completed=self._done, left=self._time_left())
+        self._progress.update(self._bar, completed=self._done, left=self._status())
+
+    def progressed(self, running: list[tuple[Job, str]]) -> None:
+        shown = running[:_MOST_RUNNING_SHOWN]
+        self._running = [f"{job.experiment.titles['method']}: {text}" for job, text in shown]
+        self._progress.update(self._bar, left=self._status())
+
+    def _status(self) -> str:
+        return "; ".join([self._time_left(), *self._running])
 
     def _log(self) -> None:
-        self.say(f"{self._done}/{self._total} fits; {self._time_left()}")
+        self.say(f"{self._done}/{self._total} fits; {self._status()}")
 
     def _time_left(self) -> str:
         if not self._done:

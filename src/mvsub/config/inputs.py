@@ -64,24 +64,12 @@ class Inputs:
         return self._datasets[key]
 
     def protocol(self, config: dict[str, Any], task: Task) -> Protocol:
-        key, name = f"{task} {protocol_key(config)}", config["dataset"]["name"]
+        key = f"{task} {protocol_key(config)}"
         if key not in self._protocols:
             data, mask = self.dataset(config["dataset"]), build(config["mask"])
-            self._protocols[key] = Protocol(
-                task=task,
-                data=data,
-                # A file draws the same splits by its path and once it is loaded.
-                data_name="file" if name == IN_MEMORY else name,
-                seed=config["seed"],
-                split=build(config["split"]),
-                mask=mask.read(data) if isinstance(mask, FoldFile) else mask,
-                pairing=build(config["pairing"]),
-                noise=build(config["noise"]),
-                max_samples=config["max_samples"],
-                classifier=build(config["classifier"]) or NearestNeighbours(),
-                shuffle_labels=config["shuffle_labels"],
-                sort_by_class=config["order"] == "sorted",
-            )
+            if isinstance(mask, FoldFile):
+                mask = mask.read(data)
+            self._protocols[key] = make_protocol(config, task, data, mask)
         return self._protocols[key]
 
     def _load(self, spec: Spec) -> Dataset:
@@ -95,6 +83,26 @@ class Inputs:
             return validate_call(config=config)(target(spec))(**options)
         except ValidationError as error:
             raise ConfigError(explain(error, prefix="dataset.")) from None
+
+
+def make_protocol(config: dict[str, Any], task: Task, data: Dataset, mask: Any) -> Protocol:
+    """The protocol of a config, given all that it reads from files."""
+    name = config["dataset"]["name"]
+    return Protocol(
+        task=task,
+        data=data,
+        # A file draws the same splits by its path and once it is loaded.
+        data_name="file" if name == IN_MEMORY else name,
+        seed=config["seed"],
+        split=build(config["split"]),
+        mask=mask,
+        pairing=build(config["pairing"]),
+        noise=build(config["noise"]),
+        max_samples=config["max_samples"],
+        classifier=build(config["classifier"]) or NearestNeighbours(),
+        shuffle_labels=config["shuffle_labels"],
+        sort_by_class=config["order"] == "sorted",
+    )
 
 
 def protocol_key(config: dict[str, Any]) -> str:

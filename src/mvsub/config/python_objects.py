@@ -6,6 +6,7 @@ No file holds a class from a notebook or a script, so its code is digested from 
 import dis
 import hashlib
 import io
+import itertools
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,27 +20,33 @@ import cloudpickle
 
 _CACHED_FUNCTION = type(cache(print))
 _GLOBAL_READS = ("LOAD_GLOBAL", "LOAD_NAME")
+_ATTRIBUTE_READS = ("LOAD_ATTR", "LOAD_METHOD")
 
 
 @dataclass(frozen=True)
 class LiveCode:
-    """A digest of an object and of all that it uses, but for `modules`, which have source files.
+    """A digest of an object and of all that it uses, but for what can be imported.
 
-    `shipped` names the modules that another process cannot import.
+    Attributes:
+        imports: The dotted names of what can be imported, whose files or versions stand for it.
+        shipped: The modules that another process cannot import.
     """
 
     digest: str
-    modules: frozenset[str]
+    imports: frozenset[str]
     shipped: frozenset[str]
 
 
-def live_code(value: Any) -> LiveCode:
-    """Equal in any process for the same code, wherever its lines stand."""
+def live_code(value: Any, in_full: str | None = None) -> LiveCode:
+    """Equal in any process for the same code, wherever its lines stand.
+
+    The classes and functions of the module `in_full` are described although they can be imported.
+    """
     content = io.BytesIO()
-    describer = _Describer(content)
+    describer = _Describer(content, in_full)
     describer.dump(value)
     digest = hashlib.sha256(content.getvalue()).hexdigest()
-    return LiveCode(digest, frozenset(describer.modules), frozenset(describer.shipped))
+    return LiveCode(digest, frozenset(describer.imports), frozenset(describer.shipped))
 
 
 def is_importable(value: Any) -> bool:
@@ -60,17 +67,18 @@ def _is_on_the_path(module: str) -> bool:
 class _Describer(cloudpickle.Pickler):
     """Writes what classes and functions do, and not their addresses, files or line numbers."""
 
-    def __init__(self, file: io.BytesIO) -> None:
+    def __init__(self, file: io.BytesIO, in_full: str | None) -> None:
         super().__init__(file)
+        self._in_full = in_full
         self.fast = True  # Equal values must look alike whether or not they are one object.
-        self.modules: set[str] = set()
+        self.imports: set[str] = set()
         self.shipped: set[str] = set()
         self._met: dict[int, Any] = {}
 
     def persistent_id(self, value: Any) -> Any:
         match value:
             case ModuleType():
-                self.modules.add(value.__name__)
+                self.imports.add(value.__name__)
                 return value.__name__
             case type() | FunctionType():
                 return self._definition(value)
@@ -83,9 +91,12 @@ class _Describer(cloudpickle.Pickler):
         return [value.__wrapped__] if isinstance(value, _CACHED_FUNCTION) else None
 
     def _definition(self, value: Any) -> Any:
-        if value.__module__ == "builtins" or is_importable(value):
-            self.modules.add(value.__module__)
-            return f"{value.__module__}.{value.__qualname__}"
+        module = value.__module__
+        if module == "builtins" or (module != self._in_full and is_importable(value)):
+            name = f"{module}.{value.__qualname__}"
+            if not module.startswith("cloudpickle."):  # It only carries the object.
+                self.imports.add(name)
+            return name
         if id(value) in self._met:
             return value.__qualname__
         self._met[id(value)] = value
@@ -99,17 +110,29 @@ class _Describer(cloudpickle.Pickler):
                 if (callable(item) or not name.startswith("__")) and name != "_abc_impl"
             }
             return value.__qualname__, value.__bases__, own
-        used = {n: value.__globals__[n] for n in _names(value.__code__) if n in value.__globals__}
-        cells = [cell.cell_contents for cell in value.__closure__ or ()]
-        return value.__code__, value.__defaults__, value.__kwdefaults__, cells, used
+        return self._function(value)
+
+    def _function(self, function: FunctionType) -> Any:
+        steps = list(_instructions(function.__code__))
+        self.imports |= {step.argval for step in steps if step.opname == "IMPORT_NAME"}
+        used = {}
+        for step, following in itertools.pairwise(steps):
+            if step.opname in _GLOBAL_READS and step.argval in function.__globals__:
+                value = function.__globals__[step.argval]
+                if value is sys.modules["mvsub"] and following.opname in _ATTRIBUTE_READS:
+                    self.imports.add(f"mvsub.{following.argval}")  # And not all of mvsub.
+                else:
+                    used[step.argval] = value
+        cells = [cell.cell_contents for cell in function.__closure__ or ()]
+        return function.__code__, function.__defaults__, function.__kwdefaults__, cells, used
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    """The global names that a function reads, in its inner functions too."""
-    yield from (it.argval for it in dis.get_instructions(code) if it.opname in _GLOBAL_READS)
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    """What a function does, in its inner functions too."""
+    yield from dis.get_instructions(code)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from _instructions(constant)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from mvsub.config.keys import FILE_KEYS, FOLDER_KEYS, GROUPS, MAYBE_FILE_KEYS
 from mvsub.config.overrides import Overrides, Variant, absolute
 from mvsub.config.python_objects import LiveCode, PythonObjects, is_importable, live_code
 from mvsub.data.containers import Dataset
+from mvsub.methods.parameters import AUTO, is_auto
 
 
 @dataclass
@@ -89,15 +90,15 @@ class PythonOverrides:
         values = {} if value is cls else _arguments(value, group)
         defaults = {name: it.default for name, it in inspect.signature(cls).parameters.items()}
         values.pop("random_state", None)
-        # mvsub's own default equals "auto", but has a type of its own to tell it from a request.
+        # mvsub's own default equals "auto", and only its identity tells it from a request for that.
         count, default = values.get("n_clusters", ...), defaults.get("n_clusters")
-        if type(count) is type(default) and count == default:
+        if count is AUTO or (not is_auto(count) and count == default):
             del values["n_clusters"]
-            if type(count) in (int, str):
+            if isinstance(count, int):
                 self.remarks.append(
                     f"{cls.__name__} has its default n_clusters, so it gets each data set's "
                     f"number of classes. To keep {count}, set "
-                    f"overrides={{'method.n_clusters': {count!r}}}."
+                    f"overrides={{'method.n_clusters': {count}}}."
                 )
         settings = {name: self._plain(item) for name, item in values.items()}
 

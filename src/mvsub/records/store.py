@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pydantic_core import from_json
+from pydantic import ValidationError
+from pydantic_core import from_json, to_json
 
 from mvsub.atomic import write_atomically
 from mvsub.config.keys import GROUPS
@@ -12,7 +13,7 @@ from mvsub.records.migrations import up_to_date
 from mvsub.records.record import FORMAT_VERSION, Record
 
 _STORED_FIELDS = {name for name, field in Record.model_fields.items() if not field.exclude}
-_CONFIG_KEYS = {*GROUPS, "seed", "threads", "shuffle_labels", "order", "view"}
+_CONFIG_KEYS = {*GROUPS, "seed", "threads", "shuffle_labels", "order", "max_samples", "view"}
 
 
 class NewerFormatError(ValueError):
@@ -57,8 +58,14 @@ class RecordStore:
 def read_record(path: Path) -> Record | None:
     """The record in a file of any format; None if the file is absent or damaged."""
     try:
-        fields = from_json(path.read_bytes())
-    except (FileNotFoundError, ValueError):
+        content = path.read_bytes()
+    except (FileNotFoundError, IsADirectoryError):
+        return None
+    if record := _checked(content):  # Today's format needs only this one pass.
+        return record
+    try:
+        fields = from_json(content)
+    except ValueError:
         return None
     return parse_record(fields, path)
 
@@ -72,8 +79,15 @@ def parse_record(fields: Any, source: Path) -> Record | None:
             f"{FORMAT_VERSION}. Upgrade mvsub."
         )
     try:
-        record = Record.model_validate(up_to_date(fields))
-    except (ValueError, LookupError, TypeError, AttributeError):  # The JSON can be anything.
+        return _checked(to_json(up_to_date(fields)))
+    except (LookupError, TypeError, AttributeError):  # The JSON can be anything.
+        return None
+
+
+def _checked(content: bytes) -> Record | None:
+    try:
+        record = Record.model_validate_json(content, strict=True)
+    except ValidationError:
         return None
     return record if _is_whole(record) else None
 
@@ -84,6 +98,14 @@ def _is_whole(record: Record) -> bool:
     return (
         record.model_fields_set >= _STORED_FIELDS
         and config.keys() >= _CONFIG_KEYS
-        and all(isinstance(config[group], dict) and "name" in config[group] for group in GROUPS)
+        and all(_is_option(config[group]) for group in GROUPS)
         and "method" in record.titles
+    )
+
+
+def _is_option(spec: Any) -> bool:
+    return (
+        isinstance(spec, dict)
+        and isinstance(spec.get("name"), str)
+        and isinstance(spec.get("_target_", ""), str)
     )

@@ -3,29 +3,38 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
+
+import numpy as np
 
 from mvsub.atomic import write_atomically
 from mvsub.config.composing import ConfigOptions
 from mvsub.config.inputs import protocol_key
 from mvsub.config.overrides import quote
 from mvsub.config.python_objects import objects_in_use
+from mvsub.evaluation.draw import Task
+from mvsub.evaluation.scores import task_scores
 from mvsub.records.record import Record
 from mvsub.records.staleness import current
-from mvsub.records.store import RecordStore
+from mvsub.records.store import RecordStore, read_record
 from mvsub.report.selection import NothingToShowError
 from mvsub.report.spreadsheet import to_csv, write_results
-from mvsub.runner.experiment import Job
+from mvsub.runner.experiment import Experiment, Job, config_fingerprint
 from mvsub.runner.launching.launch import Launch
 from mvsub.runner.launching.launcher import LauncherError
 from mvsub.runner.limits import Limits, repeating
+from mvsub.runner.loaded_code import outdated_files
 from mvsub.runner.planning import Plan, PlannedPart
 from mvsub.runner.results import PartResults, Results
 from mvsub.runner.worker import Worker
+
+# A record's cell and repeat.
+RecordKey: TypeAlias = tuple[str, int]
 
 _POLL_SECONDS = 0.5
 
@@ -58,6 +67,9 @@ class Listener:
         for warning in record.warnings:
             self._warn_once(job, record.config["method"]["name"], "warning", warning)
 
+    def progressed(self, running: list[tuple[Job, str]]) -> None:
+        """What the running fits have last said of their progress, such as their epoch."""
+
     def _warn_once(self, job: Job, scope: str, kind: str, message: str) -> None:
         """Tell a message once in its scope, whatever numbers it holds."""
         if (key := (scope, re.sub(r"\d+", "", message))) not in self._told:
@@ -75,29 +87,31 @@ def execute(
 ) -> Results:
     """Compute the plan's missing repeats, and write `results.csv` and the preset's outputs."""
     store, limits = RecordStore(plan.settings.output_folder), Limits.of(plan.settings)
-    missing = [job for job in plan.jobs if not limits.settle(store.get(*job.key))]
-    passed = _limits_passed(plan, store) if limits else {}
-    to_fit = [job for job in missing if job.skipped is None and job.experiment.cell not in passed]
-    n_skipped = len(missing) - len(to_fit)
+    stored = _read(store, plan)
+    missing = [job for job in plan.jobs if not limits.settle(stored.get(job.key))]
+    skips = _skips(missing, stored.values(), limits)
+    to_fit = [job for job in missing if job not in skips]
+    skipped = f", {len(skips)} skipped" if skips else ""
     listener.say(
-        f"Fits: {len(plan.jobs) - len(missing)} stored, {len(to_fit)} to compute"
-        + f", {n_skipped} skipped" * bool(n_skipped)
-        + "."
+        f"Fits: {len(plan.jobs) - len(missing)} stored, {len(to_fit)} to compute{skipped}."
     )
-    for job in missing:
-        outcome = {"skipped": job.skipped} if job.skipped else passed.get(job.experiment.cell)
-        if outcome:
-            store.put(skip := job.experiment.record(job.repeat, command, **outcome))
-            listener.finished(job, skip)
+    for job, outcome in skips.items():
+        store.put(skip := job.experiment.record(job.repeat, command, **outcome))
+        listener.finished(job, skip)
     if to_fit:
         with _scratch_in(store.folder) as scratch:
-            folders = plan.inputs.data_dir, options.user_folders
-            worker = Worker(store, *folders, command, scratch, limits, objects_in_use())
-            threads = max(job.experiment.config["threads"] for job in to_fit)
-            own = [f"threads={threads}", f"hydra.sweep.dir={quote(str(scratch))}"]
-            _compute(Launch(options.compose([*own, *hydra_overrides]), worker), to_fit, listener)
-    records = {job.key: record for job in plan.jobs if (record := _record(store, job))}
-    everything = _make_current(store, {cell for cell, _ in records})
+            worker = Worker(
+                store, plan.inputs, options.user_folders, command, scratch, limits, objects_in_use()
+            )
+            _compute(to_fit, worker, options, hydra_overrides, listener)
+    if missing:
+        stored = _read(store, plan)
+    records = {}
+    for job in plan.jobs:
+        if job.key in stored:
+            stored[job.key] = _described(stored[job.key], job.experiment, store)
+            records[job.key] = stored[job.key].model_copy(update=job.experiment.shared_fields())
+    everything = _make_current(store, stored, {cell for cell, _ in records})
     parts, written = write_outputs(plan, records, everything)
     return Results(
         records=with_imported(list(records.values()), everything),
@@ -109,45 +123,95 @@ def execute(
     )
 
 
+def _read(store: RecordStore, plan: Plan) -> dict[RecordKey, Record]:
+    """The folder's whole records. One of the plan's that has lost a result is deleted."""
+    stored: dict[RecordKey, Record] = {}
+    planned = {job.key for job in plan.jobs}
+    for path in store.paths():
+        if (record := read_record(path)) is None:
+            continue
+        key = record.cell, record.repeat
+        if key in planned and _lacks_results(record):
+            path.unlink(missing_ok=True)
+        elif key not in stored or record.succeeded:
+            stored[key] = record
+    return stored
+
+
+def _lacks_results(record: Record) -> bool:
+    if not record.succeeded:
+        return False
+    wanted = _score_names(record.task) if record.n_test else set()
+    return not (record.predictions and record.scores.keys() >= wanted)
+
+
+@cache
+def _score_names(task: Task) -> set[str]:
+    return set(task_scores(task, np.arange(2), np.arange(2)))
+
+
+def _skips(
+    missing: list[Job], stored: Iterable[Record], limits: Limits
+) -> dict[Job, dict[str, Any]]:
+    """The outcome of each job that cannot run, or would pass a limit as another repeat has."""
+    stopped = {record.cell: record for record in stored if record.limit and limits.settle(record)}
+    skips: dict[Job, dict[str, Any]] = {}
+    for job in missing:
+        if job.skipped:
+            skips[job] = {"skipped": job.skipped}
+        elif record := stopped.get(job.experiment.cell):
+            skips[job] = {"skipped": record.skipped, "limit": record.limit}
+    return skips
+
+
+def _compute(
+    jobs: list[Job],
+    worker: Worker,
+    options: ConfigOptions,
+    hydra_overrides: Sequence[str],
+    listener: Listener,
+) -> None:
+    experiments = {job.experiment for job in jobs}
+    files: dict[str, Path] = {}
+    for experiment in experiments:
+        files |= config_fingerprint(experiment.config).files
+    if outdated := outdated_files(files):
+        listener.say(f"{outdated[0]} has changed since its import. The fits use it as it is saved.")
+    threads = max(experiment.config["threads"] for experiment in experiments)
+    own = [f"threads={threads}", f"hydra.sweep.dir={quote(str(worker.scratch))}"]
+    config = options.compose([*own, *hydra_overrides])
+    # Only a process of its own can be stopped at a limit.
+    launch = Launch(config, worker, needs_new_process=bool(outdated or worker.limits))
+    with listener.computing(len(jobs)), _following(jobs, worker, listener):
+        try:
+            launch.run(jobs)
+        except LauncherError as error:
+            listener.warn(f"The launcher stopped: {error}")
+
+
 @contextmanager
-def following(
-    jobs: Sequence[Job], store: RecordStore, finished: Callable[[Job, Record], object]
-) -> Iterator[None]:
-    """Follow jobs by the records that appear, which works under every launcher."""
-    waiting = {store.path(*job.key): job for job in jobs}
-    # A job that is being retried still has its old record.
-    earlier = {job.key: store.get(*job.key) for job in jobs}
+def _following(jobs: Sequence[Job], worker: Worker, listener: Listener) -> Iterator[None]:
+    """Follow jobs by the files that mark them, which works under every launcher."""
+    by_marker = {worker.marker(job).name: job for job in jobs}
+    waiting = {worker.end_marker(job).name: job for job in jobs}
 
     def poll() -> None:
-        for path in waiting.keys() & store.paths():
-            record = store.get(*waiting[path].key)
-            if record is not None and record != earlier[waiting[path].key]:
-                finished(waiting.pop(path), record)
+        names = {path.name for path in worker.scratch.iterdir()}
+        for name in sorted(names & waiting.keys()):
+            if record := worker.store.get(*waiting[name].key):
+                listener.finished(waiting.pop(name), record)
+        running = []
+        for name in sorted(names & by_marker.keys()):
+            with suppress(OSError):  # The job may have just ended.
+                if text := (worker.scratch / name).read_text("utf-8", errors="replace"):
+                    running.append((by_marker[name], text))
+        listener.progressed(running)
 
     try:
         with repeating(poll, _POLL_SECONDS):
             yield
     finally:
         poll()
-
-
-def _limits_passed(plan: Plan, store: RecordStore) -> dict[str, dict[str, Any]]:
-    """The outcome of each experiment whose further repeats would pass a limit as one has."""
-    return {
-        job.experiment.cell: {"skipped": record.skipped, "limit": record.limit}
-        for job in plan.jobs
-        if (record := store.get(*job.key))
-        and record.limit
-        and Limits.of(plan.settings).settle(record)
-    }
-
-
-def _compute(launch: Launch, jobs: list[Job], listener: Listener) -> None:
-    with listener.computing(len(jobs)), following(jobs, launch.worker.store, listener.finished):
-        try:
-            launch.run(jobs)
-        except LauncherError as error:
-            listener.warn(f"The launcher stopped: {error}")
 
 
 @contextmanager
@@ -160,34 +224,34 @@ def _scratch_in(folder: Path) -> Iterator[Path]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _record(store: RecordStore, job: Job) -> Record | None:
-    """The stored record, with this command's titles and number of repeats."""
-    record = store.get(*job.key)
-    if record is None:
-        return None
-    described = {name: getattr(job.experiment, name) for name in ("titles", "role", "cite")}
+def _described(record: Record, experiment: Experiment, store: RecordStore) -> Record:
+    """The record with this command's titles. They need no refit, but reports must see them."""
+    described = {name: getattr(experiment, name) for name in ("titles", "role", "cite")}
     if any(getattr(record, name) != value for name, value in described.items()):
-        # These need no refit, but later reports must see them.
         store.put(record := record.model_copy(update=described | {"reused": datetime.now(UTC)}))
-    return record.model_copy(update=job.experiment.shared_fields())
+    return record
 
 
-def _make_current(store: RecordStore, cells: set[str]) -> list[Record]:
+def _make_current(
+    store: RecordStore, stored: Mapping[RecordKey, Record], cells: set[str]
+) -> list[Record]:
     """Let these cells supersede any others of their configs, in later reports too.
 
     Returns the folder's current records.
     """
-    stored, _ = store.read_all()
-    superseded = cells - {record.cell for record in current(stored)}
+    everything = current(stored.values())
+    superseded = cells - {record.cell for record in everything}
+    if not superseded:
+        return everything
     now = datetime.now(UTC)
-    for record in stored:
-        if record.cell in superseded:
+    for (cell, _), record in stored.items():
+        if cell in superseded:
             store.put(record.model_copy(update={"reused": now}))
-    return current(stored, in_use=cells)
+    return current(stored.values(), in_use=cells)
 
 
 def write_outputs(
-    plan: Plan, records: Mapping[tuple[str, int], Record], everything: list[Record]
+    plan: Plan, records: Mapping[RecordKey, Record], everything: list[Record]
 ) -> tuple[list[PartResults], list[Path]]:
     """Write `results.csv` of `everything`, and the tables, figures and clusters of `records`."""
     folder = plan.settings.output_folder

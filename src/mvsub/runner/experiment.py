@@ -1,31 +1,23 @@
 """An experiment: one cell of a table, fully resolved and ready to run anywhere."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
 from mvsub.config.components import target
 from mvsub.config.inputs import protocol_key
-from mvsub.config.keys import Role
+from mvsub.config.keys import GROUPS, Role
 from mvsub.config.python_objects import objects_in_use
 from mvsub.evaluation.draw import Task
 from mvsub.methods.clustering.base import COUNT_CHOOSER
 from mvsub.methods.parameters import is_auto
-from mvsub.records.fingerprint import code_checksum, is_own, library_versions
+from mvsub.records.fingerprint import Fingerprint, fingerprint, library_versions
 from mvsub.records.record import Record, cell_id
 
-_COMPUTING_GROUPS = (
-    "split",
-    "pairing",
-    "noise",
-    "preprocess",
-    "impute",
-    "classifier",
-    "tune",
-    "method",
-)
+# The code that every record passes through, whatever its config names.
+_PROTOCOL_CODE = ("mvsub.config.inputs.make_protocol", "mvsub.runner.repeat.Repeat")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -45,6 +37,8 @@ class Experiment:
     notes: list[str]
     caveats: list[str] = field(default_factory=list)
     cite: str | None = None
+    # The versions of the libraries that its code imports.
+    libraries: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def cell(self) -> str:
@@ -62,14 +56,15 @@ class Experiment:
         return " ".join(words + ([f"(view {self.views[0]})"] if self.single_view else []))
 
     def shared_fields(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+        names = self.__dataclass_fields__.keys() - {"libraries"}
+        return {name: getattr(self, name) for name in names}
 
     def record(self, repeat: int, command: str, **measured: Any) -> Record:
         return Record(
             **self.shared_fields(),
             repeat=repeat,
             command=command,
-            versions=library_versions(),
+            versions=library_versions() | self.libraries,
             finished=datetime.now(UTC),
             **measured,
         )
@@ -95,20 +90,26 @@ class Job:
         return self.repeat, protocol_key(config), config["threads"]
 
 
-def config_code_checksum(config: dict[str, Any]) -> str:
-    """The checksum of the code that computes a config. The data's checksum covers its readers."""
-    specs = [config[group] for group in _COMPUTING_GROUPS if "_target_" in config[group]]
-    if config["mask"]["name"] != "file" and "_target_" in config["mask"]:
-        specs.append(config["mask"])
-    live = [
-        code for reference, code in objects_in_use().code.items() if repr(reference) in repr(specs)
+def config_fingerprint(config: dict[str, Any]) -> Fingerprint:
+    """The fingerprint of the code that computes a config."""
+    specs = [
+        config[group] for group in GROUPS if group != "dataset" and "_target_" in config[group]
     ]
-    modules = {
-        target(spec).__module__ for spec in specs if spec["_target_"] not in objects_in_use().code
-    }
-    modules |= {name for code in live for name in code.modules if is_own(name)}
+    from_python = objects_in_use().code
+    targets = set(_PROTOCOL_CODE)
+    for spec in specs:
+        if spec["_target_"] not in from_python:
+            target(spec)  # Importing a user's module may put its helpers on the path.
+            targets.add(spec["_target_"].replace(":", "."))
+    # The data's checksum covers whatever reads a data set or a file of masks.
+    if "mvsub.FoldFile" in targets:
+        targets = targets - {"mvsub.FoldFile"} | {"mvsub.FoldMask"}
     if is_auto(config["method"].get("n_clusters")):
-        modules.add(COUNT_CHOOSER.partition(":")[0])
-    checksum = code_checksum(frozenset({"mvsub.runner.repeat", *modules}))
-    digests = "".join(sorted(code.digest for code in live))
-    return hashlib.sha256((checksum + digests).encode()).hexdigest() if live else checksum
+        targets.add(COUNT_CHOOSER.replace(":", "."))
+    live = [code for reference, code in from_python.items() if repr(reference) in repr(specs)]
+    imports = frozenset(name for code in live for name in code.imports)
+    found = fingerprint(frozenset(targets), imports)
+    if not live:
+        return found
+    digests = found.checksum + "".join(sorted(code.digest for code in live))
+    return replace(found, checksum=hashlib.sha256(digests.encode()).hexdigest())

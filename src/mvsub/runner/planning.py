@@ -1,5 +1,6 @@
 """From a command to its jobs, each checked against its data before any work starts."""
 
+import itertools
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -38,7 +39,7 @@ from mvsub.evaluation.masks import FoldMask
 from mvsub.evaluation.protocol import Protocol
 from mvsub.methods.parameters import is_auto
 from mvsub.records.fingerprint import forget_sources
-from mvsub.runner.experiment import Experiment, Job, config_code_checksum
+from mvsub.runner.experiment import Experiment, Job, config_fingerprint
 from mvsub.runner.limits import Limits
 from mvsub.runner.results import PlannedOutput
 from mvsub.runner.tuning import validation_folds
@@ -92,11 +93,13 @@ class Planner:
         except (UnsuitableError, ProtocolError, MemoryError) as error:
             refusal = error
         single_view = getattr(target(config["method"]), "single_view", False)
+        code = config_fingerprint(config)
         experiments = [
             Experiment(
                 config=config | {"view": views[0] if single_view else None},
                 data_checksum=data_checksum(protocol),
-                code_checksum=config_code_checksum(config),
+                code_checksum=code.checksum,
+                libraries=code.libraries,
                 task=task,
                 titles=request.titles,
                 changed=[key for key in request.changed if _is_set(config, key)],
@@ -244,8 +247,8 @@ def make_plan(options: ConfigOptions, overrides: Overrides, multirun: bool) -> P
         for part, part_verdicts in zip(parts, verdicts, strict=True)
     ]
     remarks = resolver.remarks(overrides.values)
-    for part in planned:
-        remarks += [note for job in part.jobs for note in _notes(job.experiment, inputs)]
+    for verdict in itertools.chain.from_iterable(verdicts):
+        remarks += _notes(verdict.experiments[0], inputs)
     return Plan(settings, inputs, planned, list(dict.fromkeys(remarks)))
 
 

@@ -8,9 +8,7 @@ from joblib import cpu_count, effective_n_jobs
 from omegaconf import DictConfig
 
 from mvsub.runner.experiment import Job
-from mvsub.runner.launching.launcher import Batch, Death, Launcher
-from mvsub.runner.launching.local import InProcess, Processes
-from mvsub.runner.launching.plugin import HydraPlugin
+from mvsub.runner.launching.launcher import Batch, Death, InProcess, Launcher
 from mvsub.runner.worker import Worker
 
 
@@ -20,11 +18,13 @@ class Launch:
 
     config: DictConfig
     worker: Worker
+    # Whether even the basic launcher must not fit in this process.
+    needs_new_process: bool = False
 
     def run(self, jobs: list[Job]) -> None:
         """If a process dies, find the job that killed it, record that, and go on without it."""
         cores = max(cpu_count() // max(job.experiment.config["threads"] for job in jobs), 1)
-        launcher = self._launcher(cores)
+        launcher = self._launcher(jobs, cores)
         while jobs:
             suspects, jobs = self._attempt(launcher, in_batches(jobs, cores))
             singles = [[job] for job in suspects]
@@ -38,7 +38,7 @@ class Launch:
         suspects: list[Job] = []
         waiting: list[Job] = []
         for batch, death in zip(batches, launcher.run(batches) if batches else [], strict=True):
-            left = [job for job in batch if not self.worker.has_ended(job)]
+            left = [job for job in batch if not self.worker.end_marker(job).exists()]
             if not left or death is None:
                 continue
             was_running = self.worker.marker(left[0]).exists()
@@ -58,20 +58,25 @@ class Launch:
         for job in jobs:
             self.worker.fail(job, death.cause, death.log)
 
-    def _launcher(self, cores: int) -> Launcher:
+    def _launcher(self, jobs: list[Job], cores: int) -> Launcher:
+        # Each kind is imported when it is asked for. Some are slow to import, or optional.
         settings = self.config.hydra.launcher
-        match settings["_target_"].split(".")[-2:]:
-            case ["basic_launcher", _]:
-                # Only a process of its own can be stopped at a limit.
-                return Processes(self.worker, 1) if self.worker.limits else InProcess(self.worker)
-            case ["joblib_launcher", _]:
-                asked = settings.n_jobs
-                return Processes(self.worker, cores if asked == -1 else effective_n_jobs(asked))
-            case ["submitit_launcher", kind]:
-                from mvsub.runner.launching.slurm import Submitted  # An optional extra.
+        module, kind = settings["_target_"].split(".")[-2:]
+        if module == "basic_launcher" and not self.needs_new_process:
+            return InProcess(self.worker)
+        worker = self.worker.for_other_processes(jobs)
+        if module in ("basic_launcher", "joblib_launcher"):
+            from mvsub.runner.launching.local import Processes
 
-                return Submitted(self.worker, settings, on_slurm=kind == "SlurmLauncher")
-        return HydraPlugin(self.worker, self.config)
+            asked = settings.get("n_jobs", 1)
+            return Processes(worker, cores if asked == -1 else effective_n_jobs(asked))
+        if module == "submitit_launcher":
+            from mvsub.runner.launching.slurm import Submitted
+
+            return Submitted(worker, settings, on_slurm=kind == "SlurmLauncher")
+        from mvsub.runner.launching.plugin import HydraPlugin
+
+        return HydraPlugin(worker, self.config)
 
 
 def in_batches(jobs: Sequence[Job], at_least: int) -> list[Batch]:

@@ -38,6 +38,19 @@ class Launcher(Protocol):
         """Run each batch in order, and return once no process is left."""
 
 
+@dataclass(frozen=True)
+class InProcess:
+    """Runs the batches in turn, where a debugger can see them."""
+
+    worker: Worker
+    shares_memory = False
+
+    def run(self, batches: list[Batch]) -> list[Death | None]:
+        for batch in batches:
+            self.worker.run(batch)
+        return [None] * len(batches)
+
+
 def pack(worker: Worker) -> bytes:
     names = {name for code in worker.python_objects.code.values() for name in code.shipped}
     with ExitStack() as undo:

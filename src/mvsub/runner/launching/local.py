@@ -21,19 +21,6 @@ _CHILD = "mvsub.runner.launching.child"
 
 
 @dataclass(frozen=True)
-class InProcess:
-    """Runs the batches in turn, where a debugger can see them."""
-
-    worker: Worker
-    shares_memory = False
-
-    def run(self, batches: list[Batch]) -> list[Death | None]:
-        for batch in batches:
-            self.worker.run(batch)
-        return [None] * len(batches)
-
-
-@dataclass(frozen=True)
 class Processes:
     """Runs the batches in `count` other processes, even if that is one."""
 

@@ -1,9 +1,11 @@
-"""Running jobs as a SLURM array, or in submitit's local imitation of one.
+"""Running jobs as SLURM arrays, or in submitit's local imitation of one.
 
 Hydra's plugin gives up at the first task that dies and cannot cancel, so only its settings serve.
 """
 
+import math
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -33,6 +35,7 @@ _ENDED = (*_CURES, "BOOT_FAIL", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", 
 _UNKNOWN_CURE = "If it ran out of memory or time, raise hydra.launcher.mem_gb or timeout_min."
 _LONGEST_PAUSE = 30
 _LOG_LINES = 30
+_DEFAULT_MAX_ARRAY_SIZE = 1001
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,16 @@ class Submitted:
     shares_memory = False
 
     def run(self, batches: list[Batch]) -> list[Death | None]:
-        packed = pack(self.worker)
+        # One array after another, so that array_parallelism holds for the whole sweep.
+        size = _largest_array() if self.on_slurm else len(batches)
+        n_arrays, packed = math.ceil(len(batches) / size), pack(self.worker)
+        size = math.ceil(len(batches) / n_arrays)
+        deaths: list[Death | None] = []
+        for start in range(0, len(batches), size):
+            deaths += self._run_array(packed, batches[start : start + size])
+        return deaths
+
+    def _run_array(self, packed: bytes, batches: list[Batch]) -> list[Death | None]:
         try:
             with _outside_any_job():
                 tasks = self._executor().map_array(_task, [packed] * len(batches), batches)
@@ -91,6 +103,17 @@ def _task(worker: bytes, batch: Batch) -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.signal(signal.SIGUSR2, signal.SIG_IGN)
     run_packed(worker, batch)
+
+
+def _largest_array() -> int:
+    """How many tasks this cluster allows in one array; SLURM's default if it does not say."""
+    settings = ""
+    if shutil.which("scontrol"):
+        command = ["scontrol", "show", "config"]
+        settings = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    limits = re.findall(r"\b(?:MaxArraySize|max_array_tasks)\s*=\s*(\d+)", settings)
+    # 0 forbids arrays, and a single task is submitted as a plain job.
+    return max(min(map(int, limits), default=_DEFAULT_MAX_ARRAY_SIZE), 1)
 
 
 def _queue(ids: list[str]) -> dict[str, str] | None:
