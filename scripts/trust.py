@@ -20,7 +20,7 @@ from mvsub.data.locations import CONF_DIR
 from mvsub.evaluation.splits import LabelRatio
 from mvsub.methods.auto.cluster_count import Search
 from mvsub.numerics.arrays import Array, Indices, Mask
-from mvsub.views.views import check_views
+from mvsub.views.checking import check_views
 
 _BINS = 15
 _NEW_SHARE = 0.2

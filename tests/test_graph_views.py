@@ -124,7 +124,7 @@ def test_a_sample_that_the_loader_drops_loses_its_column(tmp_path):
     np.testing.assert_array_equal(data.views[0], graph[np.ix_(kept, kept)])
     assert load(tmp_path / "a.npz", bad_cells="zero", kinds={"X1": "counts"}).kinds[0] == "counts"
     with pytest.raises(DataError, match=r"dataset\.kinds makes view X2 a graph"):
-        load(tmp_path / "a.npz", kinds="graph")
+        load(tmp_path / "a.npz", kinds="graph", bad_cells="zero")
 
 
 @pytest.mark.parametrize("is_headed_by_ids", [True, False])

@@ -22,6 +22,7 @@ categorical: null      # onehot encodes the columns of text; or name them, such 
 lookalikes: refuse     # names such as Cat and cat: refuse | merge | keep
 kinds: null            # features | counts | graph, such as [graph,counts] or {X1:graph}
 allow_kernels: false   # use the rows of kernels as features, if there is nothing else
+for_prediction: false  # new samples, as `mvsub predict` reads them: the model decides the rest
 encoding: utf-8-sig    # of text files, such as gbk, cp1252 or utf-16
 delimiter: null        # comma | semicolon | tab | space | bar
 decimal: null          # point | comma

@@ -18,7 +18,8 @@ from mvsub.evaluation.scores import clustering_scores
 from mvsub.evaluation.splits import NoSplit
 from mvsub.methods.clustering.observed import standardised_views, unit_views
 from mvsub.numerics.arrays import Indices, dense
-from mvsub.views.views import Views, check_views
+from mvsub.views.checking import check_views
+from mvsub.views.views import Views
 
 # Each method, the scaling that both sides get, and its data. iMML's PIMVC refuses 100Leaves.
 METHODS = {

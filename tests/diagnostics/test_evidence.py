@@ -4,7 +4,7 @@ from scipy import sparse
 
 import mvsub
 from mvsub.diagnostics.evidence import lacks_groups
-from mvsub.views.views import check_views
+from mvsub.views.checking import check_views
 from synthetic import paired
 
 

@@ -11,7 +11,7 @@ from mvsub.evaluation.scores import clustering_scores
 from mvsub.methods.by_kind import standardised, standardised_samples
 from mvsub.model.model import Model
 from mvsub.numerics.arrays import dense
-from mvsub.views.views import check_views
+from mvsub.views.checking import check_views
 
 RNG = np.random.default_rng(0)
 FEATURES = RNG.normal(5, [1, 10, 100], size=(30, 3))

@@ -16,7 +16,7 @@ import mvsub
 from mvsub.methods.auto.base import AutoPaired
 from mvsub.methods.base import Method
 from mvsub.methods.parameters import estimator
-from mvsub.views.magnitudes import LARGEST, SMALLEST
+from mvsub.views.cells import LARGEST, SMALLEST
 from synthetic import corrupt, few_labels, incomplete_images, paired, unpaired
 from tiny_networks import tiny
 

@@ -48,5 +48,5 @@ def test_refusals_name_the_cure(step):
         MultiView([PATIENTS], categorical=["sex", "grade"])
     with pytest.raises(ValueError, match="make it the index"):
         MultiView([pd.DataFrame({"id": list("abcdefghijkl")})], categorical="onehot")
-    with pytest.raises(ValueError, match="lacks the columns 'sex=F'"):
+    with pytest.raises(ValueError, match="lacks here: sex=F"):
         step.transform({"clinic": PATIENTS.drop(columns="sex")})

@@ -55,7 +55,7 @@ def test_a_saved_estimator_keeps_the_means(tmp_path, steps):
 def test_refusals_name_the_cure():
     with pytest.raises(ValueError, match=r"MultiView\(Xs, bad_cells='mean'\)"):
         AutoClusterer(n_clusters=2).fit([A, B])
-    with pytest.raises(ValueError, match="Set bad_cells to 'mean'"):
+    with pytest.raises(ValueError, match="pass bad_cells='mean'"):
         mvsub.paired_data([A, B])
     with pytest.raises(ValueError, match="Choose from: refuse, mean"):
         MultiView([A, B], bad_cells="median")

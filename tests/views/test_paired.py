@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.pipeline import make_pipeline
 
 from mvsub import MVAR, AutoClassifier, ViewImputer, ViewScaler
-from mvsub.views.views import check_views
+from mvsub.views.checking import check_views
 from synthetic import few_labels, links, paired
 
 (XA, XB), LABELS = paired(widths=(4, 3), noise=1.0)
@@ -48,7 +48,7 @@ def test_views_labels_and_presence_are_matched_by_index():
 
 def test_an_id_that_a_view_lacks_is_a_missing_view():
     assert_same(check_views([shuffled(A[5:]), B]), check_views([blank(XA, slice(5)), XB]))
-    numbered = [pd.DataFrame(XA)[20:], pd.DataFrame(XB)[:40]]
+    numbered = [pd.DataFrame(XA)[20:], pd.DataFrame(XB)[:40].rename_axis("id")]
     expected = check_views([blank(XA, slice(20)), blank(XB, slice(40, None))])
     assert_same(check_views(numbered), expected)
 
@@ -63,23 +63,17 @@ def test_a_default_index_beside_real_ids_goes_by_position():
         np.testing.assert_array_equal(MVAR().fit(Xs, y).transduction_[Y >= 0], Y[Y >= 0])
 
 
-@pytest.mark.parametrize("index", [range(50), range(1, 61)])
-def test_indexes_that_only_count_rows_and_differ_get_a_warning(index):
-    with pytest.warns(UserWarning, match="index was reset"):
-        check_views([pd.DataFrame(XA), pd.DataFrame(XB[: len(index)], index)])
-
-
 @pytest.mark.parametrize(
     ("Xs", "y", "message"),
     [
-        ([A, pd.concat([B, B[:1]])], Y, f"View 1 has duplicate ids.*{IDS[0]}"),
-        ([A, B], pd.concat([Y, Y[:1]]), "y has duplicate ids"),
-        ({"a": A, "b": B.rename(str.upper)}, Y, "No id of view 'a'"),
-        ([pd.DataFrame(XA), shuffled(pd.DataFrame(XB)).rename(str)], Y, "of the same type"),
-        ([A, shuffled(B), XB], Y, "View 2 has no ids"),
+        ([A, pd.concat([B, B[:1]])], Y, f"duplicate ids in view 1.*{IDS[0]}"),
+        ([A, B], pd.concat([Y, Y[:1]]), "duplicate ids in y"),
+        ({"a": A, "b": B.rename(lambda name: f"t{name[1:]}")}, Y, "No id of view 'a'"),
+        ([pd.DataFrame(XA), shuffled(pd.DataFrame(XB)).rename(str)], Y, "almost alike: 0 and '0'"),
+        ([A, shuffled(B), XB], Y, "no ids in view 2"),
         ([A[:40], B[20:]], Y.to_numpy(), "No view has all 60 samples"),
         ([A[:40], B[:40]], Y[20:], "lacks 20 of the 40"),
-        ([A, B], Y[:9].rename(str.upper), "lacks 60 of the 60"),
+        ([A, B], Y[:9].set_axis([*"abcdefghi"]), "lacks 60 of the 60"),
         ([A, None], Y, "View 1 is missing for every sample"),
         ([A, B.assign(site="north")], Y, "View 1 is not.*column 'site'"),
         ({}, Y, "Xs is empty"),
@@ -113,9 +107,9 @@ def test_a_view_may_be_absent_at_prediction(model, Xs):
 @pytest.mark.parametrize(
     ("Xs", "message"),
     [
-        ([A, B.rename(columns={"x": "w"})], "lacks the columns 'x' and has the unknown.*'w'"),
+        ([A, B.rename(columns={"x": "w"})], "lacks here: x.*have w, y, z"),
         ([A, B.set_axis([*"xxz"], axis=1)], "column"),
-        ({"a": A, "c": B}, "views a, b, and has no 'c'"),
+        ({"a": A, "c": B}, "views a, b, but these samples have a, c"),
         ([A], "None for an absent one"),
     ],
 )

@@ -30,7 +30,7 @@ def test_columns_are_matched_by_name(cls, frame):
     np.testing.assert_allclose(
         model.transform(frame.iloc[:, ::-1]), model.transform(frame), 0, 1e-9
     )
-    with pytest.raises(ValueError, match="lacks the columns"):
+    with pytest.raises(ValueError, match="lacks here"):
         model.transform(frame.iloc[:, 1:])
 
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +12,21 @@ from scipy import sparse
 
 from mvsub.data.errors import DataError
 from mvsub.views.kinds import Kind, KindChoice, chosen_kinds, erase, settle_kinds, take_samples
-from mvsub.views.view_list import ViewList
+from mvsub.views.marks import UNLABELLED as UNLABELLED
+from mvsub.views.rules import Rules
+from mvsub.views.views import ViewList, Views
 
-UNLABELLED = -1
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from mvsub.views.batches import BatchCorrection
 
 Matrix: TypeAlias = NDArray[Any] | sparse.csr_array
 Codes: TypeAlias = NDArray[np.integer[Any]]
 Presence: TypeAlias = NDArray[np.bool_]
+
+# Messages name a data set's keys as the command line does. Its label copies have been judged.
+_FILE_RULES = Rules(caller="load", label_copies="keep")
 
 
 class _SettledKinds(tuple[Kind, ...]):
@@ -42,10 +50,13 @@ class PairedData:
         ids: What the source calls each sample, or its row number from 1.
         feature_names: The column names of each view; None unless the source names its columns.
         kinds: What each view is. Left out, they follow the rule in `mvsub.views.kinds`.
+        samples: The table that describes the samples, indexed by `ids`. No method sees it.
         notes: How the source was understood, and caveats to state with results.
         cautions: The notes that bear on a result: what was left out, filled in or guessed.
         orientation: The value for `load`'s key, if it found samples in a file's columns.
         reading: The keys of `load` that give another file these features, if some were derived.
+        batches: (n,); the name of each sample's batch, if they were given.
+        correction: How the differences between batches were removed from `views`.
         spellings: By view, how a table wrote the names that `feature_names` has in lower case.
     """
 
@@ -61,13 +72,25 @@ class PairedData:
     cautions: tuple[str, ...] = ()
     orientation: Any = None
     reading: dict[str, Any] | None = None
+    samples: "pd.DataFrame | None" = None
     spellings: dict[str, dict[str, str]] | None = None
+    batches: NDArray[np.str_] | None = None
+    correction: "BatchCorrection | None" = None
 
     def __post_init__(self) -> None:
         stale = isinstance(self.kinds, _SettledKinds) and not self.kinds.fit(self.views)
         kinds = self._settled(None if stale else self.kinds or None)
         object.__setattr__(self, "kinds", _SettledKinds(kinds))
-        object.__setattr__(self, "views", ViewList(self.views, kinds))
+        # Without ids: row numbers would tell a method the order of a file.
+        source = Views(
+            list(self.views),
+            self.present,
+            kinds,
+            batches=self.batches,
+            correction=self.correction,
+            rules=Rules(label_copies="keep"),
+        )
+        object.__setattr__(self, "views", ViewList(self.views, kinds, source))
 
     @property
     def n_samples(self) -> int:
@@ -80,6 +103,19 @@ class PairedData:
         # Kinds that follow from the values add nothing, so stored checksums stay valid.
         overridden = () if self.kinds == self._settled(None) else (tuple(self.kinds),)
         return _digest([*self.views, self.present, self.labels], names + overridden)
+
+    def as_views(self) -> Views:
+        """The views with their names and ids, as a `Schema` takes them."""
+        return _as_views(
+            self,
+            list(self.views),
+            self.present,
+            kinds=tuple(self.kinds),
+            names=self.view_names,
+            columns=tuple(names or None for names in self.feature_names or ()),
+            batches=self.batches,
+            correction=self.correction,
+        )
 
     def take(self, rows: Codes) -> Self:
         """These samples, in this order. A graph keeps the links among them."""
@@ -95,6 +131,8 @@ class PairedData:
             present=self.present[rows],
             labels=None if self.labels is None else self.labels[rows],
             ids=tuple(self.ids[row] for row in rows),
+            samples=None if self.samples is None else self.samples.iloc[rows],
+            batches=None if self.batches is None else self.batches[rows],
         )
 
     def select_views(self, names: Sequence[str]) -> Self:
@@ -108,14 +146,12 @@ class PairedData:
             present=self.present[:, chosen],
             feature_names=None if columns is None else tuple(columns[index] for index in chosen),
             kinds=tuple(self.kinds[index] for index in chosen),
+            correction=self.correction and self.correction.select(chosen),
         )
 
     def with_kinds(self, kinds: KindChoice) -> Self:
         """The same data with these kinds, in order or by name. Other views keep theirs."""
-        try:
-            chosen = chosen_kinds(kinds, len(self.views), self.view_names)
-        except ValueError as error:
-            raise DataError(f"dataset.{error}") from None
+        chosen = chosen_kinds(kinds, len(self.views), self.view_names, _FILE_RULES)
         merged = tuple(new or old for new, old in zip(chosen, self.kinds, strict=True))
         return replace(self, kinds=merged).hide(self.present)
 
@@ -132,10 +168,7 @@ class PairedData:
         return replace(self, views=views, present=present)
 
     def _settled(self, kinds: KindChoice) -> tuple[Kind, ...]:
-        try:
-            return settle_kinds(self.views, self.present, kinds, self.view_names)
-        except ValueError as error:
-            raise DataError(f"dataset.{error}") from None
+        return settle_kinds(self.views, self.present, kinds, self.view_names, _FILE_RULES)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -150,6 +183,7 @@ class UnpairedData:
         value_range: The darkest and brightest possible pixel; None unless X holds images.
         image_size: The width and height of the images, if they came from a user's files.
         feature_names: The names of X's columns; None unless the source names them.
+        samples: The table that describes the samples, indexed by `ids`. No method sees it.
         notes: How the source was understood, and caveats to state with results.
         cautions: The notes that bear on a result: what was left out, filled in or guessed.
         orientation: The value for `load`'s key, if it found samples in a file's columns.
@@ -169,6 +203,7 @@ class UnpairedData:
     cautions: tuple[str, ...] = ()
     orientation: Any = None
     reading: dict[str, Any] | None = None
+    samples: "pd.DataFrame | None" = None
 
     @property
     def n_samples(self) -> int:
@@ -179,6 +214,17 @@ class UnpairedData:
         """A digest of everything that can affect a result."""
         names = (self.view_names, self.class_names, self.value_range)
         return _digest([self.X, self.labels, self.views], names)
+
+    def as_views(self) -> Views:
+        """X as a single view, as a `Schema` takes it."""
+        return _as_views(
+            self,
+            [self.X.astype(np.float64, copy=False)],
+            np.ones((len(self.X), 1), dtype=bool),
+            kinds=("features",),
+            names=("features",),
+            columns=(self.feature_names,),
+        )
 
 
 Dataset: TypeAlias = PairedData | UnpairedData
@@ -204,6 +250,25 @@ def find_names(wanted: Sequence[str], known: Sequence[str], kind: str) -> list[i
     if not found:
         raise DataError(f"No {kind} is selected. Choose from: {', '.join(known)}.")
     return found
+
+
+def _as_views(data: Dataset, matrices: list[Matrix], present: Presence, **fields: Any) -> Views:
+    import pandas as pd  # Slow to import, and an experiment does without it.
+
+    # A lone table lists its categorical columns without its name.
+    listed = (data.reading or {}).get("categorical") or ()
+    categorical = [
+        listed.get(name, ()) if isinstance(listed, dict) else listed for name in fields["names"]
+    ]
+    return Views(
+        matrices,
+        present,
+        ids=pd.Index(data.ids) if len(data.ids) == len(present) else None,
+        categorical=tuple(map(tuple, categorical)),
+        rules=_FILE_RULES,
+        is_settled=True,
+        **fields,
+    )
 
 
 def _digest(matrices: Iterable[Matrix | None], names: object) -> str:

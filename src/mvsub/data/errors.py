@@ -4,9 +4,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-
-class DataError(ValueError):
-    """Data is absent, damaged or ambiguous. The message names the cause and the cure."""
+from mvsub.views.rules import DataError as DataError
 
 
 @contextmanager

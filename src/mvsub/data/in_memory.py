@@ -1,16 +1,35 @@
 """A user's arrays or DataFrames as a data set."""
 
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
 
-from mvsub.data.containers import UNLABELLED, PairedData, row_numbers
-from mvsub.views.bad_cells import column_means, stray_rows
-from mvsub.views.categorical import Categorical
-from mvsub.views.cells import BadCells, treat_strays
+from mvsub.data.containers import Codes, PairedData
+from mvsub.data.from_views import as_paired_data, ready_to_fit, settle_samples
+from mvsub.views.batch_names import with_batches
+from mvsub.views.categories import Categorical
+from mvsub.views.indexes import rows_for
 from mvsub.views.kinds import KindChoice
 from mvsub.views.labels import read_labels
-from mvsub.views.multi_view import MultiView
+from mvsub.views.marks import UNLABELLED, unlabelled_marks
+from mvsub.views.multi_view import MultiView, check_listed
+from mvsub.views.reading import read_views
+from mvsub.views.rules import DataError, LabelCopies, Lookalikes, Rules, ZeroRows
+from mvsub.views.views import Views
+
+
+@dataclass
+class _Notes:
+    notes: list[str] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
+
+    def note(self, text: str) -> None:
+        self.notes.append(text)
+
+    def caution(self, text: str) -> None:
+        self.notes.append(text)
+        self.cautions.append(text)
 
 
 def paired_data(
@@ -19,49 +38,109 @@ def paired_data(
     present: Any = None,
     kinds: KindChoice = None,
     *,
-    bad_cells: BadCells | Literal["drop"] = "refuse",
+    samples: Any = None,
+    batch: Any = None,
+    unlabelled: object = None,
+    label_copies: LabelCopies = "drop",
+    bad_cells: Literal["refuse", "mean", "zero", "missing", "drop"] = "refuse",
+    zero_rows: ZeroRows = "auto",
     categorical: Categorical = None,
+    id_prefix: int | None = None,
+    id_pattern: str | None = None,
+    lookalikes: Lookalikes = "refuse",
 ) -> PairedData:
-    """A data set for `mvsub.run`, from views and labels in any form that an estimator takes.
+    """A data set for `mvsub.run`, made as `load` makes one of a file. See its `cautions`.
 
-    The last three arguments are `MultiView`'s. As for a file, a mean is over all samples, and
-    "drop" leaves out the samples that have stray cells.
+    The arguments that are not listed here are those of `MultiView`.
+
+    Args:
+        Xs: Views in any form that an estimator takes.
+        y: (n_samples,); the labels, if there are any.
+        samples: A DataFrame that describes the samples, matched by its index. No method sees it.
+        batch: (n_samples,), or a column of `samples`: the batches whose differences to remove.
+        unlabelled: A further label that means unknown, or False if "unknown" and the like are
+            classes.
+        bad_cells: As for a file, a "mean" is over all samples, and "drop" leaves samples out.
+
+    Examples:
+        >>> import numpy as np
+        >>> data = paired_data({"a": np.eye(4) + 1, "b": np.ones((4, 2))}, ["x", "y", "?", "x"])
+        >>> data.class_names, data.labels.tolist()
+        (('x', 'y'), [0, 1, -1, 0])
     """
-    if not isinstance(Xs, MultiView):
-        treatment = "refuse" if bad_cells == "drop" else bad_cells
-        Xs = MultiView(Xs, present, kinds, bad_cells=treatment, categorical=categorical)
-    elif categorical is not None or bad_cells not in ("refuse", "drop"):
-        raise ValueError("Xs is a MultiView. Give bad_cells and categorical to that instead.")
-    views = Xs.for_fit()
-    means = (
-        list(map(column_means, views.matrices, views.present.T))
-        if views.bad_cells == "mean"
-        else None
+    log = _Notes()
+    rules = Rules(
+        bad_cells=bad_cells,
+        zero_rows=zero_rows,
+        lookalikes=lookalikes,
+        label_copies=label_copies,
+        id_prefix=id_prefix,
+        id_pattern=id_pattern,
+        caller="paired_data",
+        log=log,
     )
-    matrices, _ = treat_strays(views.matrices, views.present, views.bad_cells, means)
-    stray = np.column_stack(list(map(stray_rows, matrices, views.present.T)))
-    if stray.any() and bad_cells != "drop":
-        view = int(stray.any(axis=0).argmax())
-        raise ValueError(
-            f"{views.title(view)} has NaN or infinite cells in rows that "
-            "also hold numbers. Set bad_cells to 'mean' or 'zero' (fill them), 'missing' (the "
-            "sample lacks that view) or 'drop' (leave the sample out)."
-        )
-    if stray.any(axis=1).all():
-        raise ValueError("No sample is left, as each has a stray cell. Set bad_cells='mean'.")
-    naming, (n_samples, n_views) = views.naming, views.present.shape
-    labels, class_names = None, np.array([])
-    if y is not None:
-        given, known = read_labels(y, n_samples, naming)
-        labels = np.full(n_samples, UNLABELLED)
-        class_names, labels[known] = np.unique(given, return_inverse=True)
-    data = PairedData(
-        views=[X.copy() for X in matrices],
-        view_names=naming.views or tuple(f"X{view + 1}" for view in range(n_views)),
-        present=views.present,
+    if isinstance(Xs, MultiView):
+        Xs = Xs.for_fit()
+        rules = _with_rules_of(Xs, rules, categorical)
+    views, positions = read_views(Xs, present, categorical, rules)
+    check_listed(categorical, views)
+    views = replace(views, matrices=[X.copy() for X in views.matrices], rules=rules)
+
+    samples = None if samples is None else _in_order(samples, views)
+    views = with_batches(views, batch, samples)
+    labels, class_names = (None, ()) if y is None else _encoded(y, views, unlabelled)
+    views, rows = settle_samples(views, kinds, positions)
+    labels = None if labels is None else labels[rows]
+    numbered = tuple(f"X{view + 1}" for view in range(len(views.matrices)))
+    views = ready_to_fit(replace(views, names=views.names or numbered), labels)
+    return as_paired_data(
+        views,
+        None if samples is None else samples.iloc[rows],
         labels=labels,
-        class_names=tuple(map(str, class_names)),
-        ids=row_numbers(n_samples) if naming.ids is None else tuple(map(str, naming.ids)),
-        kinds=views.kinds,
-    ).hide(views.present)
-    return data.take(np.flatnonzero(~stray.any(axis=1))) if stray.any() else data
+        class_names=class_names,
+        notes=tuple(log.notes),
+        cautions=tuple(log.cautions),
+    )
+
+
+def _with_rules_of(views: Views, rules: Rules, categorical: Categorical) -> Rules:
+    """A MultiView has been read already, so only "drop" can still be chosen for its cells."""
+    for_views = replace(rules, label_copies="drop", caller="estimator", log=None)
+    if categorical is not None or for_views not in (Rules(), Rules(bad_cells="drop")):
+        raise DataError("Xs is a MultiView. Give the keys that it takes to that instead.")
+    return replace(
+        views.rules,
+        bad_cells="drop" if rules.bad_cells == "drop" else views.rules.bad_cells,
+        label_copies="keep" if rules.label_copies == "keep" else views.rules.label_copies,
+        caller=rules.caller,
+        log=rules.log,
+    )
+
+
+def _in_order(samples: Any, views: Views) -> Any:
+    """The sample table with a row for each sample, which is empty for one that it lacks."""
+    if not hasattr(samples, "iloc") or samples.ndim != 2:
+        raise DataError("samples must be a DataFrame with a row for each sample.")
+    rows = rows_for(samples, views.ids, "samples", is_merged=views.is_merged, rules=views.rules)
+    if rows is not None:
+        return samples.reset_index(drop=True).reindex(rows).reset_index(drop=True)
+    if len(samples) != views.n_samples:
+        raise DataError(
+            f"samples has {len(samples)} rows for {views.n_samples} samples. Give each one a row, "
+            "or give the table and the views the samples' ids as their index."
+        )
+    return samples
+
+
+def _encoded(y: Any, views: Views, unlabelled: object) -> tuple[Codes, tuple[str, ...]]:
+    given, known = read_labels(y, views, minus_one_is_a_class=True, words_are_classes=True)
+    texts = given.astype(str).tolist()
+    stated: Any = unlabelled if unlabelled is None or unlabelled is False else str(unlabelled)
+    is_class = ~np.isin(texts, list(unlabelled_marks(texts, views.rules, stated)))
+    if given.dtype.kind == "f" and stated:
+        is_class &= given != unlabelled
+    labels = np.full(views.n_samples, UNLABELLED)
+    classes, labels[np.flatnonzero(known)[is_class]] = np.unique(
+        given[is_class], return_inverse=True
+    )
+    return labels, tuple(map(str, classes))

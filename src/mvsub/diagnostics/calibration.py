@@ -11,7 +11,7 @@ import numpy as np
 from scipy import optimize, special
 
 from mvsub.numerics.arrays import Array, Indices
-from mvsub.views.labels import UNLABELLED
+from mvsub.views.marks import UNLABELLED
 
 # a + b before any label is hidden, and the prior deviation of ln a.
 _POWERS, _DEVIATION = 2.0, 0.3

@@ -18,7 +18,7 @@ from mvsub.numerics.arrays import Array, Indices, Mask, Matrix
 from mvsub.numerics.iteration import Stage
 from mvsub.numerics.scaling import unit_rows
 from mvsub.views.kinds import is_mostly_zero, settle_kinds
-from mvsub.views.view_list import ViewList, kinds_of
+from mvsub.views.views import ViewList, kinds_of
 
 _QUERIES_AT_ONCE = 256
 

@@ -6,9 +6,7 @@ import numpy as np
 
 from mvsub.evaluation import scores
 from mvsub.numerics.arrays import Indices
-from mvsub.views.alignment import index_of
 from mvsub.views.labels import read_labels
-from mvsub.views.view_list import Naming
 
 
 def classification_scores(truth: Any, predicted: Any) -> dict[str, float]:
@@ -28,11 +26,12 @@ def clustering_scores(truth: Any, clusters: Any) -> dict[str, float]:
 
 
 def _labelled(truth: Any, predicted: Any) -> tuple[Indices, Indices]:
-    count, naming = len(predicted), Naming(ids=index_of(predicted))
-    found, is_found = read_labels(predicted, count, naming, minus_one_is_a_class=True)
-    classes, known = read_labels(truth, count, naming, minus_one_is_a_class=True)
+    found, is_found = read_labels(
+        predicted, predicted, minus_one_is_a_class=True, words_are_classes=True
+    )
+    classes, known = read_labels(truth, predicted, minus_one_is_a_class=True)
     if set(classes.tolist()) != {-1, 1}:
-        classes, known = read_labels(truth, count, naming)
+        classes, known = read_labels(truth, predicted)
     if not known.any():
         raise ValueError("truth labels none of these samples, so there is nothing to score.")
     if (known & ~is_found).any():

@@ -14,8 +14,10 @@ from mvsub.diagnostics.drift import Extent, extents, warn_if_far
 from mvsub.methods.memory import available_bytes
 from mvsub.methods.parameters import check_parameters
 from mvsub.numerics.iteration import Trace
-from mvsub.views.alignment import as_names
-from mvsub.views.views import Layout, Views, check_new_views, check_views
+from mvsub.views.checking import check_views
+from mvsub.views.names import as_names
+from mvsub.views.schema import Schema
+from mvsub.views.views import Views
 
 
 class Method(BaseEstimator):
@@ -65,6 +67,7 @@ class PairedMethod(Method):
     """A method for paired views: a list or dict of matrices with a row per sample, or a MultiView.
 
     Attributes:
+        schema_: What the fit saw of its views, to which new samples are matched.
         ids_: If views were DataFrames, the ids of the fitted samples, in the order of the results.
     """
 
@@ -75,12 +78,15 @@ class PairedMethod(Method):
     # If so, it gets its views uncopied: see `check_views`.
     reads_in_batches: ClassVar[bool] = False
 
-    view_layout_: Layout | None = None
     ids_: NDArray[Any] | None = None
 
     def _training_views(self, Xs: Any, present: Any, aligned: Any = None) -> Views:
         self.check_params()
-        views = self._accepted(check_views(Xs, present, aligned, lean=self.reads_in_batches))
+        return self._remembered(check_views(Xs, present, aligned, lean=self.reads_in_batches))
+
+    def _remembered(self, views: Views) -> Views:
+        """The views of a fit, once it is clear that they suit the method."""
+        self._accepted(views)
         if not self.handles_unaligned and views.aligned is not None and not views.aligned.all():
             raise ValueError(
                 f"{type(self).__name__} takes each row's views to belong to one sample, but "
@@ -93,22 +99,17 @@ class PairedMethod(Method):
                 "Fit it on each view in turn."
             )
         self.check_memory(views.n_samples, views.widths)
-        self.view_widths_, self.view_layout_ = views.widths, views.layout()
-        self.ids_ = _as_plain_array(views.naming.ids)
+        self.schema_ = Schema.of(views)
+        self.ids_ = _as_plain_array(views.ids)
         if hasattr(self, "predict"):
             self.extents_ = extents(views.matrices, views.present, views.kinds)
         return views
 
     def _new_views(self, Xs: Any, present: Any) -> Views:
         check_is_fitted(self)
-        views = self._accepted(
-            check_new_views(
-                Xs, present, self.view_widths_, self.view_layout_, lean=self.reads_in_batches
-            )
-        )
+        views = self._accepted(self.schema_.match(Xs, present, lean=self.reads_in_batches))
         if self.extents_:
-            names = views.naming.views or range(len(views.matrices))
-            titles = [f"view {name!r}" for name in names]
+            titles = [views.title(view) for view in range(len(views.matrices))]
             warn_if_far(self.extents_, views.matrices, views.present, titles)
         return views
 
@@ -116,9 +117,9 @@ class PairedMethod(Method):
         if not self.handles_missing_views and not views.present.all():
             raise ValueError(
                 f"{type(self).__name__} needs complete views, but "
-                f"{(~views.present).any(axis=1).sum()} samples have a missing view (a row of NaN). "
-                f"Fill them first with mvsub.ViewImputer, or use {self.scalable_alternative}, "
-                "which takes missing views."
+                f"{(~views.present).any(axis=1).sum()} samples have a missing view (a row of NaN "
+                "or of zeros). Fill them first with mvsub.ViewImputer, or use "
+                f"{self.scalable_alternative}, which takes missing views."
             )
         return views
 

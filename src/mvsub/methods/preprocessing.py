@@ -17,7 +17,7 @@ from mvsub.methods.view_transformer import ViewTransformer
 from mvsub.numerics.arrays import Array, Matrix
 from mvsub.numerics.scaling import FeatureScaling, feature_scaling, unit_rows
 from mvsub.numerics.subspaces import truncated_svd
-from mvsub.views.bad_cells import stored
+from mvsub.views.cells import stored
 from mvsub.views.unpaired import check_same_order, new_samples, training_samples
 from mvsub.views.views import Views
 
@@ -163,7 +163,7 @@ class LogScaler(ViewTransformer):
     def _check_signs(self, views: Views, cure: str) -> None:
         for view, (X, logged) in enumerate(zip(views.matrices, self.logged_, strict=True)):
             if logged and self.negatives != "signed" and _lowest(X) < 0:
-                names = views.naming.views
+                names = views.names
                 name = repr(names[view]) if names else f"number {view + 1} of {len(self.logged_)}"
                 raise ValueError(
                     f"View {name} has negative "

@@ -5,35 +5,49 @@ from typing import Any, ClassVar, Self
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from mvsub.methods.memory import explaining_memory
 from mvsub.methods.parameters import check_parameters
 from mvsub.numerics.arrays import Matrix
-from mvsub.views.views import Layout, Views, check_new_views, check_views
+from mvsub.views.checking import check_views
+from mvsub.views.schema import Schema
+from mvsub.views.views import Views
 
 
 class ViewTransformer(TransformerMixin, BaseEstimator):
     """Maps paired views to paired views, and passes on what is known about them.
 
     A subclass implements `_fit` and `_transform`.
+
+    Attributes:
+        schema_: What the fit saw of its views, to which new samples are matched.
     """
 
     tasks: ClassVar[tuple[str, ...]] = ("semi_supervised", "clustering")
 
-    view_layout_: Layout | None = None
-
     def fit(self, Xs: Any, y: Any = None, present: Any = None) -> Self:
-        check_parameters(type(self), self.get_params(deep=False))
-        views = check_views(Xs, present)
-        self._fit(views)
-        self.view_widths_, self.view_layout_ = views.widths, views.layout()
+        """Learn from (n_samples, n_features) views. y is not used."""
+        self._fitted_views(Xs, present)
         return self
 
     def transform(self, Xs: Any, present: Any = None) -> list[Matrix]:
+        """One matrix for each view. A missing view is NaN in a dense one."""
         check_is_fitted(self)
-        views = check_new_views(Xs, present, self.view_widths_, self.view_layout_)
-        return self._transform(views).as_list()
+        with explaining_memory(self, Xs):
+            return self._transform(self.schema_.match(Xs, present)).as_list()
 
     def fit_transform(self, Xs: Any, y: Any = None, present: Any = None) -> list[Matrix]:
-        return self.fit(Xs, present=present).transform(Xs, present)
+        """Fit, and transform the same samples."""
+        views = self._fitted_views(Xs, present)
+        with explaining_memory(self, Xs):
+            return self._transform(views.handled()).as_list()
+
+    def _fitted_views(self, Xs: Any, present: Any) -> Views:
+        check_parameters(type(self), self.get_params(deep=False))
+        with explaining_memory(self, Xs):
+            views = check_views(Xs, present)
+            self._fit(views)
+            self.schema_ = Schema.of(views)
+        return views
 
     def _fit(self, views: Views) -> None:
         raise NotImplementedError

@@ -3,7 +3,7 @@
 import hashlib
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 import numpy as np
@@ -12,14 +12,14 @@ from scipy import sparse
 
 from mvsub.data.containers import Dataset, PairedData, Presence, row_numbers
 from mvsub.data.errors import DataError
-from mvsub.data.files.names import listing
 from mvsub.numerics.arrays import Array, Matrix, dense
-from mvsub.views.alignment import go_by_position
-from mvsub.views.bad_cells import fill_strays, stray_rows
 from mvsub.views.categories import with_fitted_levels
-from mvsub.views.cells import BadCells, treat_strays
-from mvsub.views.kinds import Kind, are_names
-from mvsub.views.views import read_new_views
+from mvsub.views.cells import bad_rows, filled
+from mvsub.views.kinds import Kind
+from mvsub.views.names import are_names, find_columns
+from mvsub.views.reading import read_views
+from mvsub.views.rules import BadCells
+from mvsub.views.settling import treat_bad_cells
 
 _OTHER_FORM = (
     "Only one of the model and this file has paired views. Give new data in the form that the "
@@ -43,8 +43,8 @@ class FittedView:
         """X with the fit's columns, and the fit's means in its stray cells."""
         if columns and self.columns:
             X, columns = with_fitted_levels(X, columns, self.columns, self.categorical, self.name)
-        if columns and self.columns and not go_by_position(columns, self.columns):
-            X = X[:, self._positions(columns)]
+        if (order := find_columns(self.columns, columns, self.name)) is not None:
+            X = X[:, order]
         if X.shape[1] != self.width:
             graph = " A graph needs a column for each fitted sample." * (self.kind == "graph")
             raise DataError(
@@ -66,37 +66,6 @@ class FittedView:
                 "again. If the columns are the fit's samples, set dataset.kinds=features."
             )
 
-    def _positions(self, columns: Sequence[str]) -> list[int]:
-        assert self.columns is not None
-        given, wanted = list(columns), list(self.columns)
-        if not set(wanted) <= set(given):
-            given, wanted = ([name.casefold() for name in names] for names in (given, wanted))
-        if given == wanted:
-            return list(range(len(given)))
-        position = {name: index for index, name in enumerate(given)}
-        pairs = zip(self.columns, wanted, strict=True)
-        if absent := [shown for shown, name in pairs if name not in position]:
-            raise DataError(
-                f"The model was fitted with columns that {self.name} lacks here: "
-                f"{listing(absent)}. Give the same columns, in any order; this file has "
-                f"{listing(columns)}."
-            )
-        needed = set(wanted)
-        extra = [shown for shown, name in zip(columns, given, strict=True) if name not in needed]
-        if len(needed) < len(wanted) or len(given) - len(extra) > len(wanted):
-            raise DataError(
-                f"Several columns of {self.name} share a name, so they cannot be matched to the "
-                "model's. Give the same columns in the same order."
-            )
-        if extra and not are_names(self.columns):
-            return list(range(len(given)))  # Numbers may merely count a headerless table's columns.
-        if extra:
-            warnings.warn(
-                f"The model does not use these columns of {self.name}: {listing(extra)}.",
-                stacklevel=2,
-            )
-        return [position[name] for name in wanted]
-
     def _filled(self, X: Matrix, present: Presence) -> Matrix:
         if not _has_strays(X, present):
             return X
@@ -106,8 +75,7 @@ class FittedView:
                 "hold the means of its fit to fill them with. Run `mvsub fit` again, or set "
                 "dataset.bad_cells to zero, missing or drop."
             )
-        fill_strays(X := X.copy(), self.means, present)
-        return X
+        return filled(X, present, self.means)
 
 
 def graph_digest(X: Matrix) -> str:
@@ -129,11 +97,13 @@ def as_dataset(
     """Arrays or DataFrames as a file of them would load. Views without names go in order."""
     reading = reading or {}
     categorical = dict(zip(fitted_names, categorical_columns(reading, fitted_names), strict=True))
-    given = read_new_views(Xs, categorical=categorical)
-    bad_cells = given.bad_cells
+    given = read_views(Xs, categorical=categorical)[0]
+    bad_cells = given.rules.bad_cells
     if bad_cells == "refuse" and reading.get("bad_cells") in get_args(BadCells):
         bad_cells = reading["bad_cells"]
-    matrices, present = treat_strays(given.matrices, given.present, bad_cells)
+    if bad_cells in ("zero", "missing"):
+        given = treat_bad_cells(replace(given, rules=replace(given.rules, bad_cells=bad_cells)))
+    matrices, present = given.matrices, given.present
     if bad_cells != "mean" and any(map(_has_strays, matrices, present.T)):
         raise DataError(
             "Some rows hold NaN or infinite cells beside numbers. To give them the means of the "
@@ -143,12 +113,12 @@ def as_dataset(
     in_order = fitted_names if n_views == len(fitted_names) else row_numbers(n_views)
     return PairedData(
         views=matrices,
-        view_names=given.naming.views or in_order,
+        view_names=given.names or in_order,
         present=present,
         labels=None,
         class_names=(),
         ids=row_numbers(n_samples),
-        feature_names=tuple(columns or () for columns in given.naming.columns),
+        feature_names=tuple(columns or () for columns in given.columns),
     )
 
 
@@ -203,4 +173,4 @@ def _view_positions(data: PairedData, fitted: dict[str, FittedView]) -> list[int
 
 
 def _has_strays(X: Matrix, present: Presence) -> bool:
-    return bool(stray_rows(X, present).any())
+    return bool(bad_rows(X, present).any())

@@ -75,6 +75,22 @@ def _from_format_2(saved: Saved) -> None:
     """Each step leaves alone the objects that are not its concern."""
     if saved.name == "ByKind":
         saved.state["n_axes"] = None
+    if "view_widths_" in saved.state:
+        _schema_from_layout(saved)
+
+
+def _schema_from_layout(saved: Saved) -> None:
+    """An estimator kept its views' widths, and from format 2 on, a dict of lists about them."""
+    widths, layout = saved.state.pop("view_widths_"), saved.state.pop("view_layout_", None) or {}
+    lists = {"kind": "kinds"} | {
+        key: key for key in ("columns", "is_sparse", "unseen", "categorical", "means")
+    }
+    views = []
+    for view, width in enumerate(widths):
+        known = {field: layout[key][view] for field, key in lists.items() if layout.get(key)}
+        views.append(Saved("schema.FittedView", {"width": width, **known}))
+    rest = {key: layout[key] for key in ("names", "bad_cells") if key in layout}
+    saved.state["schema_"] = Saved("schema.Schema", {"views": tuple(views), **rest})
 
 
 _STEPS: dict[int, Callable[[Saved], None]] = {1: _from_format_1, 2: _from_format_2}

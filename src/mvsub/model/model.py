@@ -21,7 +21,7 @@ from mvsub.model.input import (
     unpaired_input,
 )
 from mvsub.numerics.arrays import Array, Indices, Matrix
-from mvsub.views.bad_cells import column_means
+from mvsub.views.cells import column_means
 from mvsub.views.kinds import Kind
 
 

@@ -1,19 +1,19 @@
 """Categories as numbers, alike for files and DataFrames: `sex` becomes `sex=F`, `sex=M`."""
 
-import unicodedata
 import warnings
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mvsub.views.names import as_names, columns_of, lookalike_key
+from mvsub.views.rules import DataError
+
+# "onehot" for every column of text or of pandas' categories, or else the columns by name.
+Categorical: TypeAlias = Literal["onehot"] | Sequence[Any] | None
+
 _ALWAYS_FEW = 10
-
-
-def lookalike_key(text: str) -> str:
-    """The same for spellings that differ in case, width, spacing or a final full stop."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).rstrip(".。")
 
 
 def are_categories(cells: Sequence[str]) -> bool:
@@ -27,6 +27,45 @@ def indicators(column: str, cells: Sequence[str]) -> tuple[NDArray[np.float64], 
     given = np.array(cells, dtype=object)[:, None]
     X = np.where(given == "", np.nan, given == np.array(levels, dtype=object))
     return X, [f"{column}={level}" for level in levels]
+
+
+def text_columns(X: Any) -> list[str]:
+    """The columns of a DataFrame that do not convert to numbers."""
+    names = columns_of(X)
+    if names is None:
+        return []
+    suspects = (j for j, dtype in enumerate(X.dtypes) if dtype.kind not in "biufc")
+    return [names[j] for j in suspects if not _holds_numbers(X.iloc[:, j])]
+
+
+def encoded(X: Any, categorical: Categorical, title: str) -> tuple[Any, tuple[str, ...]]:
+    """The view with indicators in place of the chosen columns, and the names of those."""
+    names = columns_of(X)
+    if names is None or not (chosen := _chosen(X, names, categorical)):
+        return X, ()
+    import pandas as pd  # Slow to import, and arrays do without it.
+
+    parts = [X.iloc[:, [j for j in range(len(names)) if j not in chosen]]]
+    for j in chosen:
+        column = X.iloc[:, j]
+        cells = [
+            "" if gap else level_name(it) for it, gap in zip(column, column.isna(), strict=True)
+        ]
+        if _is_automatic(categorical) and not are_categories(cells):
+            raise DataError(
+                f"Column {names[j]!r} of {title} has {len(set(cells))} different values, as "
+                "ids or remarks have. Drop it or make it the index; to encode it all the same, "
+                "list the columns as categorical=[…]."
+            )
+        values, levels = indicators(names[j], cells)
+        parts.append(pd.DataFrame(values, index=X.index, columns=levels))
+    return pd.concat(parts, axis=1), tuple(names[j] for j in chosen)
+
+
+def listed_columns(categorical: Categorical) -> tuple[str, ...]:
+    if categorical is None or _is_automatic(categorical):
+        return ()
+    return as_names([categorical] if isinstance(categorical, str) else categorical)
 
 
 def with_fitted_levels(
@@ -48,6 +87,33 @@ def with_fitted_levels(
     ]
     recoded = [fitted[j] for column in shared for j in wanted[column].values()]
     return np.hstack([X[:, kept], *blocks]), [*(names[j] for j in kept), *recoded]
+
+
+def _is_automatic(categorical: Categorical) -> bool:
+    return isinstance(categorical, str) and categorical == "onehot"
+
+
+def _chosen(X: Any, names: Sequence[str], categorical: Categorical) -> list[int]:
+    if _is_automatic(categorical):
+        texts, dtypes = set(text_columns(X)), list(X.dtypes)
+        return [j for j, name in enumerate(names) if name in texts or dtypes[j] == "category"]
+    # A model from a file knows its columns in lower case.
+    listed = listed_columns(categorical)
+    folded = {name.casefold() for name in listed if name not in names}
+    return [j for j, name in enumerate(names) if name in listed or name.casefold() in folded]
+
+
+def _holds_numbers(column: Any) -> bool:
+    try:
+        column.dropna().astype(float)
+    except (ValueError, TypeError):
+        return False
+    return True
+
+
+def level_name(value: object) -> str:
+    """pandas makes floats of whole numbers wherever a column has a gap."""
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
 
 
 def _levels(names: Sequence[str], categorical: Collection[str]) -> dict[str, dict[str, int]]:

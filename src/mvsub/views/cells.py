@@ -1,32 +1,146 @@
-"""What becomes of stray NaN or infinite cells. The choices are those that files have."""
+"""The values in a view: rows that stand for a missing view, bad cells, and their range.
+
+A bad cell is a NaN or infinite one in a row that also holds numbers. Each function takes a dense
+or a CSR matrix.
+"""
 
 from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
 
-from mvsub.numerics.arrays import Array, Mask, Matrix
-from mvsub.views.bad_cells import fill_strays, stray_rows
+from mvsub.numerics.arrays import Array, Indices, Mask, Matrix
+from mvsub.views.kinds import is_mostly_zero
+from mvsub.views.rules import DataError
 
-BadCells: TypeAlias = Literal["refuse", "mean", "zero", "missing"]
+# Solvers form up to fourth powers and their sums, which stay well within double precision here.
+# Those that work in single precision scale their input first.
+LARGEST, SMALLEST = 1e50, 1e-50
+
+# A row with this few entries could as well have had none.
+_NEARLY_EMPTY = 2
+# Real collections of text have a few empty documents: up to this many, or this share.
+_FEW_EMPTY, _EMPTY_SHARE = 2, 0.05
+_ROWS_TO_JUDGE = 2000
 
 
-def treat_strays(
-    matrices: Sequence[Matrix],
-    present: Mask,
-    bad_cells: BadCells,
-    means: Sequence[Array] | None = None,
-) -> tuple[list[Matrix], Mask]:
-    """The views and their presence once treated. Without `means`, "mean" leaves the cells."""
-    treated, present = list(matrices), present.copy()
-    if bad_cells == "refuse" or (bad_cells == "mean" and means is None):
-        return treated, present
-    for view, X in enumerate(matrices):
-        stray = stray_rows(X, present[:, view])
-        if bad_cells == "missing":
-            present[stray, view] = False
-        elif stray.any():
-            fillers = means[view] if means and bad_cells == "mean" else np.zeros(X.shape[1])
-            treated[view] = X.copy()
-            fill_strays(treated[view], fillers, stray)
-    return treated, present
+def stored(X: Matrix) -> Array:
+    """The values that X holds: all of them if it is dense."""
+    return X if isinstance(X, np.ndarray) else X.data
+
+
+def nan_rows(X: Matrix) -> Mask:
+    if not isinstance(X, np.ndarray):
+        return _count_per_row(X, np.isnan(X.data)) == X.shape[1]
+    rows = np.isnan(X[:, :1]).all(axis=1)
+    rows[rows] = np.isnan(X[rows]).all(axis=1)
+    return rows
+
+
+def present_rows(matrices: Sequence[Matrix], positions: Sequence[Indices] | None = None) -> Mask:
+    """(n_samples, n_views): the rows that are not all NaN, of those that a view's table had."""
+    present = ~np.column_stack([nan_rows(X) for X in matrices])
+    for view, rows in enumerate(positions or ()):
+        present[:, view] &= np.bincount(rows, minlength=len(present)) > 0
+    return present
+
+
+def zero_rows(X: Matrix) -> Mask:
+    if not isinstance(X, np.ndarray):
+        return _count_per_row(X, X.data != 0) == 0
+    rows = ~X[:, :1].any(axis=1)
+    rows[rows] = ~X[rows].any(axis=1)
+    return rows
+
+
+def zeros_mean_missing(X: Matrix, others: Mask, n_zero: int) -> bool:
+    """Whether `n_zero` rows of zeros are too unlike the `others` to be data.
+
+    Where zeros are data, as in a narrow 0/1 view or a graph with isolated nodes, nearly empty rows
+    are common too. A few empty rows are also data in any view that is mostly zero, such as text.
+    """
+    rows = np.flatnonzero(others)
+    if not rows.size:
+        return False
+    sample = X[rows[:: 1 + len(rows) // _ROWS_TO_JUDGE]]
+    share_nearly_empty = np.mean(_count_per_row(sample, stored(sample) != 0) <= _NEARLY_EMPTY)
+    if share_nearly_empty > min(_EMPTY_SHARE, n_zero / len(rows) / 10):
+        return False
+    if not is_mostly_zero(sample) and not _holds_counts(sample):
+        return True
+    return n_zero > max(_FEW_EMPTY, _EMPTY_SHARE * (len(rows) + n_zero))
+
+
+def bad_rows(X: Matrix, present: Mask) -> Mask:
+    """Which of the present rows have a bad cell."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        rows = present & ~np.isfinite(X.sum(axis=1))
+    if rows.any():  # A sum may also have overflowed.
+        suspects = X[rows]
+        rows[rows] = _count_per_row(suspects, ~np.isfinite(stored(suspects))) > 0
+    return rows
+
+
+def column_means(X: Matrix, present: Mask) -> Array:
+    """The mean of each column's finite cells in the present rows; 0 if it has none."""
+    if isinstance(X, np.ndarray) and not bad_rows(X, present).any():
+        return X.sum(axis=0, where=present[:, None], dtype=np.float64) / max(present.sum(), 1)
+    is_good = np.isfinite(stored(X))
+    n_good = present.sum() - present @ _like(X, ~is_good).astype(float)
+    return (present @ _like(X, np.where(is_good, stored(X), 0))) / np.maximum(n_good, 1)
+
+
+def filled(X: Matrix, rows: Mask, fillers: Array) -> Matrix:
+    """A copy of X in which each bad cell of these rows holds its column's filler."""
+    X = X.copy()
+    if isinstance(X, np.ndarray):
+        np.copyto(X, fillers, where=~np.isfinite(X) & rows[:, None])
+    else:
+        is_bad = ~np.isfinite(X.data) & np.repeat(rows, np.diff(X.indptr))
+        X.data[is_bad] = fillers[X.indices[is_bad]]
+    return X
+
+
+def check_magnitude(X: Matrix, name: str, *, is_training: bool, rows: Mask | None = None) -> None:
+    """Refuse finite values that would overflow, or training data that would underflow throughout.
+
+    New samples may be as small as they like: beside the training data, they are zero. Of a dense
+    matrix, only the given `rows` count.
+    """
+    values = stored(X)
+    where = rows[:, None] if rows is not None and values is X and not rows.all() else np.True_
+    size = max(
+        float(values.max(initial=0, where=where)), -float(values.min(initial=0, where=where))
+    )
+    if size > LARGEST:
+        raise DataError(
+            f"{name} has values as large as {size:.1e}, and the methods' arithmetic overflows "
+            f"above {LARGEST:.0e}. Rescale it or take logarithms; if such a value marks a gap, "
+            "write NaN instead."
+        )
+    if is_training and 0 < size < SMALLEST:
+        raise DataError(
+            f"{name} has no value larger than {size:.1e}, and the methods' arithmetic underflows "
+            f"below {SMALLEST:.0e}. Rescale it."
+        )
+
+
+def _holds_counts(X: Matrix) -> bool:
+    """Whether it holds whole numbers of which 0 is a usual one, as answers of yes and no are."""
+    values = stored(X)
+    share_zero = 1 - np.count_nonzero(values) / (X.shape[0] * X.shape[1])
+    return share_zero > 1 / 3 and bool((values == np.rint(values)).all())
+
+
+def _count_per_row(X: Matrix, flags: Mask) -> NDArray[np.int64]:
+    """`flags` has an entry for each stored value."""
+    return _like(X, flags).sum(axis=1)
+
+
+def _like(X: Matrix, entries: NDArray[Any]) -> Matrix:
+    """An entry for each stored value, laid out as X is."""
+    if isinstance(X, np.ndarray):
+        return entries
+    return sparse.csr_array((entries, X.indices, X.indptr), shape=X.shape)

@@ -12,13 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from mvsub.numerics.arrays import Mask, Matrix
+from mvsub.views.rules import DEFAULT_RULES, DataError, Rules
+
 Kind: TypeAlias = Literal["features", "counts", "graph"]
 # One kind for all views, one for each in order, or some by name. None leaves it to the rule.
 KindChoice: TypeAlias = Kind | Sequence[Kind | None] | Mapping[str, Kind | None] | None
 KINDS: tuple[Kind, ...] = get_args(Kind)
-
-_Matrix: TypeAlias = NDArray[Any] | sparse.csr_array
-_Mask: TypeAlias = NDArray[np.bool_]
+# The kind of a view that has been read but not yet settled. No method ever sees it.
+UNDECIDED: Any = None
 
 _MOSTLY_ZERO = 0.75
 _TOO_SMALL_TO_TELL = 4
@@ -26,7 +28,7 @@ _TOO_SMALL_TO_TELL = 4
 _ASYMMETRY = 1e-5
 
 
-def infer_kind(X: _Matrix, present: _Mask | None = None) -> Kind:
+def infer_kind(X: Matrix, present: Mask | None = None) -> Kind:
     """The kind that the values suggest, judged on the samples that have the view.
 
     A square view is a graph if it is symmetric. So is one that is mostly zero with a diagonal that
@@ -41,7 +43,7 @@ def infer_kind(X: _Matrix, present: _Mask | None = None) -> Kind:
     return "counts" if is_mostly_zero(X, present) else "features"
 
 
-def is_mostly_zero(X: _Matrix, present: _Mask | None = None) -> bool:
+def is_mostly_zero(X: Matrix, present: Mask | None = None) -> bool:
     """Whether over three quarters of the median row is zero, however the view is stored.
 
     The median, because imputed rows are full.
@@ -60,18 +62,16 @@ def is_symmetric(X: Any) -> bool:
         return _largest_finite(X - X.T) <= _ASYMMETRY * _largest_finite(X)
 
 
-def are_names(ids: Iterable[object]) -> bool:
-    """Whether columns headed by these ids must be the samples. Numbers may agree by chance."""
-    return not all(str(each).isdigit() for each in ids)
-
-
-def reads_as_counts(X: _Matrix, kind: Kind | None) -> bool:
+def reads_as_counts(X: Matrix, kind: Kind | None) -> bool:
     """Whether rows taken as features are scaled as text. A graph's are, if they are mostly zero."""
     return kind == "counts" or (kind != "features" and is_mostly_zero(X))
 
 
-def chosen_kinds(choice: KindChoice, n_views: int, names: Sequence[str] = ()) -> list[Kind | None]:
-    """A user's choice as one entry for each view, or a ValueError."""
+def chosen_kinds(
+    choice: KindChoice, n_views: int, names: Sequence[str] = (), rules: Rules = DEFAULT_RULES
+) -> list[Kind | None]:
+    """A user's choice as one entry for each view."""
+    key = rules.key("kinds")
     chosen: list[Any]
     if isinstance(choice, str) or not isinstance(choice, Iterable):
         chosen = [choice] * n_views
@@ -79,41 +79,42 @@ def chosen_kinds(choice: KindChoice, n_views: int, names: Sequence[str] = ()) ->
         by_name = {str(name): kind for name, kind in choice.items()}
         if unknown := [name for name in by_name if name not in names]:
             cure = f"Choose from: {', '.join(names)}" if names else "Give a list instead"
-            raise ValueError(f"kinds names the view '{unknown[0]}', which is not there. {cure}.")
+            raise DataError(f"{key} names the view '{unknown[0]}', which is not there. {cure}.")
         chosen = [by_name.get(name) for name in names] or [None] * n_views
     else:
         chosen = list(choice)
     if len(chosen) != n_views:
-        raise ValueError(f"kinds lists {len(chosen)} for {n_views} views. Give one for each view.")
+        raise DataError(f"{key} lists {len(chosen)} for {n_views} views. Give one for each view.")
     if wrong := [kind for kind in chosen if kind not in (*KINDS, None)]:
-        raise ValueError(f"kinds holds {wrong[0]!r}. Choose from: {', '.join(KINDS)}.")
+        raise DataError(f"{key} holds {wrong[0]!r}. Choose from: {', '.join(KINDS)}.")
     return chosen
 
 
 def settle_kinds(
-    matrices: Sequence[_Matrix],
-    present: _Mask,
+    matrices: Sequence[Matrix],
+    present: Mask,
     choice: KindChoice = None,
     names: Sequence[str] = (),
+    rules: Rules = DEFAULT_RULES,
 ) -> tuple[Kind, ...]:
-    """Each view's kind: as chosen, and otherwise by the rule. A wrong choice is a ValueError."""
-    chosen = chosen_kinds(choice, len(matrices), names)
+    """Each view's kind: as chosen, and otherwise by the rule."""
+    chosen = chosen_kinds(choice, len(matrices), names, rules)
     for name, X, kind in zip(names or range(len(matrices)), matrices, chosen, strict=True):
         if kind == "graph" and X.shape[0] != X.shape[1]:
-            raise ValueError(
-                f"kinds makes view {name} a graph, which needs a column for each sample, but it is "
-                f"{X.shape[0]}×{X.shape[1]}. Make it counts or features."
+            raise DataError(
+                f"{rules.key('kinds')} makes view {name} a graph, which needs a column for each "
+                f"sample, but it is {X.shape[0]}×{X.shape[1]}. Make it counts or features."
             )
     views = zip(matrices, present.T, chosen, strict=True)
     return tuple(kind or infer_kind(X, rows) for X, rows, kind in views)
 
 
-def take_samples(X: _Matrix, kind: Kind | None, rows: NDArray[Any]) -> _Matrix:
+def take_samples(X: Matrix, kind: Kind | None, rows: NDArray[Any]) -> Matrix:
     """The view of these samples alone, in this order."""
     return X[np.ix_(rows, rows)] if kind == "graph" else X[rows]
 
 
-def erase(X: _Matrix, rows: _Mask, columns: _Mask | None = None, blank: float = 0.0) -> _Matrix:
+def erase(X: Matrix, rows: Mask, columns: Mask | None = None, blank: float = 0.0) -> Matrix:
     """X with zeros in these columns and `blank` in these rows, which if sparse are left empty."""
     if not rows.any() and (columns is None or not columns.any()):
         return X

@@ -1,4 +1,4 @@
-"""Labels in any container, with every spelling of "unlabelled"."""
+"""The labels that an estimator is given, in any container."""
 
 from typing import Any
 
@@ -7,50 +7,64 @@ from numpy.typing import NDArray
 from sklearn.metrics import accuracy_score
 
 from mvsub.numerics.arrays import Mask
-from mvsub.views.alignment import NOWHERE, aligned, rows_for
-from mvsub.views.view_list import Naming
+from mvsub.views.indexes import in_sample_order, index_of, rows_for
+from mvsub.views.marks import UNLABELLED, word_marks
+from mvsub.views.names import NOWHERE
+from mvsub.views.rules import DataError
+from mvsub.views.views import Views
 
-UNLABELLED = -1
-
-# What NumPy and pandas make of a missing value in an array of text. "None" and "NA" may be classes.
+# What NumPy and pandas make of a missing value in an array of text.
 _BLANK = ("", "nan", "NaN", "<NA>")
 _MINUS_ONE = (UNLABELLED, "-1", "-1.0")
 
 
 def read_labels(
-    y: Any, n_samples: int, naming: Naming, *, minus_one_is_a_class: bool = False
+    y: Any, samples: Any, *, minus_one_is_a_class: bool = False, words_are_classes: bool = False
 ) -> tuple[NDArray[Any], Mask]:
     """The labels of the samples that have one, and which samples those are.
 
-    A Series is matched by its index, and a sample that it lacks is unlabelled.
+    Args:
+        y: A label for each sample. A Series is matched by its index, and a sample that it lacks
+            is unlabelled.
+        samples: `Views`, or anything else with a row for each sample and perhaps an index.
+        minus_one_is_a_class: Otherwise -1 means unlabelled.
+        words_are_classes: Otherwise a word such as "unknown" means unlabelled.
     """
-    rows = rows_for(y, naming, "y")
+    if isinstance(samples, Views):
+        n_samples = samples.n_samples
+        rows = rows_for(y, samples.ids, "y", is_merged=samples.is_merged, rules=samples.rules)
+    else:
+        n_samples, rows = len(samples), rows_for(y, index_of(samples), "y")
     values = _as_vector(y)
     if values.ndim != 1 or (rows is None and len(values) != n_samples):
-        raise ValueError(
+        raise DataError(
             f"y must hold one label for each of the {n_samples} samples, but has shape "
             f"{values.shape}. Mark an unlabelled sample with None."
         )
-    known = ~_is_unlabelled(values, () if minus_one_is_a_class else _MINUS_ONE)
+    known = ~_is_unlabelled(values, minus_one_is_a_class, words_are_classes)
     if np.ma.isMaskedArray(y):
         known &= ~np.ma.getmaskarray(y).ravel()
     if rows is not None:
         values, known = values[rows], known[rows] & (rows != NOWHERE)
     given = values[known] if values.dtype.kind in "biu" else np.array(values[known].tolist())
     if given.dtype.kind == "f" and not (np.isfinite(given) & (given == given.round())).all():
-        raise ValueError("y is continuous: it holds fractions or infinities. Give classes.")
+        raise DataError("y is continuous: it holds fractions or infinities. Give classes.")
     return given, known
 
 
 def labelled_accuracy(
-    found: NDArray[Any], y: Any, naming: Naming, weights: Any, *, minus_one_is_a_class: bool = False
+    found: NDArray[Any], y: Any, samples: Any, weights: Any, *, minus_one_is_a_class: bool = False
 ) -> float:
-    """The share of right predictions among the samples that y labels."""
-    truth, known = read_labels(y, len(found), naming, minus_one_is_a_class=minus_one_is_a_class)
+    """The share of right predictions among the `samples` that y labels."""
+    truth, known = read_labels(y, samples, minus_one_is_a_class=minus_one_is_a_class)
     if not known.any():
-        raise ValueError("y labels none of these samples, so there is nothing to score.")
+        raise DataError("y labels none of these samples, so there is nothing to score.")
     if weights is not None:
-        weights = np.asarray(aligned(weights, naming, "sample_weight"))[known]
+        if isinstance(samples, Views):
+            weights = samples.in_order(weights, "sample_weight")
+        else:
+            weights = in_sample_order(weights, index_of(samples), "sample_weight")
+        weights = np.asarray(weights)[known]
     return float(accuracy_score(truth, np.asarray(found)[known], sample_weight=weights))
 
 
@@ -61,10 +75,17 @@ def _as_vector(y: Any) -> NDArray[Any]:
     return values[:, 0] if values.shape[1:] == (1,) else values
 
 
-def _is_unlabelled(values: NDArray[Any], marks: tuple[object, ...]) -> Mask:
+def _is_unlabelled(
+    values: NDArray[Any], minus_one_is_a_class: bool, words_are_classes: bool
+) -> Mask:
     if values.dtype != object:
-        return np.isnan(values) | ((values == UNLABELLED) & bool(marks))
+        return np.isnan(values) | ((values == UNLABELLED) & (not minus_one_is_a_class))
     import pandas as pd  # Slow to import, and the runner's labels are numbers.
 
     cells = pd.Series(values, dtype=object)
-    return (cells.isna() | cells.isin(_BLANK + marks)).to_numpy()
+    marks: list[object] = [*_BLANK]
+    if not minus_one_is_a_class:
+        marks += _MINUS_ONE
+    if not words_are_classes:
+        marks += word_marks({cell for cell in values if isinstance(cell, str)})
+    return (cells.isna() | cells.isin(marks)).to_numpy()

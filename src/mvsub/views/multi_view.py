@@ -2,24 +2,27 @@
 
 import copy
 from dataclasses import replace
-from typing import Any, NoReturn, Self, get_args
+from typing import Any, Literal, NoReturn, Self
 
 import numpy as np
 
 from mvsub.numerics.arrays import Mask, Matrix
-from mvsub.views.categorical import Categorical, listed_columns
-from mvsub.views.cells import BadCells, treat_strays
-from mvsub.views.kinds import Kind, KindChoice, erase, take_samples
-from mvsub.views.paired import GivenViews, as_view_list, read_views
-from mvsub.views.view_list import Naming
+from mvsub.views.batch_names import with_batches
+from mvsub.views.categories import Categorical, listed_columns
+from mvsub.views.kinds import Kind, KindChoice
+from mvsub.views.reading import read_views
+from mvsub.views.rules import DataError, LabelCopies, Lookalikes, Rules, ZeroRows
+from mvsub.views.settling import settle
+from mvsub.views.views import Views
 
 _BY_SAMPLE = "A MultiView is indexed by sample. Its `views` are a list of matrices."
 
 
 class MultiView:
-    """Paired views whose length and indexing go by sample, for `cross_val_score` and the like.
+    """Paired views with the choices of how to read them, indexed by sample as scikit-learn needs.
 
-    A part of it keeps its samples' links to all others in a graph. A fit reads the links within
+    A fit remembers the choices, with its means and levels, and reads new samples by them. A part
+    of a MultiView keeps its samples' links to all others in a graph. A fit reads the links within
     the part, and a prediction the links to the fitted samples.
 
     Args:
@@ -27,12 +30,24 @@ class MultiView:
         present: (n_samples, n_views); whether each sample has each view, besides rows of NaN.
         kinds: "features", "counts" or "graph" for each view, as a list or by name. By default
             they are judged once, on all samples.
-        bad_cells: For stray NaN or infinite cells: "refuse", fill with the column's "mean" or
-            with "zero", or count the view as "missing".
+        batch: (n_samples,); the name or number of each sample's batch. A fit removes the
+            differences between batches, and its new samples must name theirs too.
+        bad_cells: For NaN or infinite cells beside numbers: "refuse", fill with the column's
+            "mean" or with "zero", or count the view as "missing".
+        zero_rows: Whether a row of zeros is a "missing" view or data to "keep". "auto" takes it
+            as missing where the view's other rows make it implausible.
         categorical: "onehot" gives each level in DataFrames' columns of text or categories a
             feature of 0 and 1. A list does so for just those columns.
+        id_prefix: Match the rows of DataFrames by this many leading characters of their ids.
+        id_pattern: Match them by the part of each id that this regular expression finds.
+        lookalikes: For ids that nearly match: "refuse", "merge" or "keep" them apart.
+        label_copies: Whether a classifier should "drop" or "keep" columns that only recode y.
 
-    A fit remembers the last two, with its means and levels, and reads new samples by them.
+    Examples:
+        >>> import numpy as np
+        >>> X = MultiView([np.eye(6, 2) + 1, np.eye(6, 3) + 1])
+        >>> X[:4]
+        MultiView(4 samples; views of features, features)
     """
 
     def __init__(
@@ -41,31 +56,35 @@ class MultiView:
         present: Any = None,
         kinds: KindChoice = None,
         *,
-        bad_cells: BadCells = "refuse",
+        batch: Any = None,
+        bad_cells: Literal["refuse", "mean", "zero", "missing"] = "refuse",
+        zero_rows: ZeroRows = "auto",
         categorical: Categorical = None,
+        id_prefix: int | None = None,
+        id_pattern: str | None = None,
+        lookalikes: Lookalikes = "refuse",
+        label_copies: LabelCopies = "drop",
     ) -> None:
-        if bad_cells not in get_args(BadCells):
-            choices = ", ".join(get_args(BadCells))
-            raise ValueError(f"bad_cells is {bad_cells!r}. Choose from: {choices}.")
-        given = read_views(Xs, present, categorical)
-        _check_listed(categorical, given)
-        whole = given.settled(kinds)
-        self._rows = np.arange(len(whole.present))
-        # With the total, so that the rows of another data set do not pass for the fitted ones.
-        rows = (f"row {row} of {len(self)}" for row in self._rows)
-        numbering = tuple(rows) if "graph" in whole.kinds else None
-        columns = tuple(
-            names or numbering if kind == "graph" else names
-            for names, kind in zip(whole.naming.columns, whole.kinds, strict=True)
+        if bad_cells not in ("refuse", "mean", "zero", "missing"):
+            raise DataError(
+                f"bad_cells is {bad_cells!r}. Choose from: refuse, mean, zero, missing."
+            )
+        rules = Rules(
+            bad_cells=bad_cells,
+            zero_rows=zero_rows,
+            lookalikes=lookalikes,
+            label_copies=label_copies,
+            id_prefix=id_prefix,
+            id_pattern=id_pattern,
         )
-        matrices, mask = treat_strays(_without_absent_links(whole), whole.present, bad_cells)
-        naming = replace(whole.naming, columns=columns)
-        whole = replace(whole, matrices=matrices, present=mask, naming=naming, bad_cells=bad_cells)
-        if bad_cells == "zero":  # which may turn out to be counts
-            known = zip(whole.kinds, given.kinds, strict=True)
-            open_kinds = tuple(new if new == "graph" else old for new, old in known)
-            whole = replace(whole, kinds=open_kinds).settled(kinds)
-        self._whole = replace(whole, matrices=_without_absent_links(whole))
+        views, positions = read_views(Xs, present, categorical, rules)
+        check_listed(categorical, views)
+        views = with_batches(views, batch)
+        # The cells wait for a fit, whose means fill them: a part must not see those of the whole.
+        for_now = replace(rules, bad_cells="keep") if bad_cells in ("refuse", "mean") else rules
+        views = settle(replace(views, rules=for_now), kinds, positions)
+        self._whole = replace(views, columns=_with_named_links(views), rules=rules)
+        self._rows = np.arange(views.n_samples)
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -92,11 +111,11 @@ class MultiView:
     @property
     def views(self) -> list[Matrix]:
         """One matrix for each view. A graph holds the links among these samples."""
-        given = self.for_fit()
-        return as_view_list(given.matrices, given.present, given.kinds, given.naming)
+        return self.for_fit().as_list()
 
     @property
     def present(self) -> Mask:
+        """(n_samples, n_views); whether each sample has each view."""
         return self._whole.present[self._rows]
 
     @property
@@ -106,40 +125,33 @@ class MultiView:
     @property
     def ids(self) -> Any:
         """The samples' pandas Index, or None if no view is a DataFrame."""
-        ids = self._whole.naming.ids
-        return None if ids is None else ids[self._rows]
+        return None if self._whole.ids is None else self._whole.ids[self._rows]
 
-    def for_fit(self) -> GivenViews:
-        naming = self._naming()
-        columns = tuple(
-            tuple(names[row] for row in self._rows) if names and kind == "graph" else names
-            for names, kind in zip(naming.columns, self.kinds, strict=True)
-        )
-        pairs = zip(self._whole.matrices, self.kinds, strict=True)
-        matrices = [take_samples(X, kind, self._rows) for X, kind in pairs]
-        naming = replace(naming, columns=columns)
-        return replace(self._whole, matrices=matrices, present=self.present, naming=naming)
+    def for_fit(self) -> Views:
+        """These samples with their links to one another."""
+        return self._whole.take(self._rows)
 
-    def for_prediction(self) -> GivenViews:
-        matrices = [X[self._rows] for X in self._whole.matrices]
-        return replace(self._whole, matrices=matrices, present=self.present, naming=self._naming())
-
-    def _naming(self) -> Naming:
-        return replace(self._whole.naming, ids=self.ids)
+    def as_views(self) -> Views:
+        """These samples with their links to all, among which a model finds those of its fit."""
+        return self._whole.rows(self._rows)
 
 
-def _without_absent_links(given: GivenViews) -> list[Matrix]:
-    return [
-        erase(X, absent, absent) if kind == "graph" else X
-        for X, kind, absent in zip(given.matrices, given.kinds, ~given.present.T, strict=True)
-    ]
-
-
-def _check_listed(categorical: Categorical, given: GivenViews) -> None:
-    found = {name.casefold() for names in given.categorical for name in names}
+def check_listed(categorical: Categorical, views: Views) -> None:
+    """Refuse a name in `categorical` that no view has."""
+    found = {name.casefold() for names in views.categorical for name in names}
     for name in listed_columns(categorical):
         if name.casefold() not in found:
-            raise ValueError(
+            raise DataError(
                 f"categorical names {name!r}, which is no column of a DataFrame here. Give "
                 "'onehot', or a list of columns."
             )
+
+
+def _with_named_links(views: Views) -> tuple[tuple[str, ...] | None, ...]:
+    """The views' columns, with names for a graph's, so that a part can find those of a fit."""
+    if "graph" not in views.kinds:
+        return views.columns
+    # With the total, so that the rows of another data set do not pass for the fitted ones.
+    numbering = tuple(f"row {row} of {views.n_samples}" for row in range(views.n_samples))
+    pairs = zip(views.columns, views.kinds, strict=True)
+    return tuple((names or numbering) if kind == "graph" else names for names, kind in pairs)

@@ -9,7 +9,7 @@ from mvsub.data.files.loading import load
 A = "id,label,p,q\ns1,x,1,2\ns2,z,3,4\ns3,x,5,7\n"
 B = "id,r\ns3,30\ns2,20\ns1,10\n"
 EVENTS = {
-    "'NA' is read as a class, with 1 of 3": ({"a.csv": A.replace("z", "NA")}, {}),
+    "unlabelled, as their label is NA": ({"a.csv": A.replace("z", "NA")}, {}),
     "1 of 3 samples are unlabelled": ({"a.csv": A.replace("z", "NA").replace("x", "1")}, {}),
     "Not used: c.xls": ({"c.xls": ""}, {}),
     "left out.*column town": ({"b.csv": "id,r,town\ns1,1,Oslo\ns2,2,Rome\ns3,4,Oslo\n"}, {}),

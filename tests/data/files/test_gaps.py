@@ -5,8 +5,8 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
 
-from mvsub.data.files.gaps import column_means, fill_strays
 from mvsub.data.files.loading import load
+from mvsub.views.cells import column_means, filled
 
 NAN = np.nan
 
@@ -24,5 +24,5 @@ def test_cells_are_filled_from_the_present_rows_only(container):
     X = container([[1, NAN], [np.inf, 4], [NAN, 100], [0, 2]])
     present = np.array([True, True, False, True])
     assert_array_equal(column_means(X, present), [0.5, 3])
-    fill_strays(X, np.array([7.0, 8.0]), present)
+    X = filled(X, present, np.array([7.0, 8.0]))
     assert_array_equal(sparse.csr_array(X).toarray(), [[1, 8], [7, 4], [NAN, 100], [0, 2]])

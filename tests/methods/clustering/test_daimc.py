@@ -6,7 +6,7 @@ from literal import daimc as literal
 from literal.operators import unit
 from mvsub.methods.clustering import daimc
 from mvsub.methods.clustering.observed import unit_views
-from mvsub.views.views import check_views
+from mvsub.views.checking import check_views
 from synthetic import gappy
 
 XS, PRESENT, CLASSES = gappy(widths=(50, 9, 2))

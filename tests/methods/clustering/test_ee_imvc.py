@@ -5,7 +5,7 @@ from literal.ee_imvc import ee_imvc as literal
 from literal.operators import unit
 from mvsub.methods.clustering import ee_imvc
 from mvsub.methods.clustering.observed import standardised_views
-from mvsub.views.views import check_views
+from mvsub.views.checking import check_views
 from synthetic import gappy
 
 

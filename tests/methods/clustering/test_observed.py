@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from mvsub import DAIMC, EEIMVC, IMVCCBG, NEMO, PIMVC, UEAF
 from mvsub.methods.clustering.observed import standardised_views
-from mvsub.views.views import check_views
+from mvsub.views.checking import check_views
 from synthetic import gappy
 
 each = pytest.mark.parametrize("cls", [DAIMC, EEIMVC, IMVCCBG, NEMO, PIMVC, UEAF])

@@ -6,7 +6,7 @@ from literal.operators import polar, unit
 from literal.pimvc import pimvc as literal
 from mvsub.methods.clustering import pimvc
 from mvsub.methods.clustering.observed import unit_views
-from mvsub.views.views import check_views
+from mvsub.views.checking import check_views
 from synthetic import gappy
 
 

@@ -5,7 +5,7 @@ from literal import ueaf as literal
 from literal.operators import lap, sqdist, sym, unit
 from mvsub.methods.clustering import ueaf
 from mvsub.methods.clustering.observed import unit_views
-from mvsub.views.views import check_views
+from mvsub.views.checking import check_views
 from synthetic import gappy
 
 XS, PRESENT, _ = gappy(noise=1.0)

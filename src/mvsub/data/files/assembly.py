@@ -1,98 +1,131 @@
 """From a reader's draft to a container, by the checks that every format shares."""
 
 from collections import Counter
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from mvsub.data.containers import (
-    UNLABELLED,
-    Dataset,
-    PairedData,
-    UnpairedData,
-    row_numbers,
-)
+from mvsub.data.containers import UNLABELLED, Codes, Dataset, Presence, UnpairedData, row_numbers
 from mvsub.data.errors import DataError
-from mvsub.data.files.arrays.variables import dense
 from mvsub.data.files.classes import encode, encode_labels
 from mvsub.data.files.draft import Draft
-from mvsub.data.files.gaps import settle_gaps
-from mvsub.data.files.graphs import settle_graphs
-from mvsub.data.files.names import listing
 from mvsub.data.files.request import LoadRequest
-from mvsub.views.kinds import is_symmetric, settle_kinds
+from mvsub.data.from_views import (
+    as_paired_data,
+    feature_names,
+    indexed_by,
+    ready_to_fit,
+    settle_samples,
+)
+from mvsub.numerics.arrays import dense
+from mvsub.views.batch_names import with_batches
+from mvsub.views.cells import present_rows, zero_rows
+from mvsub.views.kinds import UNDECIDED, is_symmetric
+from mvsub.views.names import as_names, listing
+from mvsub.views.views import Views
 
 
 def assemble(draft: Draft, request: LoadRequest) -> Dataset:
-    draft.ids = draft.ids or list(row_numbers(draft.matrices[0].shape[0]))
-    settle_graphs(draft, request)
-    if draft.value_range is None:
-        _check_kernels(draft, request)
-        draft.present, kept = settle_gaps(draft, draft.ids, request)
-        if not kept.any():
-            raise DataError("No sample is left. Correct the cells, or set dataset.bad_cells=mean.")
-        if not kept.all():
-            draft = draft.take(np.flatnonzero(kept))
-    return _paired(draft, request) if draft.sample_views is None else _unpaired(draft, request)
+    is_paired = draft.sample_views is None
+    for key in () if is_paired else ("kinds", "batch"):
+        if getattr(request, key):
+            raise DataError(f"dataset.{key} does not apply to unpaired views. Leave it out.")
+    views, rows = _as_views(draft, request), np.arange(draft.matrices[0].shape[0])
+    has_pixels = draft.value_range is not None
+    if not has_pixels:
+        views, rows = settle_samples(views, request.kinds, draft.positions)
+        _check_kernels(views, request)
+    labels, class_names = encode_labels(_chosen(draft.labels, rows), request)
+    if not (has_pixels or request.for_prediction):
+        views = ready_to_fit(views, labels)
+
+    samples = None if draft.samples is None else draft.samples.iloc[rows]
+    fields: dict[str, Any] = {"labels": labels, "class_names": class_names}
+    if not is_paired:
+        fields |= _unpaired_fields(draft, views, rows, request)
+    elif repeated := [name for name, count in Counter(views.ids).items() if count > 1]:
+        request.caution(f"Several samples share an id: {listing(repeated)}.")
+    fields |= {
+        "notes": tuple(request.notes),
+        "cautions": tuple(request.cautions),
+        "orientation": request.found_orientation(len(draft.matrices)),
+        "reading": draft.reading,
+    }
+    if is_paired:
+        return as_paired_data(views, samples, spellings=draft.spellings, **fields)
+    return UnpairedData(samples=indexed_by(samples, fields["ids"]), **fields)
 
 
-def _check_kernels(draft: Draft, request: LoadRequest) -> None:
-    square = [name for name, X in zip(draft.names, draft.matrices, strict=True) if is_symmetric(X)]
-    if len(square) == len(draft.names) and not request.allow_kernels:
-        n = draft.matrices[0].shape[0]
+def _as_views(draft: Draft, request: LoadRequest) -> Views:
+    n_samples, n_views = draft.matrices[0].shape[0], len(draft.matrices)
+    rules = request.rules
+    if request.for_prediction and rules.bad_cells == "mean":
+        rules = replace(rules, bad_cells="keep")
+    kinds: Any = draft.kinds or [UNDECIDED] * n_views
+    views = Views(
+        draft.matrices,
+        _presence(draft),
+        kinds=tuple(kinds) if draft.sample_views is None else ("features",),
+        names=tuple(draft.names),
+        columns=tuple(draft.feature_names or ()),
+        ids=np.array(draft.ids or row_numbers(n_samples), dtype=object),
+        rules=rules,
+        # A mask in the file says which views are missing, and so does the fit of a model.
+        is_settled=draft.present is not None or request.for_prediction,
+    )
+    return with_batches(views, request.batch or None, draft.samples)
+
+
+def _presence(draft: Draft) -> Presence:
+    """The rows that hold numbers, or the file's own marks once they are seen to mean "present"."""
+    has_numbers = present_rows(draft.matrices, draft.positions)
+    if draft.present is None:
+        return has_numbers
+    for view, (name, X) in enumerate(zip(draft.names, draft.matrices, strict=True)):
+        marked, is_zero = draft.present[:, view], zero_rows(X)
+        looks_inverted = is_zero.any() and not marked.all() and (marked == is_zero).all()
+        if looks_inverted or (marked & ~has_numbers[:, view]).any():
+            raise DataError(
+                f"Rows of {name} that are marked present are NaN or zero, so the marks may mean "
+                "missing. Set dataset.presence=false to go by the rows themselves."
+            )
+    return draft.present
+
+
+def _check_kernels(views: Views, request: LoadRequest) -> None:
+    if request.allow_kernels or request.for_prediction:
+        return
+    if all(map(is_symmetric, views.matrices)):
         raise DataError(
-            f"{request.path.name} holds nothing but kernels or graphs ({listing(square)}: "
-            f"symmetric, {n}×{n}), and the methods need features. Give the features, or set "
-            "dataset.allow_kernels=true to use each sample's row of similarities as its features."
+            f"{request.path.name} holds nothing but kernels or graphs ({listing(views.names)}: "
+            f"symmetric, {views.n_samples}×{views.n_samples}), and the methods need features. "
+            "Give the features, or set dataset.allow_kernels=true to use each sample's row of "
+            "similarities as its features."
         )
 
 
-def _paired(draft: Draft, request: LoadRequest) -> PairedData:
-    assert draft.ids is not None
-    assert draft.present is not None
-    if repeated := [name for name, count in Counter(draft.ids).items() if count > 1]:
-        request.caution(f"Several samples share an id: {listing(repeated)}.")
-    labels, class_names = encode_labels(draft.labels, request)
-    return PairedData(
-        views=draft.matrices,
-        view_names=tuple(draft.names),
-        present=draft.present,
-        labels=labels,
-        class_names=class_names,
-        ids=tuple(draft.ids),
-        feature_names=None if draft.feature_names is None else tuple(draft.feature_names),
-        spellings=draft.spellings,
-        kinds=settle_kinds(draft.matrices, draft.present, draft.kinds),
-        notes=tuple(request.notes),
-        cautions=tuple(request.cautions),
-        orientation=request.found_orientation(len(draft.matrices)),
-        reading=draft.reading,
-    ).hide(draft.present)
-
-
-def _unpaired(draft: Draft, request: LoadRequest) -> UnpairedData:
-    assert draft.ids is not None
-    assert draft.sample_views is not None
-    views, view_names = encode(draft.sample_views, "views", request)
-    if (views == UNLABELLED).any():
-        lacking = listing(draft.ids[row] for row in np.flatnonzero(views == UNLABELLED))
+def _unpaired_fields(
+    draft: Draft, views: Views, rows: Codes, request: LoadRequest
+) -> dict[str, Any]:
+    poses, view_names = encode(_chosen(draft.sample_views, rows), "views", request)
+    if (poses == UNLABELLED).any():
+        lacking = listing(views.ids[poses == UNLABELLED])
         raise DataError(
             f"These samples do not say which view they are from: {lacking}. Fill it in."
         )
-    X = draft.matrices[0]
+    X, columns = views.matrices[0], feature_names(views)
     request.check_size(X.shape[0] * X.shape[1] * X.dtype.itemsize)
-    labels, class_names = encode_labels(draft.labels, request)
-    return UnpairedData(
-        X=dense(X),
-        labels=labels,
-        class_names=class_names,
-        views=views,
-        view_names=view_names,
-        ids=tuple(draft.ids),
-        value_range=draft.value_range,
-        image_size=draft.image_size,
-        feature_names=None if draft.feature_names is None else draft.feature_names[0],
-        notes=tuple(request.notes),
-        cautions=tuple(request.cautions),
-        orientation=request.found_orientation(len(draft.matrices)),
-        reading=draft.reading,
-    )
+    return {
+        "X": dense(X),
+        "views": poses,
+        "view_names": view_names,
+        "ids": as_names(views.ids),
+        "value_range": draft.value_range,
+        "image_size": draft.image_size,
+        "feature_names": columns and columns[0],
+    }
+
+
+def _chosen(texts: list[str] | None, rows: Codes) -> list[str]:
+    return [texts[row] for row in rows] if texts else []

@@ -17,6 +17,7 @@ class Draft:
         present: (n, n_views), if the source says outright which views are present.
         sample_views: Each sample's view. It makes the data unpaired, with a single matrix.
         positions: For tables, the sample that each row of each table became.
+        samples: A DataFrame that describes the samples, with a row for each, in their order.
         kinds: Each view's kind, as far as it is settled.
         reading: The keys that give another file the same features, if some were derived.
     """
@@ -31,6 +32,7 @@ class Draft:
     value_range: tuple[float, float] | None = None
     image_size: tuple[int, int] | None = None
     positions: Sequence[Codes] | None = None
+    samples: Any = None
     kinds: list[Kind | None] | None = None
     reading: dict[str, Any] | None = None
     spellings: dict[str, dict[str, str]] | None = None
@@ -55,4 +57,6 @@ class Draft:
             labels=chosen(self.labels),
             present=None if self.present is None else self.present[rows],
             sample_views=chosen(self.sample_views),
+            samples=None if self.samples is None else self.samples.iloc[rows],
+            positions=None,
         )

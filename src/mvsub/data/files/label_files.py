@@ -12,11 +12,13 @@ from mvsub.data.files.classes import without_points
 from mvsub.data.files.names import listing, plain
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.columns import find_id_column, find_label_column, require_column
-from mvsub.data.files.tables.matching import check_ids, unify_ids
+from mvsub.data.files.tables.matching import check_ids
 from mvsub.data.files.tables.numbers import is_text
 from mvsub.data.files.tables.orientation import has_labels_across, turn
 from mvsub.data.files.tables.sources import TableSource, stem_of
 from mvsub.data.files.tables.table import RawTable, TextTable, as_table, read_raw_table
+from mvsub.views.ids import find_rows
+from mvsub.views.names import NOWHERE
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +61,8 @@ class LabelFile:
                 f"The first line of {self.path.name} reads as a header, but '{name}' is a sample. "
                 "Add the header id,label."
             )
-        wanted, own = unify_ids([wanted, own], self.request)
-        label_of = dict(zip(own, self.labels, strict=True))
-        extra = label_of.keys() - set(wanted)
+        rows = find_rows(wanted, own, self.path.name, self.request.rules)
+        extra = set(own) - {own[row] for row in rows if row != NOWHERE}
         if len(extra) == len(own):
             raise DataError(
                 f"No id in {self.path.name} ({listing(own, 3)}) is among the data's "
@@ -71,7 +72,7 @@ class LabelFile:
             )
         if extra:
             self.request.caution(f"Ids that only {self.path.name} has: {listing(sorted(extra))}.")
-        return [label_of.get(name, "") for name in wanted]
+        return ["" if row == NOWHERE else self.labels[row] for row in rows]
 
     def _by_order(self, n_samples: int) -> list[str]:
         labels, table = self.labels, self.table

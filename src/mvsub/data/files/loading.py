@@ -18,13 +18,9 @@ from mvsub.data.files.label_files import read_label_file
 from mvsub.data.files.names import listing
 from mvsub.data.files.request import (
     MAX_GB,
-    BadCells,
     EmptyRows,
-    LabelCopies,
     LoadRequest,
-    Lookalikes,
     Orientation,
-    ZeroRows,
     existing_path,
     expand_home,
 )
@@ -37,6 +33,7 @@ from mvsub.data.files.tables.sources import (
     label_sheet,
 )
 from mvsub.views.kinds import KindChoice
+from mvsub.views.rules import BadCells, LabelCopies, Lookalikes, ZeroRows
 
 _Name = str | int
 
@@ -64,6 +61,7 @@ def load(
     lookalikes: Lookalikes = "refuse",
     kinds: KindChoice = None,
     allow_kernels: bool = False,
+    for_prediction: bool = False,
     encoding: str = "utf-8-sig",
     delimiter: str | None = None,
     decimal: str | None = None,
@@ -103,6 +101,8 @@ def load(
         lookalikes: For names such as Cat and cat: "refuse", "merge" or "keep" apart.
         kinds: Whether views are "features", "counts" or a "graph", in order or by name.
         allow_kernels: Use the rows of kernels as features even if there is nothing else.
+        for_prediction: These are new samples for a fitted model, so what a fit decides is left to
+            that: means, batches, rows of zeros and copies of the labels.
         encoding: Of text files.
         delimiter: "comma", "semicolon", "tab", "space" or "bar".
         decimal: "point" or "comma".

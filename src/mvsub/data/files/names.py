@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+
+from mvsub.views.names import id_key as id_key
+from mvsub.views.names import listing as listing
 
 LABEL_NAMES = frozenset(
     {"label", "labels", "class", "classes", "classid", "classlabel", "classname", "category"}
@@ -23,7 +25,6 @@ _SUBJECT_NAMES = frozenset(
     | {"sample", "no", "nr", "pid", "uid", "barcode", "患者", "样本"}
 )
 _MARKS = re.compile(r"[\W_]+")
-_ID_PADDING = re.compile(r"^x(?=[\d.])|(?<!\d)0+(?=\d)")
 
 
 def plain(name: str) -> str:
@@ -45,12 +46,6 @@ def is_subject_name(name: str) -> bool:
     return plain(name) in _SUBJECT_NAMES or name_stem(name) in _SUBJECT_NAMES
 
 
-def id_key(text: str) -> str:
-    """The same for an id and what programs make of it: 007 and 7, or R's T-1, 2T and T.1, X2T."""
-    dotted = _MARKS.sub(".", unicodedata.normalize("NFKC", text).casefold()).rstrip(".")
-    return _ID_PADDING.sub("", dotted) or text
-
-
 def tidy(text: str) -> str:
     """Text without padding, and with accents composed, which macOS stores apart."""
     return unicodedata.normalize("NFC", text.replace("\0", "").strip())
@@ -64,10 +59,3 @@ def natural_key(name: str) -> tuple[int, float, list[str | tuple[int, str]], str
     digits = [piece.lstrip("0") for piece in pieces]
     key = [(len(digits[i]), digits[i]) if i % 2 else piece for i, piece in enumerate(pieces)]
     return 1, 0.0, key, name
-
-
-def listing(items: Iterable[object], limit: int = 8) -> str:
-    """The first few items, for a message."""
-    texts = [str(item) for item in items]
-    more = f" and {len(texts) - limit} more" if len(texts) > limit else ""
-    return ", ".join(texts[:limit]) + more

@@ -9,15 +9,12 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.names import ID_NAMES, LABEL_NAMES, VIEW_NAMES, plain, tidy
+from mvsub.views.rules import BadCells, LabelCopies, Lookalikes, Rules, ZeroRows
 
 Orientation: TypeAlias = Literal["rows", "columns"]
 DecimalMark: TypeAlias = Literal["point", "comma"]
 Delimiter: TypeAlias = Literal["comma", "semicolon", "tab", "space", "bar"]
-BadCells: TypeAlias = Literal["refuse", "missing", "drop", "zero", "mean", "keep"]
-ZeroRows: TypeAlias = Literal["auto", "keep", "missing"]
-LabelCopies: TypeAlias = Literal["drop", "keep"]
 EmptyRows: TypeAlias = Literal["skip", "missing"]
-Lookalikes: TypeAlias = Literal["refuse", "merge", "keep"]
 FolderLevel: TypeAlias = Literal["view", "class"]
 ImageFeature: TypeAlias = Literal["pixels", "lbp", "hog", "gabor", "colour", "dinov2"]
 
@@ -79,6 +76,7 @@ class LoadRequest(BaseModel):
     lookalikes: Lookalikes = "refuse"
     kinds: Any = None  # checked once the views are known
     allow_kernels: bool = False
+    for_prediction: bool = False
     encoding: str = "utf-8-sig"
     delimiter: Annotated[Delimiter | None, _ByName] = None
     decimal: Annotated[DecimalMark | None, _ByName] = None
@@ -110,6 +108,20 @@ class LoadRequest(BaseModel):
                 "utf-8-sig, utf-16, gbk and cp1252."
             ) from None
         return request.model_copy(update={"path": existing_path(request.path)})
+
+    @property
+    def rules(self) -> Rules:
+        """The keys that views from Python have too."""
+        return Rules(
+            bad_cells=self.bad_cells,
+            zero_rows=self.zero_rows,
+            lookalikes=self.lookalikes,
+            label_copies=self.label_copies,
+            id_prefix=self.id_prefix,
+            id_pattern=self.id_pattern,
+            caller="load",
+            log=self,
+        )
 
     def note(self, text: str) -> None:
         """Tell the user how something was understood."""

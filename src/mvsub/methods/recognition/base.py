@@ -15,9 +15,9 @@ from mvsub.methods.base import Method
 from mvsub.methods.memory import explaining_memory
 from mvsub.numerics.arrays import Array, Indices
 from mvsub.numerics.scaling import unit_rows
-from mvsub.views.alignment import aligned
+from mvsub.views.indexes import in_sample_order, index_of
 from mvsub.views.labels import labelled_accuracy, read_labels
-from mvsub.views.unpaired import naming_of, new_samples, training_samples
+from mvsub.views.unpaired import new_samples, training_samples
 
 
 class Recognizer(ClassifierMixin, ClassNamePrefixFeaturesOutMixin, TransformerMixin, Method):
@@ -57,15 +57,17 @@ class Recognizer(ClassifierMixin, ClassNamePrefixFeaturesOutMixin, TransformerMi
         """
         self.check_params()
         self._check_target(y)
-        naming = naming_of(X)
-        X = training_samples(self, X, fewest=2)
-        y, known = read_labels(y, len(X), naming, minus_one_is_a_class=True)
+        ids = index_of(X)
+        given, X = X, training_samples(self, X, fewest=2)
+        y, known = read_labels(y, X if ids is None else given, minus_one_is_a_class=True)
         self.classes_, labels = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
             raise ValueError(
                 f"{type(self).__name__} needs two or more classes, but y has one class."
             )
-        views = np.zeros(len(X)) if views is None else np.asarray(aligned(views, naming, "views"))
+        views = np.asarray(
+            np.zeros(len(X)) if views is None else in_sample_order(views, ids, "views")
+        )
         if views.shape != (len(X),):
             raise ValueError(
                 f"views must name one view for each of the {len(X)} samples, "
@@ -99,9 +101,9 @@ class Recognizer(ClassifierMixin, ClassNamePrefixFeaturesOutMixin, TransformerMi
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy of `predict` on the samples that y labels."""
-        return labelled_accuracy(
-            self.predict(X), y, naming_of(X), sample_weight, minus_one_is_a_class=True
-        )
+        found = self.predict(X)
+        samples = found if index_of(X) is None else X
+        return labelled_accuracy(found, y, samples, sample_weight, minus_one_is_a_class=True)
 
     def _fit(self, X: Array, labels: Indices, views: Indices) -> None:
         """Learn from checked input, with labels and views numbered from 0. X must not change."""

@@ -9,9 +9,12 @@ from sklearn.base import ClassifierMixin
 from mvsub.methods.base import PairedMethod
 from mvsub.methods.memory import explaining_memory
 from mvsub.numerics.arrays import Array, Indices
-from mvsub.views.labels import UNLABELLED, labelled_accuracy, read_labels
-from mvsub.views.view_list import Naming
-from mvsub.views.views import Views, read_new_views
+from mvsub.views.batches import check_not_confounded
+from mvsub.views.checking import check_views
+from mvsub.views.label_copies import without_label_copies
+from mvsub.views.labels import labelled_accuracy, read_labels
+from mvsub.views.marks import UNLABELLED
+from mvsub.views.views import Views
 
 
 class SemiSupervisedClassifier(ClassifierMixin, PairedMethod):
@@ -46,10 +49,14 @@ class SemiSupervisedClassifier(ClassifierMixin, PairedMethod):
     scalable_alternative: ClassVar[str] = "auto_classify (AutoClassifier)"
 
     def fit(self, Xs: Any, y: Any, present: Any = None, aligned: Any = None) -> Self:
-        """Learn from (n_samples, n_features) views. In y, -1, None or NaN means unlabelled."""
+        """Learn from (n_samples, n_features) views. In y, -1, None or "?" means unlabelled."""
+        self.check_params()
         with explaining_memory(self, Xs):
-            views = self._training_views(Xs, present, aligned)
-            labels = self._encode_labels(y, views.n_samples, views.naming)
+            views = check_views(Xs, present, aligned, lean=self.reads_in_batches)
+            labels = self._encode_labels(y, views)
+            if views.batches is not None:
+                check_not_confounded(views.batches, labels, views.rules)
+            views = self._remembered(without_label_copies(views, labels))
             self.label_scores_ = self._fit(views, labels)
         known = labels != UNLABELLED
         found = np.where(known, labels, self.label_scores_.argmax(axis=1))
@@ -74,20 +81,22 @@ class SemiSupervisedClassifier(ClassifierMixin, PairedMethod):
                 f"{self.scalable_alternative}."
             )
         found = self.predict(X) if present is None else self.predict(X, present)
-        return labelled_accuracy(found, y, read_new_views(X).naming, sample_weight)
+        return labelled_accuracy(found, y, self.schema_.read(X), sample_weight)
 
     def _fit(self, views: Views, labels: Indices) -> Array:
         """Return (n_samples, n_classes) scores. Labels are numbered from 0, or UNLABELLED."""
         raise NotImplementedError
 
-    def _encode_labels(self, y: Any, n_samples: int, naming: Naming | None = None) -> Indices:
-        given, known = read_labels(y, n_samples, naming or Naming())
+    def _encode_labels(self, y: Any, views: Views) -> Indices:
+        given, known = read_labels(y, views)
         self.classes_, codes = np.unique(given, return_inverse=True)
         if len(self.classes_) < 2:
             raise ValueError(
                 f"{type(self).__name__} needs labelled samples of two or more classes, "
-                f"but y has {len(self.classes_)} class. Label more samples."
+                f"but y has {len(self.classes_)} class. The label -1 means unlabelled, as do None "
+                "and words such as 'unknown'. If -1 is a class, recode it, as with y > 0. "
+                "Otherwise label more samples."
             )
-        labels = np.full(n_samples, UNLABELLED)
+        labels = np.full(views.n_samples, UNLABELLED)
         labels[known] = codes
         return labels

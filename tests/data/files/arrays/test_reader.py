@@ -151,17 +151,17 @@ def test_missing_views(mat, variables, options):
     assert_views(data, *HIDDEN)
 
 
-def test_minus_one_is_a_class_unless_declared_and_nan_is_unlabelled(mat):
+def test_minus_one_is_a_class_if_declared_and_nan_is_unlabelled(mat):
     path = mat(X=cell(A, B), y=changed(Y - 1, 4, np.nan))
-    assert load(path).class_names == ("-1", "0", "1")
-    assert_array_equal(load(path).labels, changed(Y, 4, UNLABELLED))
+    assert load(path, unlabelled=False).class_names == ("-1", "0", "1")
+    assert_array_equal(load(path, unlabelled=False).labels, changed(Y, 4, UNLABELLED))
     assert_array_equal(load(path, unlabelled=-1).labels, changed(Y - 1, 4, UNLABELLED))
 
 
 @pytest.mark.parametrize("storage", [np.array, sparse.csc_array])
 def test_each_cure_for_stray_cells(mat, storage):
     path = mat(X=cell(storage(changed(A, (3, 1), np.inf)), B), y=Y)
-    with pytest.raises(DataError, match=r"X1 .* sample 4, column 2.*dataset\.bad_cells"):
+    with pytest.raises(DataError, match=r"X1' .* sample 4, column 2.*dataset\.bad_cells"):
         load(path)
     assert load(path, bad_cells="zero").views[0][3, 1] == 0
     mean = np.delete(A[:, 1], 3).mean()
@@ -193,7 +193,7 @@ REFUSALS = {
     "may say which views": ({"X": cell(A, B), "W": PRESENT}, {"presence": "W"}),
     "may be a view or": ({"a": A, "b": B, "W": PRESENT}, {"views": ["a", "b", "W"]}),
     "may mean missing": ({"X": cell(*HIDDEN), "mask": ~PRESENT}, {"presence": False}),
-    "no values in any view: 1": ({"X": changed(A, 0, np.nan)}, {"bad_cells": "drop"}),
+    "missing in every view: 1": ({"X": changed(A, 0, np.nan)}, {"bad_cells": "drop"}),
     "three axes": ({"X": np.dstack([A, 2 * A])}, {"views": "X"}),
     "not a real matrix": ({"a": A * 1j, "b": B}, {"views": "b"}),
     "only labels": ({"y": Y}, None),
@@ -235,7 +235,7 @@ def test_a_view_with_one_feature(mat, npz):
 
 
 def test_npz_with_ids_and_text_labels(npz):
-    names = np.array(["猫", "NA", "007"])
+    names = np.array(["猫", "None", "007"])
     data = load(npz(a=A, b=B, labels=names[Y], ids=[f"s{i}".encode() for i in range(N)]))
     assert [data.class_names[code] for code in data.labels] == names[Y].tolist()
     assert data.ids[:2] == ("s0", "s1")

@@ -150,7 +150,7 @@ def test_another_encoding_must_be_named(table, encoding):
 
 def test_labels_stay_themselves_and_sort_naturally(table):
     labels = ["NA", "s10", "007", "", "None", "-1", "s2", "7", "猫"]
-    data = load(table("label,f\n" + "".join(f"{name},0.5\n" for name in labels)))
+    data = load(table("label,f\n" + "".join(f"{name},0.5\n" for name in labels)), unlabelled=False)
     assert data.class_names == ("-1", "007", "7", "NA", "None", "s2", "s10", "猫")
     assert ["" if c == UNLABELLED else data.class_names[c] for c in data.labels] == labels
 

@@ -3,17 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.classes import settle_lookalikes, without_points
-from mvsub.data.files.names import id_key, listing
+from mvsub.data.files.classes import without_points
+from mvsub.data.files.names import listing
 from mvsub.data.files.request import LoadRequest
-from mvsub.data.files.tables.sources import key_of, stem_of
 from mvsub.data.files.tables.table import TextTable
+from mvsub.views.ids import match_ids
 
 Positions = NDArray[np.intp]  # for each row of a table, the sample that it belongs to
 
@@ -48,43 +47,17 @@ def check_ids(ids: Sequence[str], table: TextTable) -> None:
             )
 
 
-def unify_ids(id_lists: Sequence[Sequence[str]], request: LoadRequest) -> list[list[str]]:
-    """Settle ids that files spell differently, as when 007 becomes 7, or T-1 becomes T.1."""
-    groups: dict[str, list[str]] = {}
-    for name in dict.fromkeys(chain(*id_lists)):
-        groups.setdefault(id_key(name), []).append(name)
-    id_sets = [set(ids) for ids in id_lists]
-    # Two spellings within one file are two samples.
-    clashes = [g for g in groups.values() if all(len(ids.intersection(g)) < 2 for ids in id_sets)]
-    spelling = settle_lookalikes(clashes, "ids", request)
-    return [[spelling.get(name, name) for name in ids] for ids in id_lists]
-
-
 def match_by_id(
     tables: Sequence[TextTable], id_lists: Sequence[Sequence[str]], request: LoadRequest
 ) -> tuple[list[str], list[Positions]]:
     """All ids, in the order of the longest table, and the position of each table's rows."""
     for table, ids in zip(tables, id_lists, strict=True):
         check_ids(ids, table)
-    id_lists = unify_ids(id_lists, request)
-    counts = Counter(chain(*sorted(id_lists, key=len, reverse=True)))
-    for table, ids in zip(tables, id_lists, strict=True):
-        if len(ids) > 2 and all(counts[name] == 1 for name in ids):
-            raise DataError(
-                f"No id of {table.path.name} ({listing(ids, 3)}) is in another view. Choose the "
-                "id column with dataset.id_column=…, match rows by their order with "
-                f"dataset.id_column=false, or set dataset.ignore=[{key_of(table.path)}]. If its "
-                f"samples are columns, set dataset.orientation={{{stem_of(table.path)}:columns}}."
-            )
-    position = {name: index for index, name in enumerate(counts)}
-    request.note("Rows are matched by id.")
-    for table, ids in zip(tables, id_lists, strict=True):
-        if lacking := sorted(position.keys() - set(ids), key=position.__getitem__):
-            request.caution(
-                f"{table.path.name} lacks {len(lacking)} of the {len(position)} ids "
-                f"({listing(lacking, 4)}), so those samples miss that view."
-            )
-    return list(position), [np.array([position[name] for name in ids]) for ids in id_lists]
+    titles = [table.path.name for table in tables]
+    # An id column without a heading is what pandas and R write for their row numbers.
+    unnamed = [table.path.name for table in tables if not table.columns[0]]
+    matching = match_ids(dict(zip(titles, id_lists, strict=True)), request.rules, unnamed)
+    return matching.ids, list(matching.positions)
 
 
 def match_by_order(

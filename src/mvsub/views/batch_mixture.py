@@ -1,0 +1,142 @@
+"""Groups that batches share: a Gaussian mixture in which each batch has an offset of its own.
+
+A sample of group k in batch b is centres[k] + offsets[b] + noise. Each batch also has its own
+shares of the groups, so a batch that is rich in one group is not mistaken for a shifted one.
+"""
+
+import warnings
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.special import logsumexp
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+
+from mvsub.numerics.arrays import Array, Indices, Mask, one_hot
+
+_GROUP_COUNTS = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32)
+_PATIENCE = 3
+_MAX_STEPS, _TOLERANCE = 100, 1e-4
+# Coordinates have a variance of about 1, and a group of identical samples must not end the fit.
+_LEAST_VARIANCE = 1e-3
+
+
+class Coordinates(NamedTuple):
+    """Samples in a few dimensions.
+
+    Attributes:
+        Z: (n_samples, n_dimensions); 0 where a value is not known.
+        known: (n_samples, n_dimensions); False in the dimensions of a missing view.
+        batches: (n_samples,); numbered from 0.
+    """
+
+    Z: Array
+    known: Mask
+    batches: Indices
+
+    def batch_means(self, values: Array, n_batches: int) -> Array:
+        """(n_batches, n_dimensions): the means of the known values."""
+        members = one_hot(self.batches, n_batches)
+        return members.T @ (values * self.known) / np.maximum(members.T @ self.known, 1)
+
+
+@dataclass(frozen=True)
+class BatchMixture:
+    """The parameters of the mixture.
+
+    Attributes:
+        centres: (n_groups, n_dimensions).
+        variances: (n_dimensions,); of the noise, which all groups share.
+        offsets: (n_batches, n_dimensions).
+        shares: (n_batches, n_groups).
+    """
+
+    centres: Array
+    variances: Array
+    offsets: Array
+    shares: Array
+
+    def memberships(self, points: Coordinates) -> tuple[Array, float]:
+        """Each sample's probability of each group, and the log-likelihood of them all."""
+        scale = np.sqrt(self.variances)
+        Y, C = (
+            points.known * (points.Z - self.offsets[points.batches]) / scale,
+            self.centres / scale,
+        )
+        scores = Y @ C.T - points.known @ (C**2).T / 2 + np.log(self.shares)[points.batches]
+        totals = logsumexp(scores, axis=1, keepdims=True)
+        likelihood = totals.sum() - (Y**2).sum() / 2 - points.known.sum(axis=0) @ np.log(scale)
+        return np.exp(scores - totals), float(likelihood)
+
+    def for_new_batch(self, points: Coordinates) -> Self:
+        """The same groups, with the offset and the shares of one further batch."""
+        n_groups = len(self.centres)
+        start = replace(self, shares=np.full((1, n_groups), 1 / n_groups))
+        centred = points.batch_means(points.Z, 1) - self.shares.mean(axis=0) @ self.centres
+        fits = [
+            replace(start, offsets=offsets).refined(points, keep_groups=True)
+            for offsets in (np.zeros_like(centred), centred)
+        ]
+        # A batch of one group could be moved onto any group. It is taken to have moved about as
+        # far as the fit's batches did.
+        spread = self.variances * max(float(np.mean(self.offsets**2 / self.variances)), 1)
+        return max(fits, key=lambda it: it.memberships(points)[1] - (it.offsets**2 / spread).sum())
+
+    def refined(self, points: Coordinates, *, keep_groups: bool = False) -> Self:
+        """After expectation-maximisation from here."""
+        mixture, previous = self, -np.inf
+        for _ in range(_MAX_STEPS):
+            R, likelihood = mixture.memberships(points)
+            if likelihood - previous < _TOLERANCE * len(R):
+                break
+            previous = likelihood
+            if not keep_groups:
+                mixture = mixture.with_groups(points, R)
+            mixture = mixture.with_batches(points, R)
+        return mixture
+
+    def with_groups(self, points: Coordinates, R: Array) -> Self:
+        """With the best centres and variances for the memberships R."""
+        Y = points.known * (points.Z - self.offsets[points.batches])
+        sizes = R.T @ points.known
+        centres = R.T @ Y / np.maximum(sizes, 1e-9)
+        squares = (Y**2).sum(axis=0) - (sizes * centres**2).sum(axis=0)
+        variances = np.maximum(squares / np.maximum(sizes.sum(axis=0), 1), _LEAST_VARIANCE)
+        return replace(self, centres=centres, variances=variances)
+
+    def with_batches(self, points: Coordinates, R: Array) -> Self:
+        """With the best offsets and shares for the memberships R. No share is 0."""
+        n_batches = len(self.offsets)
+        offsets = points.batch_means(points.Z - R @ self.centres, n_batches)
+        counts = one_hot(points.batches, n_batches).T @ R + 0.5
+        return replace(self, offsets=offsets, shares=counts / counts.sum(axis=1, keepdims=True))
+
+
+def fit_mixture(points: Coordinates, n_batches: int) -> BatchMixture:
+    """The mixture with the best BIC. With one group, the offsets are the batches' means."""
+    n_samples, n_dimensions = points.Z.shape
+    means = points.batch_means(points.Z, n_batches)
+
+    def bic(mixture: BatchMixture) -> float:
+        n_parameters = len(mixture.centres) * (n_dimensions + n_batches)
+        return n_parameters * float(np.log(n_samples)) - 2 * mixture.memberships(points)[1]
+
+    best, n_worse = _started(points, means, 1), 0
+    for n_groups in _GROUP_COUNTS:
+        if n_worse == _PATIENCE or 5 * n_groups > n_samples:
+            break
+        # Centring is the better start if the shares are alike, and no offset if they are not.
+        starts = [_started(points, offsets, n_groups) for offsets in (means, 0 * means)]
+        found = min((start.refined(points) for start in starts), key=bic)
+        best, n_worse = (found, 0) if bic(found) < bic(best) else (best, n_worse + 1)
+    return best
+
+
+def _started(points: Coordinates, offsets: Array, n_groups: int) -> BatchMixture:
+    Y = points.known * (points.Z - offsets[points.batches])
+    # It warns if there are fewer distinct samples than groups, which the BIC then rejects.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        R = one_hot(KMeans(n_groups, n_init=3, random_state=0).fit_predict(Y), n_groups)
+    empty = BatchMixture(np.empty(0), np.empty(0), offsets, np.empty(0))
+    return empty.with_groups(points, R).with_batches(points, R)

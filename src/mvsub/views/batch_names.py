@@ -1,0 +1,66 @@
+"""Each sample's batch, from a column of the table that describes the samples or from a vector."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mvsub.views.categories import level_name
+from mvsub.views.names import listing
+from mvsub.views.rules import DataError
+from mvsub.views.views import Views
+
+_NO_BATCH = frozenset({"", "nan", "NaN", "None", "NaT", "<NA>", "#N/A"})
+
+
+def with_batches(views: Views, batch: Any, samples: Any = None) -> Views:
+    """The views with their `batches`, if there is a `batch`.
+
+    Args:
+        views: With their rows lined up.
+        batch: A column of `samples`, or a name or number for each sample.
+        samples: A DataFrame in the order of the views' rows.
+    """
+    if batch is None:
+        return views
+    key = views.rules.key("batch")
+    values = (
+        _column(samples, batch, views) if isinstance(batch, str) else views.in_order(batch, key)
+    )
+    values = np.asarray(values, dtype=object)
+    if values.shape != (views.n_samples,):
+        raise DataError(
+            f"{key} must name a batch for each of the {views.n_samples} samples, but has shape "
+            f"{values.shape}."
+        )
+    names = [level_name(value) for value in values]
+    if lacking := [views.sample_name(row) for row, name in enumerate(names) if name in _NO_BATCH]:
+        raise DataError(
+            f"{key} has no value for {len(lacking)} samples ({listing(lacking, 4)}). Fill it in; "
+            "samples of unknown origin may be given a batch of their own."
+        )
+    if views.correction is not None:
+        views = views.correction.undo(views)
+    return replace(views, batches=np.array(names))
+
+
+def _column(samples: Any, name: str, views: Views) -> Any:
+    key = views.rules.key("batch")
+    if samples is None:
+        cure = (
+            "Name it with dataset.samples=FILE"
+            if views.rules.is_file
+            else "Give each sample's batch"
+        )
+        raise DataError(
+            f"{key} names the column '{name}', but there is no table that describes the samples. "
+            f"{cure}."
+        )
+    columns = [str(column) for column in samples.columns]
+    alike = [j for j, column in enumerate(columns) if column.casefold() == name.casefold()]
+    if not alike:
+        raise DataError(
+            f"{key} names '{name}', which is no column of the sample table. Choose from: "
+            f"{listing(columns, 20)}."
+        )
+    return samples.iloc[:, columns.index(name) if name in columns else alike[0]]
