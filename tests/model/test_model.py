@@ -137,7 +137,11 @@ def test_arrays_and_data_frames_need_no_file():
     data = replace(paired_data(widths=(3, 3), noise=0.3), feature_names=(tuple("abc"),) * 2)
     model = Model(name="auto", method=AutoClassifier(), preprocess=ViewScaler()).fit(data)[0]
     A, B = (pd.DataFrame(X, columns=list("abc")) for X in data.views)
-    for Xs in (data.views, {"v1": B.iloc[::-1, ::-1].sort_index(), "v0": A}, [A, B[::-1].rename_axis("id")]):
+    for Xs in (
+        data.views,
+        {"v1": B.iloc[::-1, ::-1].sort_index(), "v0": A},
+        [A, B[::-1].rename_axis("id")],
+    ):
         np.testing.assert_array_equal(model.predict(Xs), model.predict(data))
     alone = data.hide(np.array([True, False]))
     np.testing.assert_array_equal(model.predict([A, None]), model.predict(alone))

@@ -28,7 +28,7 @@ from mvsub.evaluation.scores import task_scores
 from mvsub.evaluation.splits import Split, subsample
 from mvsub.numerics.arrays import Indices, Mask, Matrix
 from mvsub.views.kinds import take_samples
-from mvsub.views.view_list import ViewList
+from mvsub.views.views import ViewList
 
 # Stands for the sample of a row that noise has added.
 ADDED = -1

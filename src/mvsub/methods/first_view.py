@@ -14,8 +14,7 @@ from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.parameters import AUTO, Count, Seed, estimator
 from mvsub.methods.semi_supervised.base import SemiSupervisedClassifier
 from mvsub.numerics.arrays import Array, Indices
-from mvsub.views.view_list import ViewList
-from mvsub.views.views import Views
+from mvsub.views.views import ViewList, Views
 
 
 @estimator

@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 from mvsub import Trainer
 from mvsub.methods.deep.minibatches import ScaledViews, fit_scaling
 from mvsub.methods.deep.training import choose_device, torch_state
-from mvsub.views.views import check_views
+from mvsub.views.checking import check_views
 
 CPU = torch.device("cpu")
 
