@@ -260,13 +260,13 @@ def idle_parameters(cls):
             for new, old in zip(found, expected, strict=True)
         )
 
-    # A deep method's device and stages are meant to leave its result alone.
-    names = sorted(usual.get_params().keys() - {"random_state", "device", "n_stages"})
+    names = sorted(usual.get_params().keys() - {"random_state"})
     return [name for name in names if not any(matters(name, v) for v in other_values(cls, name))]
 
 
+# The deep methods have a quicker form of this test in deep/test_base.py.
 @pytest.mark.slow
-@each(ESTIMATORS)
+@each([cls for cls in ESTIMATORS if not hasattr(cls, "epochs")])
 def test_every_parameter_has_an_effect(cls):
     assert idle_parameters(cls) == []
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 from scipy import sparse
+from sklearn.base import clone
 
 import mvsub
 from mvsub import DCP, DIVIDE, DVIMC, MFLVC, VITAL, CorreGen
@@ -31,6 +32,7 @@ def accuracy(labels, clusters):
     return mvsub.clustering_scores(labels, clusters)["accuracy"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cls", METHODS)
 def test_it_finds_plain_clusters_and_assigns_new_samples_to_them(cls):
     Xs, labels = paired(per_class=30, widths=(12, 8), noise=0.3)
@@ -38,6 +40,7 @@ def test_it_finds_plain_clusters_and_assigns_new_samples_to_them(cls):
     assert accuracy(labels, np.r_[method.labels_, method.predict([X[60:] for X in Xs])]) > 0.9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cls", FOR_MISSING_VIEWS)
 def test_it_clusters_samples_that_lack_views(cls):
     Xs, present, labels = gappy(complete_share=0.6, noise=0.3)
@@ -73,6 +76,22 @@ def test_stages_and_pytorchs_own_seed_have_no_effect_on_the_result(cls):
     assert np.array_equal(staged.stages_[-1].labels, plain.labels_)
     assert staged.stages_[-1].step == staged.n_iter_ == len(staged.history_["loss"])
     assert not np.array_equal(tiny(cls, random_state=1).fit(Xs).embedding_, plain.embedding_)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("cls", METHODS)
+def test_every_parameter_of_its_own_has_an_effect(cls):
+    Xs, _ = paired(per_class=8, widths=(5, 4))
+    usual = tiny(cls, epochs=4, learning_rate=0.01)
+    shared = mvsub.DeepClusterer().get_params().keys() - {"batch_size", "learning_rate"}
+
+    def result(**changes):
+        method = clone(usual).set_params(**changes).fit(Xs)
+        return method.history_, method.embedding_.tobytes()
+
+    others, expected = {bool: False, int: 3, float: 0.75}, result()
+    own = {name: value for name, value in usual.get_params().items() if name not in shared}
+    assert [it for it in own if result(**{it: others[type(own[it])]}) == expected] == []
 
 
 def test_stages_are_evenly_spaced_and_four_keep_an_embedding():
