@@ -15,13 +15,35 @@ parts:
         pairing: none
       - { <<: *cub, mask: samples, mask.rate: 0.5 }
       - { <<: *cub, pairing: [unaligned, mismatched], pairing.rate: 0.5 }
+
       # The first view keeps its labels. PHOG is first, as in CorreGen's published runs.
-      - &scene15 { <<: *cub, dataset: scene15, dataset.views: [[PHOG, GIST]] }
+      - &scene15
+        <<: *cub
+        dataset: scene15
+        dataset.views: [[PHOG, GIST]]
+        method: [mflvc, divide, dvimc, corregen, nemo, snf, ee_imvc, dss_msc,
+                 first_view, concat_kmeans, concat_spectral, auto_cluster]
       - { <<: *scene15, mask: samples, mask.rate: 0.5 }
       - { <<: *scene15, pairing: [unaligned, mismatched], pairing.rate: 0.5 }
-      - &landuse21 { <<: *cub, dataset: landuse21, dataset.views: [[PHOG, LBP]] }
+      # Two methods have settings of their authors' for this set that are not the defaults.
+      - &scene15_vital { <<: *scene15, method: vital, method.batch_size: 512 }
+      - { <<: *scene15_vital, mask: samples, mask.rate: 0.5 }
+      - { <<: *scene15_vital, pairing: [unaligned, mismatched], pairing.rate: 0.5 }
+      - &scene15_dcp { <<: *scene15, method: dcp, method.scaling: none }
+      - { <<: *scene15_dcp, mask: samples, mask.rate: 0.5 }
+      - { <<: *scene15_dcp, pairing: [unaligned, mismatched], pairing.rate: 0.5 }
+
+      - &landuse21
+        <<: *cub
+        dataset: landuse21
+        dataset.views: [[PHOG, LBP]]
+        method: [mflvc, divide, dvimc, vital, corregen, nemo, snf, ee_imvc, dss_msc,
+                 first_view, concat_kmeans, concat_spectral, auto_cluster]
       - { <<: *landuse21, mask: samples, mask.rate: 0.5 }
       - { <<: *landuse21, pairing: [unaligned, mismatched], pairing.rate: 0.5 }
+      - &landuse21_dcp { <<: *landuse21, method: dcp, method.scaling: none, method.code_width: 40 }
+      - { <<: *landuse21_dcp, mask: samples, mask.rate: 0.5 }
+      - { <<: *landuse21_dcp, pairing: [unaligned, mismatched], pairing.rate: 0.5 }
     outputs:
       - { kind: table, name: deep, title: Deep and classical methods on two views,
           rows: [setting, method], columns: [dataset, metric], metrics: [accuracy, nmi], digits: 1 }
