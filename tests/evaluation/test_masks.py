@@ -80,3 +80,27 @@ def test_a_mask_can_be_drawn_without_a_run():
     assert (~CellMask(0.25).present(40, 3)).sum(axis=0).tolist() == [10] * 3
     with pytest.raises(ProtocolError, match="from 0 to 1"):
         SampleMask(30).present(40, 3)
+
+
+@pytest.mark.parametrize(
+    ("rates", "lost"),
+    [([0, 0.1, 0.9], [0, 6, 54]), ({"V2": 0.5, 1: 0.2}, [12, 0, 30]), ([0.9, 0.6, 0.5], [54, 36, 30])],
+)
+def test_each_view_loses_its_own_share_up_to_the_limit(rates, lost):
+    present = masked(paired_data(), PerViewMask(rates)).present
+    assert (~present).sum(axis=0).tolist() == lost
+    assert present.any(axis=1).all()
+
+
+@pytest.mark.parametrize(
+    ("rates", "message"),
+    [
+        ([0.1, 0.2], "2 rates for the 3 views v0, v1, v2"),
+        ({"sound": 0.1}, "no view 'sound'"),
+        ([0, 0, 1], "below 1"),
+        ([0.9, 0.9, 0.5], "add up to 2.3; lower that to at most 2"),
+    ],
+)
+def test_rates_that_do_not_fit_the_views_are_refused(rates, message):
+    with pytest.raises(ProtocolError, match=message):
+        masked(paired_data(), PerViewMask(rates))

@@ -6,8 +6,9 @@ import pytest
 from datasets import paired_data, unpaired_data
 from mvsub import ConcatSpectral, PrincipalAxes, ViewImputer, ViewScaler
 from mvsub.evaluation.draw import ProtocolError
-from mvsub.evaluation.masks import ClassMask, SampleMask
+from mvsub.evaluation.masks import ClassMask, FoldMask, SampleMask
 from mvsub.evaluation.noise import PixelNoise
+from mvsub.evaluation.pairing import UnalignedPairing
 from mvsub.evaluation.problems import Steps
 from mvsub.evaluation.protocol import Protocol
 from mvsub.evaluation.splits import LabelRatio, NoSplit, PerClassAndView
@@ -100,3 +101,46 @@ def test_hidden_values_cannot_influence_a_result(strategy):
         it.solve(ConcatSpectral(n_clusters=3, random_state=0)).predictions for it in (first, second)
     ]
     np.testing.assert_array_equal(*found)
+
+
+def test_max_samples_keeps_the_classes_in_proportion_and_grows_by_adding():
+    data = paired_data(np.repeat([0, 1, 2], [150, 48, 2]))
+    small, large = (replace(CLUSTERING, data=data, max_samples=size) for size in (20, 100))
+    kept = small.draw(0).order
+    assert np.bincount(data.labels[kept]).tolist() == pytest.approx([15, 5, 1], abs=1)
+    assert 2 in data.labels[kept]
+    assert set(kept) < set(large.draw(0).order)
+    assert set(kept) != set(small.draw(1).order)
+
+
+def test_a_subsample_is_masked_paired_and_scored_as_a_set_of_its_own():
+    protocol = replace(CLUSTERING, max_samples=30, pairing=UnalignedPairing(0.4))
+    trial, data = protocol.trial(0), protocol.data
+    draw, has = trial.draw, trial.problem.present[:, 1]
+    assert (trial.missing_rates["samples"], (~trial.problem.aligned).sum()) == (0.5, 12)
+    assert set(np.flatnonzero(draw.test)) == set(trial.samples) == set(draw.partners[draw.order, 1])
+    shown = data.views[1][draw.partners[trial.samples, 1]]
+    np.testing.assert_array_equal(trial.problem.Xs[1][has], shown[has])
+    expected = np.where(draw.test, data.labels, -1)
+    np.testing.assert_array_equal(trial.in_data_order(trial.truth), expected)
+
+
+def test_a_subsample_takes_its_rows_of_a_given_mask():
+    fold = CLUSTERING.draw(0).present
+    trial = replace(CLUSTERING, mask=FoldMask([fold]), max_samples=30).trial(0)
+    np.testing.assert_array_equal(trial.problem.present, fold[trial.samples])
+
+
+def test_a_subsample_for_recognition_keeps_each_class_in_each_view():
+    data = unpaired_data(n_classes=5, per_cell=10)
+    trial = replace(RECOGNITION, data=data, mask=None, max_samples=40).trial(0)
+    assert (len(trial.problem.X), len(trial.truth)) == (30, 10)
+    np.testing.assert_array_equal(trial.problem.queries, data.X[trial.queried])
+
+
+def test_max_samples_beyond_the_data_changes_nothing_and_says_so():
+    protocol = replace(CLUSTERING, max_samples=100)
+    np.testing.assert_array_equal(protocol.draw(0).present, CLUSTERING.draw(0).present)
+    assert "only 60 samples" in protocol.caveats()[0]
+    with pytest.raises(ProtocolError, match="Use at least 3"):
+        replace(CLUSTERING, max_samples=2).draw(0)
