@@ -3,7 +3,7 @@ import pytest
 
 from datasets import paired_data, unpaired_data
 from mvsub.evaluation.draw import ProtocolError
-from mvsub.evaluation.masks import CellMask, ClassMask, FoldMask, SampleMask
+from mvsub.evaluation.masks import CellMask, ClassMask, FoldMask, PerViewMask, SampleMask
 from mvsub.evaluation.protocol import Protocol
 from mvsub.evaluation.splits import NoSplit, PerClassAndView
 
@@ -84,7 +84,11 @@ def test_a_mask_can_be_drawn_without_a_run():
 
 @pytest.mark.parametrize(
     ("rates", "lost"),
-    [([0, 0.1, 0.9], [0, 6, 54]), ({"V2": 0.5, 1: 0.2}, [12, 0, 30]), ([0.9, 0.6, 0.5], [54, 36, 30])],
+    [
+        ([0, 0.1, 0.9], [0, 6, 54]),
+        ({"V2": 0.5, 1: 0.2}, [12, 0, 30]),
+        ([0.9, 0.6, 0.5], [54, 36, 30]),
+    ],
 )
 def test_each_view_loses_its_own_share_up_to_the_limit(rates, lost):
     present = masked(paired_data(), PerViewMask(rates)).present

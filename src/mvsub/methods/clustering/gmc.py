@@ -19,7 +19,7 @@ from mvsub.numerics.graphs import (
     neighbour_graph,
     symmetrise,
 )
-from mvsub.numerics.iteration import Trace, iterate
+from mvsub.numerics.iteration import Stage, Trace, iterate
 from mvsub.numerics.proximal import project_rows_to_simplex
 from mvsub.numerics.weights import root_weights
 from mvsub.views.views import Views
@@ -92,25 +92,29 @@ def update_U(state: State, lam: float) -> Array:
     return project_rows_to_simplex(np.where(state.S.any(axis=0), target, -np.inf))
 
 
-def solve(state: State, lam: float, max_iter: int) -> Trace:
+def solve(state: State, lam: float, max_iter: int) -> tuple[Trace, list[Stage]]:
     """Update S, w and U, then double or halve λ, until U has as many components as F has columns.
 
     Counting components replaces the authors' test for zero eigenvalues.
     """
     n_clusters = state.F.shape[1]
+    stages: list[Stage] = []
 
     def step() -> dict[str, float]:
         nonlocal lam
         state.S = update_S(state)
         state.w = update_w(state)
         state.U = update_U(state, lam)
-        measured = {"components": connected_components(state.graph)[0], "lam": lam}
-        if measured["components"] < n_clusters:
+        n_components, components = connected_components(state.graph)
+        stages.append(Stage(len(stages) + 1, components))
+        measured = {"components": n_components, "lam": lam}
+        if n_components < n_clusters:
             state.F = lowest_eigenpairs(state.graph, n_clusters)[1]
-        lam *= 2 if measured["components"] < n_clusters else 0.5
+        lam *= 2 if n_components < n_clusters else 0.5
         return measured
 
-    return iterate(step, max_iter, lambda history: history["components"][-1] == n_clusters)
+    trace = iterate(step, max_iter, lambda history: history["components"][-1] == n_clusters)
+    return trace, stages
 
 
 @estimator
@@ -131,6 +135,7 @@ class GMC(Clusterer):
     Attributes:
         view_weights_: The w_v, scaled to sum to 1.
         affinity_: (U + Uᵀ)/2, sparse.
+        stages_: The graph's components after each iteration, as `Stage` objects.
 
     Examples:
         Views of shape (n_samples, n_features) give a cluster for each sample.
@@ -156,6 +161,7 @@ class GMC(Clusterer):
     def _fit(self, views: Views, rng: np.random.RandomState) -> Indices:
         self._check_neighbours(views.n_samples, self.n_neighbors)
         state = start(standardised_samples(views), self.n_neighbors, self.n_clusters)
-        self._keep_trace(solve(state, self.lam, self.max_iter))
+        trace, self.stages_ = solve(state, self.lam, self.max_iter)
+        self._keep_trace(trace)
         self.view_weights_, self.affinity_ = state.w / state.w.sum(), state.graph
         return component_labels(self.affinity_, self.n_clusters, rng, "GMC")

@@ -11,6 +11,7 @@ from mvsub.methods.semi_supervised import smcc_solver
 from mvsub.methods.semi_supervised.base import SemiSupervisedClassifier
 from mvsub.numerics.arrays import Array, Indices, Matrix, dense
 from mvsub.numerics.graphs import adaptive_weights, nearest_neighbours, neighbour_graph
+from mvsub.numerics.iteration import Stage
 from mvsub.numerics.scaling import FeatureScaling, feature_scaling
 from mvsub.numerics.subspaces import principal_coordinates
 from mvsub.views.views import Views
@@ -78,6 +79,7 @@ class SMCC(SemiSupervisedClassifier):
         graph_: S, the sparse (n, n) similarities. Each row sums to 1.
         embedding_: What `transform` gives for the samples of `fit`.
         history_: The `objective` and the views' `agreement` after each iteration.
+        stages_: Each sample's class after each iteration, as `Stage` objects.
 
     Examples:
         Views of shape (n_samples, n_features) and a few labels give a class for each sample.
@@ -115,7 +117,9 @@ class SMCC(SemiSupervisedClassifier):
             p=self.n_components, k=self.n_neighbors, beta=self.beta, lam=self.lam, r=self.r
         )
         problem, state = smcc_solver.start(Xs, labels, settings)
-        self._keep_trace(smcc_solver.solve(problem, state, self.max_iter, self.tol))
+        trace, path = smcc_solver.solve(problem, state, self.max_iter, self.tol)
+        self._keep_trace(trace)
+        self.stages_ = [Stage(step, self.classes_[best]) for step, best in enumerate(path, 1)]
         self.preparations_ = list(preparations)
         self.projections_ = [axes @ P for axes, P in zip(bases, state.P, strict=True)]
         self.view_weights_, self.graph_ = state.w, state.S

@@ -164,8 +164,12 @@ def objective(problem: Problem, state: State) -> float:
     return locality + frobenius + smoothness + settings.beta * (1 - agreement(problem, state))
 
 
-def solve(problem: Problem, state: State, max_iter: int, tol: float) -> Trace:
-    """Update each P_v, then w, S and F, until the objective settles."""
+def solve(problem: Problem, state: State, max_iter: int, tol: float) -> tuple[Trace, list[Indices]]:
+    """Update each P_v, then w, S and F, until the objective settles.
+
+    Also returns each sample's best class in F after each iteration.
+    """
+    path = []
 
     def step() -> dict[str, float]:
         for v in range(len(state.P)):
@@ -174,6 +178,7 @@ def solve(problem: Problem, state: State, max_iter: int, tol: float) -> Trace:
         state.S, state.alpha = update_S(problem, state)
         state.L, state.locality = graph_terms(problem.X, state.S)
         state.F = update_F(problem, state)
+        path.append(state.F.argmax(axis=1))
         return {"objective": objective(problem, state), "agreement": agreement(problem, state)}
 
-    return iterate(step, max_iter, objective_settled(tol))
+    return iterate(step, max_iter, objective_settled(tol)), path
