@@ -22,8 +22,8 @@ from .evaluation.noise import RandomSampleNoise as RandomSampleNoise
 from .evaluation.pairing import MismatchedPairing as MismatchedPairing
 from .evaluation.pairing import UnalignedPairing as UnalignedPairing
 from .evaluation.problems import NearestNeighbours as NearestNeighbours
-from .evaluation.scoring import classification_scores as classification_scores
-from .evaluation.scoring import clustering_scores as clustering_scores
+from .evaluation.scores import classification_scores as classification_scores
+from .evaluation.scores import clustering_scores as clustering_scores
 from .evaluation.splits import ByView as ByView
 from .evaluation.splits import LabelRatio as LabelRatio
 from .evaluation.splits import NoSplit as NoSplit

@@ -215,6 +215,17 @@ class UnpairedData:
         names = (self.view_names, self.class_names, self.value_range)
         return _digest([self.X, self.labels, self.views], names)
 
+    def take(self, rows: Codes) -> Self:
+        """These samples, in this order."""
+        return replace(
+            self,
+            X=self.X[rows],
+            labels=None if self.labels is None else self.labels[rows],
+            views=self.views[rows],
+            ids=tuple(self.ids[row] for row in rows),
+            samples=None if self.samples is None else self.samples.iloc[rows],
+        )
+
     def as_views(self) -> Views:
         """X as a single view, as a `Schema` takes it."""
         return _as_views(

@@ -137,7 +137,7 @@ class Protocol:
         return subsample(self.data, self.n_samples, self.stream(repeat, "subsample"))
 
     def _part(self, kept: Indices) -> Dataset:
-        return self.data if len(kept) == self.data.n_samples else _take(self.data, kept)
+        return self.data if len(kept) == self.data.n_samples else self.data.take(kept)
 
     def _draw(self, data: Dataset, kept: Indices, repeat: int) -> Draw:
         """The draw within `data`, which holds the samples `kept` of the data set."""
@@ -164,7 +164,7 @@ class Protocol:
         if self.mask is not None:
             rows = np.flatnonzero(train)
             train = train.copy()
-            staying = self._call("mask", self.mask, _take(data, rows), repeat)
+            staying = self._call("mask", self.mask, data.take(rows), repeat)
             train[rows] = checked_mask(staying, rows.shape)
         if self.classifier.k > train.sum():
             raise ProtocolError(
@@ -210,7 +210,7 @@ class Protocol:
         samples = np.concatenate([train, test])
         X, rates = data.X[samples].astype(np.float64), {}
         if self.noise is not None:
-            images = replace(_take(data, samples), X=X.copy())
+            images = replace(data.take(samples), X=X.copy())
             noisy = self._call("noise", self.noise, images, repeat)
             clean, X = X, checked_noisy_images(noisy, X.shape)
             rates = _noise_rates([clean], [X], np.ones((len(X), 1), dtype=bool))
@@ -268,14 +268,6 @@ class Protocol:
         copy = replace(data, views=[X.copy() for X in data.views])
         Xs, present = checked_noisy_views(self._call("noise", self.noise, copy, repeat), data)
         return Xs, present, rates | _noise_rates(data.views, Xs, data.present)
-
-
-def _take(data: Any, rows: Indices) -> Any:
-    if isinstance(data, PairedData):
-        return data.take(rows)
-    labels = None if data.labels is None else data.labels[rows]
-    ids = tuple(data.ids[row] for row in rows)
-    return replace(data, X=data.X[rows], labels=labels, views=data.views[rows], ids=ids)
 
 
 def _looked_up(per_sample: Any, samples: Indices, if_added: int) -> Any:
