@@ -1,5 +1,6 @@
 import pytest
 
+from commands import empty_folder, mvsub_run, write_mat  # noqa: F401
 from tiny_networks import NO_TORCH
 
 

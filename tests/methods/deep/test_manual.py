@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 
 import mvsub
-from commands import empty_folder, mvsub_run, write_mat  # noqa: F401
 from synthetic import paired
 
 PAGE = (Path(__file__).parents[3] / "docs" / "deep.md").read_text(encoding="utf-8")
@@ -22,7 +21,7 @@ def define(source):
 
 
 @pytest.mark.slow
-def test_it_appears_beside_a_rival_under_all_four_conditions(mvsub_run, write_mat):  # noqa: F811
+def test_it_appears_beside_a_rival_under_all_four_conditions(mvsub_run, write_mat):
     for name, content in FILES.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(content, encoding="utf-8")
@@ -34,7 +33,12 @@ def test_it_appears_beside_a_rival_under_all_four_conditions(mvsub_run, write_ma
 
     assert outcome.code == 0, outcome.err
     scores = pd.read_csv("outputs/benchmark_deep/results.csv").query("metric == 'accuracy'")
-    conditions = [("none", "none"), ("samples", "none"), ("none", "unaligned"), ("none", "mismatched")]
+    conditions = [
+        ("none", "none"),
+        ("samples", "none"),
+        ("none", "unaligned"),
+        ("none", "mismatched"),
+    ]
     assert sorted(zip(scores["method"], scores["mask"], scores["pairing"], strict=True)) == sorted(
         (method, *condition) for method in ("twin_codes", "vital") for condition in conditions
     )
