@@ -123,3 +123,9 @@ def test_a_narrowed_benchmark_keeps_its_terms_and_takes_a_users_method(
         "auto_cluster": ("none", "none", 3),
         "entrant": ("by_kind", "regression", 3),
     }
+
+
+def test_an_added_method_does_not_get_the_settings_of_the_one_that_it_joins(options):
+    (part,) = parts(options, "experiment=benchmark_deep", "method=dcp", "+method=mine")
+    scalings = {(point["method"], point.get("method.scaling")) for point in part.points}
+    assert scalings == {("dcp", None), ("dcp", "none"), ("mine", None)}

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from mvsub.config.python_objects import objects_in_use
+from mvsub.methods import NEEDS_TORCH
 from mvsub.methods.parameters import check_parameters
 
 # One group's part of a config: the option's `name`, its `_target_` and the target's arguments.
@@ -38,6 +39,8 @@ def target(spec: Spec) -> Any:
     try:
         return pkgutil.resolve_name(spec["_target_"])
     except Exception as error:  # Importing a user's module can raise anything.
+        if isinstance(error, ModuleNotFoundError) and error.name == "torch":
+            raise ConfigError(f"'{spec['name']}' {NEEDS_TORCH}") from error
         cause = f"{type(error).__name__}: {error}"
         cure = _TARGET_RULE if isinstance(error, _NOT_FOUND) else "Correct its module."
         raise ConfigError(

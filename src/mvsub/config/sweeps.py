@@ -57,12 +57,12 @@ def expand(
             )
     parts = _preset_parts(base)
     sweeps = [sweep for part_sweeps, _ in parts for sweep in part_sweeps]
+    if overrides.added_methods:
+        listed = [name for sweep in sweeps for name in sweep.get("method", [])]
+        methods = [*given.get("method", listed), *overrides.added_methods]
+        given["method"] = [it for i, it in enumerate(methods) if it not in methods[:i]]
     for key, values in given.items():
         _narrow(sweeps, key, values)
-    if overrides.added_methods:
-        methods = [name for sweep in sweeps for name in sweep.get("method", [])]
-        methods += overrides.added_methods
-        _narrow(sweeps, "method", [it for i, it in enumerate(methods) if it not in methods[:i]])
     for key in {key for sweep in sweeps for key in sweep}:
         _check_key(options, key)
     start = base_point(options, base)

@@ -22,6 +22,7 @@ def trained(cls):
     own = {
         DIVIDE: {"momentum": 0.8},
         CorreGen: {"momentum": 0.8},
+        DCP: {"code_width": 6},
         DVIMC: {"pretrain_epochs": 20, "pretrain_rate": 0.01, "learning_rate": 0.002, "alpha": 1},
         MFLVC: {"epochs": 15, "batch_size": 15, "learning_rate": 0.003, "scaling": "zscore"},
     }
@@ -79,6 +80,9 @@ def test_stages_and_pytorchs_own_seed_have_no_effect_on_the_result(cls):
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings(
+    "ignore:Number of distinct clusters"
+)  # A huge rate collapses the codes.
 @pytest.mark.parametrize("cls", METHODS)
 def test_every_parameter_of_its_own_has_an_effect(cls):
     Xs, _ = paired(per_class=8, widths=(5, 4))

@@ -29,7 +29,7 @@ def test_it_appears_beside_a_rival_under_all_four_conditions(mvsub_run, write_ma
     words = [word for word in command.split() if word != "dataset=cub"]
 
     small = [*write_mat(widths=(12, 8), noise=0.5), "dataset.views=null"]
-    outcome = mvsub_run(*words, *small, "method=vital", "method.epochs=2")
+    outcome = mvsub_run(*words, *small, "method=divide", "method.epochs=2", "method.n_stages=2")
 
     assert outcome.code == 0, outcome.err
     scores = pd.read_csv("outputs/benchmark_deep/results.csv").query("metric == 'accuracy'")
@@ -40,7 +40,7 @@ def test_it_appears_beside_a_rival_under_all_four_conditions(mvsub_run, write_ma
         ("none", "mismatched"),
     ]
     assert sorted(zip(scores["method"], scores["mask"], scores["pairing"], strict=True)) == sorted(
-        (method, *condition) for method in ("twin_codes", "vital") for condition in conditions
+        (method, *condition) for method in ("twin_codes", "divide") for condition in conditions
     )
     assert outcome.out.count("Twin codes") >= 4
 

@@ -2,9 +2,7 @@
 
 from importlib.util import find_spec
 
+from mvsub.methods import NEEDS_TORCH
+
 if find_spec("torch") is None:
-    raise ModuleNotFoundError(
-        "The deep methods need PyTorch, which is not installed. In your clone of mvsub, run: "
-        'pip install ".[deep]"',
-        name="torch",
-    )
+    raise ModuleNotFoundError(f"A deep method {NEEDS_TORCH}", name="torch")
