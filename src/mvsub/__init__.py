@@ -4,9 +4,13 @@ The public names are listed in `__init__.pyi`. Each is imported on first use, so
 start without waiting for scikit-learn.
 """
 
+import time
 from importlib.util import find_spec
 
 import lazy_loader
+
+# A file of mvsub that is newer than this may differ from the code that this process holds.
+_IMPORT_TIME = time.time()
 
 __getattr__, _, __all__ = lazy_loader.attach_stub(__name__, __file__)
 

@@ -30,7 +30,8 @@ def run(
     """Run every method on every data set, as `mvsub-run -m` does, and resume what is stored.
 
     Args:
-        datasets: Names, paths or loaded data: one, a list, or a dict by title.
+        datasets: Names, paths or loaded data (see `load` and `paired_data`): one, a list, or a
+            dict by title.
         methods: Names or estimators, likewise. An estimator is copied and seeded for each repeat.
             If its `n_clusters` is at the default, it gets the number of classes.
         overrides: Any keys of `mvsub-run`, such as `{"mask": "samples", "mask.rate": [0.1, 0.5]}`.
@@ -38,9 +39,26 @@ def run(
         config_dirs: Folders with options and presets of your own.
         **keys: Keys without a dot, such as `repeats`, `seed`, `output_dir` and `experiment`.
 
+    Returns:
+        One record for each data set, method, point of the sweep and repeat.
+
     Raises:
         ValueError: Before any work, if a key is wrong or no method suits any data set.
         RuntimeError: If every fit failed. Otherwise failures are logged, and marked in tables.
+
+    Examples:
+        >>> import mvsub, numpy as np, tempfile
+        >>> y = np.repeat([0, 1, 2], 20)
+        >>> rng = np.random.default_rng(0)
+        >>> Xs = [rng.normal(10 * y[:, None], size=(60, width)) for width in (4, 6)]
+        >>> data, methods = mvsub.paired_data(Xs, y), ["nemo", mvsub.ConcatKMeans(n_init=5)]
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     here = {"hydra/launcher": "basic"}
+        ...     results = mvsub.run(data, methods, here, repeats=2, output_dir=folder)
+        >>> len(results.records)
+        4
+        >>> results.frame.query("metric == 'accuracy'").groupby("method").value.mean().to_dict()
+        {'concat_kmeans': 1.0, 'nemo': 1.0}
     """
     chosen = {"dataset": datasets, "method": methods}
     asked = {key: value for key, value in chosen.items() if value is not None}

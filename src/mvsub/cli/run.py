@@ -13,6 +13,7 @@ from mvsub.cli.exits import exit_code
 from mvsub.config.composing import ConfigOptions
 from mvsub.config.keys import GROUPS
 from mvsub.config.overrides import parse_overrides
+from mvsub.records.store import collector_paused
 
 _EXAMPLES = """\
 other keys:
@@ -80,8 +81,9 @@ def _run(words: list[str]) -> int:
     overrides = parse_overrides(args.overrides, multirun=multirun)
 
     # Imported late, so that --help need not wait for scikit-learn.
-    from mvsub.cli.run_display import show_run
-    from mvsub.runner.planning import make_plan
+    with collector_paused():
+        from mvsub.cli.run_display import show_run
+        from mvsub.runner.planning import make_plan
 
     with options:
         plan = make_plan(options, overrides, multirun)

@@ -45,6 +45,17 @@ def run_settings(base: Config, overrides: Overrides) -> RunSettings:
     return RunSettings.read(values)
 
 
+def unused_keys(base: Config) -> list[str]:
+    """A remark on each top-level key of a preset that is no setting, and that nothing refers to."""
+    values = plain(base)
+    known = (*_TOP_KEYS, "hydra", "lineups", "parts", "task_defaults")
+    return [
+        f"The preset's key '{key}' is no setting, so it has no effect of its own."
+        for key in values
+        if key not in known and f"${{{key}" not in repr(values)
+    ]
+
+
 def expand(
     options: ConfigOptions, base: Config, overrides: Overrides, multirun: bool
 ) -> list[SweepPart]:

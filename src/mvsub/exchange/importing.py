@@ -18,6 +18,7 @@ from mvsub.evaluation.scores import task_scores
 from mvsub.exchange.export import Export, read_exports
 from mvsub.exchange.predictions import Classes, Predictions
 from mvsub.numerics.arrays import Array, Indices
+from mvsub.records.fingerprint import library_versions
 from mvsub.records.record import Record, Sketch
 from mvsub.records.staleness import current
 from mvsub.records.store import RecordStore
@@ -54,6 +55,19 @@ def import_results(
 
     Raises:
         ValueError: If any source does not fit its protocol. Nothing is stored then.
+
+    Examples:
+        Export two repeats, and import a program that put all 1,797 samples into one cluster.
+
+        >>> import mvsub, tempfile
+        >>> folder = tempfile.TemporaryDirectory()
+        >>> keys = {"hydra/launcher": "basic", "export_splits": True, "method.n_init": 1}
+        >>> _ = mvsub.run("digits", "concat_kmeans", keys, repeats=2, output_dir=folder.name)
+        >>> predictions = np.zeros((2, 1797))  # repeats × samples
+        >>> results = mvsub.import_results(predictions, name="lazy", into=folder.name)
+        >>> round(results.records[-1].scores["accuracy"], 2)
+        0.1
+        >>> folder.cleanup()
     """
     store, name = RecordStore(Path(into).expanduser()), name.strip()
     exports = read_exports(store.folder)
@@ -141,6 +155,7 @@ def imported_records(
         "code_checksum": hashlib.sha256(codes.tobytes()).hexdigest(),
         "stored_cell": None,
         "imported": given.source,
+        "versions": library_versions(),
         "finished": datetime.now(UTC),
     }
     corruption_rates = export.manifest.corruption_rates or [{}] * len(codes)

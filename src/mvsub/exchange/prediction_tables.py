@@ -1,13 +1,12 @@
 """Predictions as text, and the header, index and seconds that a CSV file may put around them."""
 
-import csv
 from contextlib import suppress
-from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mvsub.data.files.tables.headers import heads_categories
 from mvsub.exchange.export import Export
 
 Texts: TypeAlias = NDArray[np.str_]
@@ -22,17 +21,6 @@ def canonical(text: str) -> str:
         if not text.isdigit() and float(text).is_integer():
             return str(int(float(text)))
     return text
-
-
-def read_cells(path: Path) -> list[list[str]]:
-    try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            rows = [row for row in csv.reader(file) if row]
-    except (UnicodeDecodeError, csv.Error) as error:
-        raise ValueError(f"Cannot read {path.name} ({error}). Save it as UTF-8 CSV.") from None
-    if not rows or (len(rows[0]) == 1 and {";", "\t"} & {*rows[0][0]}):
-        raise ValueError(f"{path.name} holds no comma-separated values. Save it with commas.")
-    return rows
 
 
 def without_margins(cells: Texts, export: Export, source: str) -> tuple[Texts, Texts | None]:
@@ -56,12 +44,9 @@ def without_margins(cells: Texts, export: Export, source: str) -> tuple[Texts, T
 
 
 def _has_header(cells: Texts) -> bool:
-    """Whether the first row counts the columns, or gives each a name that is no prediction."""
     first = np.strings.lower(cells[0])
-    names = list(cells[0, 1:] if first[0] in _INDEX_HEADINGS else cells[0])
-    is_count = any(set(names) == set(_numbers(start, len(names))) for start in (0, 1))
-    are_names = len(set(names)) == len(names) and not np.isin(names, cells[1:]).any()
-    return len(cells) > 1 and (is_count or are_names or "seconds" in first)
+    is_marked = "seconds" in first or first[0] in _INDEX_HEADINGS[1:]
+    return len(cells) > 1 and (is_marked or heads_categories(cells.tolist()))
 
 
 def _positions(labels: Texts, export: Export) -> list[int]:

@@ -13,8 +13,9 @@ from mvsub.data.containers import UNLABELLED
 from mvsub.data.files.arrays.matlab import read_variables
 from mvsub.data.files.arrays.npz import read_arrays
 from mvsub.data.files.request import MAX_GB, existing_path
+from mvsub.data.files.tables.rows import read_cells
 from mvsub.exchange.export import Export
-from mvsub.exchange.prediction_tables import Texts, canonical, read_cells, without_margins
+from mvsub.exchange.prediction_tables import Texts, canonical, without_margins
 from mvsub.numerics.arrays import Array, Indices
 
 Classes: TypeAlias = Literal["from0", "from1", "names"]
@@ -46,7 +47,7 @@ class Predictions:
                 arrays = read_arrays(path, MAX_GB, lambda name: name not in _VARIABLES)
                 alone = {"predictions": arrays[path.stem]} if path.suffix.lower() == ".npy" else {}
                 return cls.of(path.name, arrays | alone)
-            case ".csv":
+            case ".csv" | ".tsv" | ".xlsx":
                 return cls(path.name, read_cells(path), is_table=True)
         raise ValueError(f"{path.name} is no file of predictions. Give a .mat, .npz or .csv file.")
 

@@ -4,11 +4,13 @@ import base64
 import hashlib
 import json
 from datetime import datetime
+from functools import lru_cache
 from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic_core import to_json
 
 from mvsub.config.keys import Role as Role
 
@@ -167,5 +169,11 @@ class Record(_Frozen):
 
 def cell_id(config: dict[str, Any], data_checksum: str, code_checksum: str) -> str:
     """The identity of an experiment: its config, its data and the code that runs it."""
-    text = json.dumps([config, data_checksum, code_checksum], sort_keys=True)
+    return _digest(to_json([config, data_checksum, code_checksum]))
+
+
+@lru_cache(maxsize=10_000)
+def _digest(identity: bytes) -> str:
+    """Sorting the keys is the slow step, and all repeats of an experiment share it."""
+    text = json.dumps(json.loads(identity), sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest()[:20]

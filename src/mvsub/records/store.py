@@ -1,5 +1,8 @@
 """The folder of records, and the one reader of a record's file."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -48,11 +51,28 @@ class RecordStore:
             return
         write_atomically(self.path(record.cell, record.repeat), record.model_dump_json().encode())
 
+    def read_by_path(self) -> dict[Path, Record | None]:
+        """Every file's record; None for a damaged one."""
+        with collector_paused():
+            return {path: read_record(path) for path in self.paths()}
+
     def read_all(self) -> tuple[list[Record], list[Path]]:
         """Every whole record, and the paths of the damaged ones."""
-        found = {path: read_record(path) for path in self.paths()}
+        found = self.read_by_path()
         damaged = [path for path, record in found.items() if record is None]
         return [record for record in found.values() if record], damaged
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Spare the garbage collector from scanning many lasting objects again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def read_record(path: Path) -> Record | None:

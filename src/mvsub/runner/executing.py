@@ -21,7 +21,7 @@ from mvsub.evaluation.draw import Task
 from mvsub.evaluation.scores import task_scores
 from mvsub.records.record import Record
 from mvsub.records.staleness import current
-from mvsub.records.store import RecordStore, read_record
+from mvsub.records.store import RecordStore
 from mvsub.report.selection import NothingToShowError
 from mvsub.report.spreadsheet import to_csv, write_results
 from mvsub.runner.experiment import Experiment, Job, config_fingerprint
@@ -127,8 +127,8 @@ def _read(store: RecordStore, plan: Plan) -> dict[RecordKey, Record]:
     """The folder's whole records. One of the plan's that has lost a result is deleted."""
     stored: dict[RecordKey, Record] = {}
     planned = {job.key for job in plan.jobs}
-    for path in store.paths():
-        if (record := read_record(path)) is None:
+    for path, record in store.read_by_path().items():
+        if record is None:
             continue
         key = record.cell, record.repeat
         if key in planned and _lacks_results(record):

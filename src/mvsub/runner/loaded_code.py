@@ -23,12 +23,20 @@ _AGREED: WeakKeyDictionary[ModuleType, list[bytes]] = WeakKeyDictionary()
 def outdated_files(files: Mapping[str, Path]) -> list[Path]:
     """Those of these modules' files that would give other code than this process holds."""
     started = psutil.Process().create_time()
-    edited = {name for name, path in files.items() if _may_be_edited(path, started)}
-    loaded = {name: path for name, path in files.items() if name in sys.modules}
-    users = {name: path for name, path in loaded.items() if name.partition(".")[0] != "mvsub"}
-    outdated = [path for name, path in loaded.items() if name in edited and name not in users]
+    outdated: list[Path] = []
+    users: dict[str, Path] = {}
+    in_doubt = False
+    for name, path in files.items():
+        is_ours = name.partition(".")[0] == "mvsub"
+        since = sys.modules["mvsub"]._IMPORT_TIME if is_ours else started
+        is_edited = _may_be_edited(path, since)
+        if name in sys.modules and not is_ours:
+            users[name] = path
+            in_doubt |= is_edited
+        elif name in sys.modules and is_edited:
+            outdated.append(path)
     # One module may hold values that it imported from another, so any edit puts all in doubt.
-    if edited & users.keys():
+    if in_doubt:
         sources = [path.read_bytes() for _, path in sorted(users.items())]
         for name, path in users.items():
             module = sys.modules[name]

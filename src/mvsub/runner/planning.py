@@ -31,7 +31,7 @@ from mvsub.config.resolving import (
     task_of,
     with_cluster_count,
 )
-from mvsub.config.sweeps import compose_base, expand, run_settings
+from mvsub.config.sweeps import compose_base, expand, run_settings, unused_keys
 from mvsub.data.containers import Dataset, PairedData
 from mvsub.data.locations import resolve_data_dir
 from mvsub.evaluation.draw import Draw, ProtocolError, Task
@@ -72,6 +72,7 @@ class Planner:
     limits: Limits = field(default_factory=Limits)
     # On a cluster, this machine's free memory says nothing.
     runs_here: bool = True
+    _found_to_fit: set[tuple[type, float]] = field(default_factory=set)
     _draws: dict[tuple[str, int], Draw] = field(default_factory=dict)
 
     def examine(self, request: ResolvedConfig) -> Verdict:
@@ -123,8 +124,11 @@ class Planner:
                 f"{type(method).__name__} needs about {needed:,.2g} GB, and memory_limit is "
                 f"{limit:g}. Raise that, or use {method.scalable_alternative}."
             )
-        if self.runs_here:
+        # Asking the system takes a millisecond, which a sweep need not spend on every point.
+        need = type(method), method.memory_needed(*size)
+        if self.runs_here and need not in self._found_to_fit:
             method.check_memory(*size)
+            self._found_to_fit.add(need)
         count = config["method"].get("n_clusters", 2)
         if not is_auto(count) and (isinstance(count, str) or not 2 <= count < len(draw.order)):
             raise UnsuitableError(
@@ -246,7 +250,7 @@ def make_plan(options: ConfigOptions, overrides: Overrides, multirun: bool) -> P
         PlannedPart(_jobs(part_verdicts), [PlannedOutput.of(spec) for spec in part.outputs])
         for part, part_verdicts in zip(parts, verdicts, strict=True)
     ]
-    remarks = resolver.remarks(overrides.values)
+    remarks = unused_keys(base) + resolver.remarks(overrides.values)
     for verdict in itertools.chain.from_iterable(verdicts):
         remarks += _notes(verdict.experiments[0], inputs)
     return Plan(settings, inputs, planned, list(dict.fromkeys(remarks)))

@@ -12,8 +12,9 @@ from scipy import sparse
 from sklearn.base import clone
 
 from mvsub.config.components import build, build_method
-from mvsub.evaluation.problems import Answer, Problem, Steps
+from mvsub.evaluation.problems import Answer, Problem, RecognitionProblem, Steps
 from mvsub.evaluation.protocol import ADDED, Protocol, Trial
+from mvsub.methods.memory import explaining_memory
 from mvsub.numerics.arrays import Indices, Matrix, dense
 from mvsub.records.record import ScoredStage, Sketch, Tuning
 from mvsub.runner.limits import memory_watched
@@ -45,7 +46,7 @@ class Repeat:
         tuning = self._tune(config, method, problem)
         if tuning is not None:
             method.set_params(**tuning.chosen)
-        with memory_watched() as memory:
+        with memory_watched() as memory, explaining_memory(method, _matrices(problem)):
             answer = problem.solve(method)
         trial = self.trial
         sketch = None if self.index else self._sketch(method, problem)
@@ -153,6 +154,10 @@ class Repeat:
             return None
         ids, found = self.protocol.data.ids, self._in_data_order(clusters)
         return {ids[sample]: found[sample] for sample in np.sort(self.trial.draw.order).tolist()}
+
+
+def _matrices(problem: Problem) -> Any:
+    return problem.X if isinstance(problem, RecognitionProblem) else problem.Xs
 
 
 def _whole(labels: Any) -> Indices:
