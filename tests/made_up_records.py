@@ -2,8 +2,10 @@
 
 import copy
 from datetime import UTC, datetime
+from pathlib import Path
 
 from mvsub.records.record import Failure, Record
+from mvsub.runner.results import Results
 
 DEFAULTS = {
     "dataset": {"name": "hw", "_target_": "load", "views": None},
@@ -64,6 +66,19 @@ def cell(method, scores, settings=None, **fields):
     return [
         Record(**(shared | _outcome(score) | fields), repeat=repeat)
         for repeat, score in enumerate(scores)
+    ]
+
+
+def results_of(records):
+    """What a run that made these records would return."""
+    return Results(records=records, folder=Path())
+
+
+def lines_of(table):
+    """Each row's label, then its entries with their marks."""
+    return [
+        [*row, *(entry.text + entry.marks for entry in entries)]
+        for row, entries in zip(table.rows, table.entries, strict=True)
     ]
 
 

@@ -1,6 +1,7 @@
 import argparse
 import html
 import re
+import shutil
 from datetime import UTC, datetime
 
 import pytest
@@ -8,7 +9,7 @@ import pytest
 from made_up_records import cell
 from mvsub.cli import report_command
 from mvsub.records.store import RecordStore
-from mvsub.report import overview as report_module
+from mvsub.report import overview
 from mvsub.report.cells import gather
 
 NAME = "<i>a&b</i> 中文"
@@ -36,6 +37,7 @@ def comparison():
     ]
 
 
+@pytest.mark.slow
 def test_the_page_holds_everything_and_needs_no_other_file(tmp_path):
     failed = cell("c", [None], titles={"method": NAME, "dataset": "HW"}, command=f"run {NAME}")
     assert report(store(tmp_path, comparison() + failed), "--against", "a") == 0
@@ -90,16 +92,32 @@ def test_a_users_caption_label_and_score_reach_the_latex(tmp_path):
     assert "--digits 0" in (tmp_path / "report" / "report.html").read_text("utf-8")
 
 
-def test_a_large_sweep_says_what_it_did_not_draw(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr(report_module, "LARGE_SWEEP_RECORDS", 1)
-    monkeypatch.setattr(
-        report_module, "LARGE_SWEEP_BUDGET", report_module.DrawingBudget(2, 2, False)
+def test_a_report_on_a_budget_says_what_it_did_not_draw():
+    options = overview.ReportOptions(budget=overview.DrawingBudget(2, 2, with_pdf=False))
+    found = overview.build_report(gather(comparison()), options)
+    omitted = ["semi_supervised_residual", "semi_supervised_affinity", "1 panel", "the PDF files"]
+    assert found.omitted == omitted
+    assert [it.picture.output.formats for it in found.outputs if it.picture] == [["png"]] * 2
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_one_command_quotes_sizes_and_compiles(tmp_path, capsys):
+    (tmp_path / "q.csv").write_text(
+        "method,data set,metric,value,source,cite\nR_1,hw,ACC,71,5% & $ more,own_key"
     )
-    report(store(tmp_path, comparison()))
-    assert "semi_supervised_affinity, 1 panel, the PDF files" in " ".join(
-        capsys.readouterr().out.split()
-    )
-    assert len(list((tmp_path / "report").glob("*.p[nd][gf]"))) == 2
+    store(tmp_path, cell("gmc", [0.5]) + cell("b", [0.6], role="user", cite="me2026"))
+    report(tmp_path, "--published", tmp_path / "q.csv", "--pdf", "--svg", "--size", 3, 2)
+    assert "R_1 (quoted)  71ᵃ" in capsys.readouterr().out
+    assert 'width="216pt"' in (tmp_path / "report" / "semi_supervised_time.svg").read_text()
+    assert (tmp_path / "report" / "report.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_file_that_fits_no_run_is_refused(tmp_path):
+    (tmp_path / "q.csv").write_text("method,data set,metric,value,source\nR,yale,ACC,71,S")
+    with pytest.raises(ValueError, match=r"lack the data set 'yale'.*They have .* HW, ORL"):
+        report(store(tmp_path, comparison()), "--published", tmp_path / "q.csv")
+    assert not (tmp_path / "report").exists()
 
 
 @pytest.mark.parametrize(
@@ -111,6 +129,7 @@ def test_a_large_sweep_says_what_it_did_not_draw(tmp_path, capsys, monkeypatch):
         (["--where", "dataset=yale"], "dataset 'yale'.*hw, orl"),
         (["--where", "dataset"], "KEY=VALUE"),
         (["--oracle"], "tune.oracle=true"),
+        (["--size", "0"], "size should be greater"),
         (["--label", "a b"], "cannot be a LaTeX label"),
     ],
 )
@@ -131,5 +150,13 @@ def test_a_folder_without_records_points_to_those_inside_it(tmp_path):
 def test_a_parameter_sweep_does_not_bury_the_comparison():
     sweep = [record for lam in range(2, 30) for record in cell("a", [0.5], {"method.lam": lam})]
     cells = gather(cell("a", [0.5]) + cell("b", [0.6]) + sweep)
-    (section,) = report_module.build_report(cells, report_module.ReportOptions()).sections
+    (section,) = overview.build_report(cells, overview.ReportOptions()).sections
     assert [len(t.rows) for output in section.outputs for t in output.tables.values()] == [2, 30]
+
+
+def test_an_ablation_among_rivals_gets_a_table_of_ticks():
+    records = cell("b", [0.6]) + cell("a", [0.5], {"method.latent": True}, changed=[])
+    records += cell("a", [0.4], {"method.latent": False})
+    options = overview.ReportOptions(budget=overview.DrawingBudget(0, None, with_pdf=False))
+    (section,) = overview.build_report(gather(records), options).sections
+    assert section.outputs[1].tables["semi_supervised_ablation_a"].rows == [("×",), ("✓",)]

@@ -8,8 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 from rich.console import Console
 
-from made_up_records import cell
-from mvsub.report.outputs import parse_output, write_output
+from made_up_records import cell, results_of
 from mvsub.report.spreadsheet import write_results
 from mvsub.report.tables.terminal import print_summary, table_console
 
@@ -24,11 +23,9 @@ def files(tmp_path):
             scores = [{"accuracy": index / 10 + r / 1000, "nmi": 0.5} for r in range(3)]
             titles = {"method": name, "dataset": f"{dataset}_&"}
             records += cell(f"m{index}", scores, {"dataset": dataset}, titles=titles, notes=NAMES)
-    spec = {"kind": "table", "name": "t", "title": "50% <of> a_b", "against": "m2"}
-    output = parse_output(spec | {"rows": "method", "columns": ["dataset", "metric"]})
-    return {
-        path.suffix: path for path in write_output(output, records, tmp_path, Console(quiet=True))
-    }
+    axes = {"rows": "method", "columns": ["dataset", "metric"]}
+    table = results_of(records).table(title="50% <of> a_b", against="m2", **axes)
+    return {path.suffix: path for path in table.write(tmp_path)}
 
 
 def printed(records, width):
@@ -62,9 +59,9 @@ def test_names_stay_text_in_latex(files):
 
 def test_a_pipe_gets_one_whole_table(monkeypatch, capsys):
     monkeypatch.delenv("COLUMNS", raising=False)
-    records = [r for i in range(13) for d in "ab" for r in cell(f"m{i}", [0.5] * 2, {"dataset": d})]
+    records = [r for i in range(13) for m in "ab" for r in cell(m, [0.5] * 2, {"dataset": f"d{i}"})]
     print_summary(records, table_console())
-    assert capsys.readouterr().out.count("Data set") == 1
+    assert capsys.readouterr().out.count("Method") == 1
 
 
 def test_names_stay_text_in_the_terminal():
@@ -85,6 +82,13 @@ def test_the_terminal_never_cuts_a_number(width):
     assert all(text.count(f"{50 + index}.00±0.00") == 2 for index in range(13))
     assert text.count("62.00±0.00*") == 2
     assert max(map(len, text.splitlines())) <= max(width, 20)
+
+
+def test_the_terminal_folds_between_data_sets():
+    scores = [dict.fromkeys(["accuracy", "nmi", "ari"], 0.5)] * 2
+    records = [r for m in "ab" for d in "xyz" for r in cell(m, scores, {"dataset": d})]
+    headers = [line.split() for line in printed(records, 60).splitlines() if "NMI  " in line]
+    assert headers == [["Method", "Accuracy", "NMI", "ARI"]] * 3
 
 
 def test_the_summary_has_a_table_per_task_even_without_scores():
@@ -110,5 +114,6 @@ def test_results_have_a_row_per_score_and_tell_cells_apart(tmp_path):
         ("'=数据", "0.1", "-0.01"),
         ("hw", "0.2", "0.75"),
     ]
+    assert rows[0]["pairing"] == "none"
     assert json.loads(rows[-1]["params"]) == {"lam": 3}
     assert rows[-1]["cell"] == records[-1].cell

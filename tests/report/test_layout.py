@@ -3,17 +3,14 @@ from pathlib import PurePath
 
 import pytest
 
-from made_up_records import cell
+from made_up_records import cell, lines_of, results_of
 from mvsub.records.record import Candidate, Tuning
 from mvsub.report.cells import gather
-from mvsub.report.outputs import parse_output, render
-from mvsub.report.selection import select
 from mvsub.report.tables.grid import arrange
 
 
 def table_of(records, **fields):
-    output = parse_output({"kind": "table", "name": "t", "digits": 1} | fields)
-    return render(output, select(output, gather(records))).tables["t"]
+    return results_of(records).table(**{"digits": 1} | fields).tables["results"]
 
 
 def by_method(records, **fields):
@@ -119,6 +116,9 @@ def test_every_cell_gets_a_position_of_its_own_whatever_the_axes(seed):
         "impute": ["none", "mean"],
         "view": [None, "a"],
         "threads": [1, 2],
+        "pairing": ["none", "unaligned"],
+        "noise": ["none", "gaussian"],
+        "max_samples": [None, 50],
     }
     records = []
     for _ in range(30):
@@ -132,11 +132,10 @@ def test_every_cell_gets_a_position_of_its_own_whatever_the_axes(seed):
             data_checksum=rng.choice("xy"),
         )
     cells = gather(records)
-    keys = rng.sample([*choices, "method", "metric", "split", "views"], 3)
+    keys = rng.sample([*choices, "method", "metric", "split", "views", "setting"], 3)
     split = rng.randrange(4)
-    assert len(arrange(cells, keys[:split], keys[split:], ["accuracy", "nmi"]).slots) == 2 * len(
-        cells
-    )
+    grid = arrange(cells, keys[:split], keys[split:], ["accuracy", "nmi"])
+    assert len(grid.measured) == 2 * len(cells)
 
 
 def test_methods_keep_their_order_within_roles_that_are_set_apart():
@@ -321,3 +320,110 @@ def test_roles_within_a_data_set_get_lesser_rules_than_data_sets():
     ]
     table = table_of(records, rows=["dataset", "method"])
     assert (table.row_rules, table.minor_rules()) == ({1, 2, 3}, {1, 3})
+
+
+def sweep(methods, datasets, rates, scores):
+    return [
+        record
+        for method in methods
+        for dataset in datasets
+        for rate in rates
+        for settings in [{"dataset": dataset, "mask": "samples", "mask.rate": rate}]
+        for record in cell(method, [scores], settings, task="clustering")
+    ]
+
+
+def test_rates_and_methods_go_down_and_sets_and_scores_across():
+    table = table_of(sweep("ab", "xy", [0.5, 0.1], {"accuracy": 0.5, "nmi": 0.4}))
+    assert table.rows == [(rate, method) for rate in ("0.1", "0.5") for method in "AB"]
+    assert table.columns == [(name, score) for name in "XY" for score in ("ACC", "NMI")]
+
+
+def test_rates_go_across_where_there_would_be_a_single_column():
+    table = table_of(sweep("ab", "x", [0.1, 0.5], 0.5))
+    assert (table.rows, table.columns) == ([("A",), ("B",)], [("10% missing",), ("50% missing",)])
+
+
+def test_a_mask_at_the_rate_zero_is_not_called_incomplete():
+    assert "ncomplete" not in table_of(sweep("ab", "x", [0], 0.5)).caption
+
+
+CONDITIONS = {
+    "Complete": {},
+    "50% missing": MASKED,
+    "50% unaligned": {"pairing": "unaligned", "pairing.rate": 0.5},
+    "50% mismatched": {"pairing": "mismatched", "pairing.rate": 0.5},
+    "10% Gaussian noise": {"noise": "gaussian", "noise.rate": 0.1, "noise.scale": 1},
+    "50% missing, 1% outliers": MASKED | {"noise": "outliers", "noise.rate": 0.01},
+}
+
+
+def test_masks_pairings_and_noise_share_one_column_of_settings():
+    records = [r for settings in CONDITIONS.values() for r in cell("a", [0.5], settings)]
+    table = table_of(records)
+    assert (table.headings, table.rows) == (["Setting"], [(words,) for words in CONDITIONS])
+    chosen = table_of(records, where={"setting": "50% unaligned"})
+    assert "unaligned (50%)" in chosen.caption
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ({}, CONDITIONS["50% unaligned"], ["Aligned", "50% unaligned"]),
+        ({}, {"max_samples": 500}, ["500 samples", "All samples"]),
+        (
+            {"mask": "per_view", "mask.rates": [0.1, 0]},
+            {"mask": "per_view", "mask.rates": [0.1, 0.5]},
+            ["Missing rates = 10%/0%", "Missing rates = 10%/50%"],
+        ),
+    ],
+)
+def test_each_protocol_becomes_an_axis_by_itself(first, second, expected):
+    records = [r for m in "ab" for settings in (first, second) for r in cell(m, [0.5], settings)]
+    assert [heading for (heading,) in table_of(records).columns] == expected
+
+
+def test_one_views_rate_is_an_axis_and_the_shared_re_pairing_a_note():
+    records = [
+        record
+        for rate in (0.5, 0.1)
+        for settings in [{"mask": "per_view", "mask.rates": {"FOU": rate}}]
+        for record in cell("a", [rate], settings, realigned=True)
+    ]
+    table = table_of(records, rows="mask.rates.FOU")
+    assert lines_of(table) == [["0.1", "10.0"], ["0.5", "50.0"]]
+    assert "Unaligned rows get the shared re-pairing." in table.notes
+
+
+def ablation(*changes):
+    whole = {"method.latent": True, "method.alpha": 0.1, "method.parts": "both"}
+    return [
+        record
+        for index, change in enumerate(changes)
+        for record in cell("a", [index / 10], whole | change, changed=list(change))
+    ]
+
+
+def test_switches_and_weights_set_to_zero_get_columns_of_ticks():
+    table = table_of(ablation({}, {"method.latent": False}, {"method.alpha": 0}))
+    assert table.headings == ["latent", "α"]
+    assert lines_of(table) == [["×", "✓", "10.0"], ["✓", "×", "20.0"], ["✓", "✓", "0.0"]]
+    assert table.sparse_rows() == table.rows
+    assert not table.row_rules
+    assert table_of(ablation({}, {"method.latent": False}), ticks=False).headings == ["Method"]
+
+
+def test_a_sweep_of_a_weight_is_no_ablation():
+    records = ablation({}, {"method.alpha": 0}, {"method.alpha": 1})
+    assert table_of(records).n_ticks == 0
+    assert [row[-1] for row in table_of(records, ticks="method.alpha").rows] == ["×", "0.1", "1"]
+
+
+def test_ticks_take_headings_and_the_values_that_they_stand_for():
+    records = ablation({}, {"method.parts": "shared"}, {"method.parts": "specific"})
+    ticks = {part: {"method.parts": ["both", part]} for part in ("shared", "specific")}
+    table = table_of(records, ticks=ticks)
+    assert table.headings == ["shared", "specific"]
+    assert sorted(lines_of(table)) == [["×", "✓", "20.0"], ["✓", "×", "10.0"], ["✓", "✓", "0.0"]]
+    with pytest.raises(ValueError, match=r"No run has the key 'method\.part'"):
+        table_of(records, ticks="method.part")

@@ -2,13 +2,11 @@
 
 import pytest
 
-from made_up_records import cell
+from made_up_records import cell, lines_of, results_of
 from mvsub.records.record import DataSummary
 from mvsub.report.cells import gather
 from mvsub.report.figure_choice import plan_figures
-from mvsub.report.figures import comparisons
-from mvsub.report.outputs import parse_output, render
-from mvsub.report.selection import NothingToShowError, select
+from mvsub.report.selection import NothingToShowError
 from mvsub.report.spreadsheet import write_results
 from mvsub.report.tables.rankings import rank
 
@@ -25,21 +23,13 @@ AUDIT = [r for d in "xyz" for r in cell("a", [1.0], {"dataset": d, "order": "sor
 
 
 def output_of(records, kind, **fields):
-    output = parse_output({"kind": kind, "name": "t"} | fields)
-    return render(output, select(output, gather(records)))
-
-
-def lines(table):
-    return [
-        [*row, *(entry.text + entry.marks for entry in entries)]
-        for row, entries in zip(table.rows, table.entries, strict=True)
-    ]
+    return results_of(records).table(kind, name="t", **fields)
 
 
 def test_a_skipped_cell_ranks_last_and_has_no_mean():
     table = output_of(RECORDS + AUDIT, "leaderboard").tables["t"]
     assert [name for (name,) in table.columns][3:] == ["Mean", "Mean rank", "On the 2 with no skip"]
-    assert lines(table) == [
+    assert lines_of(table) == [
         ["B", "90.0", "90.0", "skipped¹", "–", "1.67", "1.00"],
         ["C", "60.0", "40.0", "60.0", "53.3", "2.00", "2.50"],
         ["A", "50.0", "50.0", "50.0", "50.0", "2.33", "2.50"],
@@ -68,7 +58,7 @@ def test_a_single_view_method_that_was_skipped_keeps_its_rank():
     for view in "uv":
         for dataset, score in zip("xyz", SCORES["b"], strict=True):
             records += cell("lp", [score], {"dataset": dataset, "view": view})
-    assert lines(output_of(records, "leaderboard").tables["t"])[0][:4] == [
+    assert lines_of(output_of(records, "leaderboard").tables["t"])[0][:4] == [
         "LP (best view)†",
         "90.0",
         "90.0",
@@ -82,22 +72,21 @@ def test_the_fill_of_a_cell_that_never_started_splits_no_method():
         "a", [REASON], masked | {"dataset": "z", "impute": "mean"}
     )
     table = output_of(records, "leaderboard").tables["t"]
-    assert lines(table) == [["A", "50.0", "skipped¹"]]
+    assert lines_of(table) == [["A", "50.0", "skipped¹"]]
     assert "fill" not in " ".join(table.notes)
 
 
 def test_a_narrowed_leaderboard_still_has_its_scores():
-    assert lines(output_of(RECORDS[:1], "leaderboard").tables["t"]) == [["A", "50.0"]]
+    assert lines_of(output_of(RECORDS[:1], "leaderboard").tables["t"]) == [["A", "50.0"]]
 
 
 def test_the_pooled_figure_compares_methods_on_the_same_problems():
-    output = parse_output({"kind": "time", "name": "t", "pooled": True})
-    drawing = comparisons.time(output, gather(RECORDS + AUDIT))
+    drawing = results_of(RECORDS + AUDIT).figure("time", pooled=True)
     (axes,) = drawing.figure.axes
     points = {text.get_text(): text.xy for text in axes.texts if text.get_text()}
     assert points == {m: pytest.approx((10, y)) for m, y in {"A": 50, "B": 90, "C": 50}.items()}
-    assert "Over the 2 of 3 problems" in drawing.notes[0]
-    assert "Skipped some runs of B: It needs 40 GB." in drawing.notes
+    assert "Over the 2 of 3 problems" in drawing.caption
+    assert "Skipped some runs of B: It needs 40 GB." in drawing.caption
 
 
 def test_an_audit_is_labelled_and_wins_nothing():
@@ -106,7 +95,7 @@ def test_an_audit_is_labelled_and_wins_nothing():
     assert [(e.text, e.bold, e.underlined) for e in audit] == [("100.00", False, False)] * 3
     assert rank(gather(RECORDS + AUDIT), "accuracy").methods == ["A", "B", "C"]
     assert not any(
-        c.is_audit for _, of in plan_figures(gather(RECORDS + AUDIT), "accuracy") for c in of
+        c.is_audit for _, of in plan_figures(gather(RECORDS + AUDIT), ["accuracy"]) for c in of
     )
     with pytest.raises(NothingToShowError, match="audit"):
         output_of(AUDIT, "leaderboard")
@@ -117,7 +106,7 @@ def test_the_run_time_table_has_mean_seconds_and_the_largest_peak():
     second = second.model_copy(update={"fit_seconds": 1000.0, "peak_bytes": 31_400_000})
     records = [first, second, *cell("old", [0.5], fit_seconds=0.01234)]
     records += cell("outside", [0.5], fit_seconds=0, imported="x.mat")
-    assert lines(output_of(records, "runtime").tables["t"]) == [
+    assert lines_of(output_of(records, "runtime").tables["t"]) == [
         ["A", "1117", "31"],
         ["OLD", "0.012", "–"],
         ["OUTSIDE§", "–", "–"],
@@ -129,5 +118,5 @@ def test_the_data_set_table_has_a_named_sets_caveats_but_no_loaders_notes():
     records = cell("a", [0.5], data=data, notes=["Our features."])
     records += cell("a", [0.5], {"dataset": "file", "dataset.path": "x"}, notes=["Read X1."])
     table = output_of(records, "datasets").tables["t"]
-    assert lines(table) == [["HW", "20", "–", "2", "3, 4"], ["FILE", "–", "–", "–", "–"]]
+    assert lines_of(table) == [["HW", "20", "–", "2", "3, 4"], ["FILE", "–", "–", "–", "–"]]
     assert table.notes == ["HW: Our features."]

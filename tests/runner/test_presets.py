@@ -11,7 +11,7 @@ from mvsub.config.keys import GROUPS
 from mvsub.config.overrides import parse_overrides
 from mvsub.config.resolving import Resolver
 from mvsub.config.sweeps import compose_base, expand
-from mvsub.report.outputs import parse_output
+from mvsub.report.specs import parse_output
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from mvsub.report.overview import Report
+    from mvsub.report.overview import Report, ReportOptions
 
 _MAX_PRINTED_ENTRIES = 600
 _MAX_NAMED_FILES = 5
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--columns": ("KEY", "the keys across the tables, such as method metric"),
         "--metric": (
             "NAME",
-            "the scores in the tables, or your own as file.py:function; figures show the first",
+            "the scores, or your own as file.py:function; figures show them side by side",
         ),
         "--where": ("KEY=VALUE", "keep only these runs, such as dataset=orl,yale"),
     }
@@ -35,12 +35,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--against", metavar="METHOD", help="mark significant differences from this method"
     )
     parser.add_argument(
+        "--published",
+        metavar="FILE",
+        help="figures to quote in the tables: a CSV of method, data set, setting, metric, value "
+        "and source",
+    )
+    parser.add_argument(
         "--oracle", action="store_true", help="add the best grid point on the test labels"
     )
     parser.add_argument(
         "--full", action="store_true", help="draw every figure and panel, however long it takes"
     )
     parser.add_argument("--tsne", action="store_true", help="draw t-SNE of views and embeddings")
+    parser.add_argument(
+        "--size", nargs="+", type=float, metavar="INCHES", help="the figures' width, and height"
+    )
+    parser.add_argument("--font-size", type=float, metavar="POINTS", help="default: 8")
+    parser.add_argument("--svg", action="store_true", help="write the figures as SVG too")
+    parser.add_argument("--pdf", action="store_true", help="compile everything into report.pdf")
     parser.add_argument("--caption", metavar="TEXT", help="the caption of the LaTeX table")
     parser.add_argument("--label", help=r"its \label (default: tab: and the file's name)")
     parser.add_argument("--no-cite", action="store_true", help=r"leave \cite out of LaTeX")
@@ -51,40 +63,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     """Print the tables and write the report. A ValueError is left for the caller to print."""
-    from mvsub.atomic import write_atomically
     from mvsub.records.rescoring import own_scores, rescored
     from mvsub.report.cells import collect
-    from mvsub.report.overview import ReportOptions, build_report, report_to_html
+    from mvsub.report.document import PDF_NAME, compile_pdf, require_latex
+    from mvsub.report.overview import build_report
+    from mvsub.report.page import report_to_html
+    from mvsub.report.rendered import write_files
     from mvsub.report.spreadsheet import write_cells
     from mvsub.report.tables.terminal import table_console
 
     metrics, functions = own_scores(_names(args.metric))
-    table = {"caption": args.caption, "label": args.label, "digits": args.digits}
-    table |= {"cite": not args.no_cite, "std": not args.no_std}
-    options = ReportOptions(
-        rows=_names(args.rows),
-        columns=_names(args.columns),
-        metrics=metrics,
-        against=args.against,
-        where=_conditions(args.where),
-        oracle=args.oracle,
-        full=args.full,
-        tsne=args.tsne,
-        table={field: value for field, value in table.items() if value is not None},
-    )
+    options = _options(args, metrics)
     folders = [Path(folder).expanduser() for folder in dict.fromkeys(args.folders)]
     out = Path(args.out).expanduser() if args.out else folders[0] / "report"
     if out.exists() and not out.is_dir():
         raise ValueError(f"{out} is a file. Give --out a folder to write into.")
+    if args.pdf:
+        require_latex()
     collection = collect(folders, lambda records: rescored(records, metrics, functions))
     report = build_report(collection.cells, options)
 
-    for section in report.sections:
-        for output in section.outputs + section.appendix:
-            output.write(out)
+    files = {name: file for output in report.outputs for name, file in output.files().items()}
+    files["report.html"] = report_to_html(report, files, collection, _command(args)).encode()
+    write_files(files, out)
     write_cells(report.cells, out / "results.csv")
-    page = out / "report.html"
-    write_atomically(page, report_to_html(report, collection, _command(args)).encode())
 
     console = table_console()
     _print_tables(console, report)
@@ -93,8 +95,34 @@ def run(args: argparse.Namespace) -> int:
     _name_files(console, collection.superseded, "superseded by runs on other data or code")
     if report.omitted:
         console.print(f"Not drawn, to save time: {', '.join(report.omitted)}. --full draws all.")
-    console.print(f"Report: {page}", soft_wrap=True)
+    console.print(f"Report: {out / 'report.html'}", soft_wrap=True)
+    if args.pdf:
+        (pdf,) = write_files({PDF_NAME: compile_pdf(report.outputs)}, out)
+        console.print(f"PDF: {pdf}", soft_wrap=True)
     return 0
+
+
+def _options(args: argparse.Namespace, metrics: list[str]) -> "ReportOptions":
+    from mvsub.report.overview import FULL_BUDGET, ReportOptions
+    from mvsub.runner.outputs import read_quotes
+
+    table = {"caption": args.caption, "label": args.label, "digits": args.digits}
+    table |= {"cite": not args.no_cite, "std": not args.no_std}
+    figure = {"size": args.size, "font_size": args.font_size}
+    return ReportOptions(
+        rows=_names(args.rows),
+        columns=_names(args.columns),
+        metrics=metrics,
+        against=args.against,
+        where=_conditions(args.where),
+        quotes=read_quotes(args.published),
+        oracle=args.oracle,
+        tsne=args.tsne,
+        svg=args.svg,
+        budget=FULL_BUDGET if args.full else None,
+        table={field: value for field, value in table.items() if value is not None},
+        figure={field: value for field, value in figure.items() if value is not None},
+    )
 
 
 def _names(words: Sequence[str]) -> list[str]:
@@ -117,8 +145,9 @@ def _command(args: argparse.Namespace) -> str:
     words = ["mvsub", "report", *args.folders]
     for name, value in vars(args).items():
         if name not in ("command", "folders") and value is not False and value not in (None, []):
-            values = [] if value is True else value if isinstance(value, list) else [str(value)]
-            words += [f"--{name.replace('_', '-')}", *values]
+            words.append(f"--{name.replace('_', '-')}")
+            if value is not True:
+                words += map(str, value if isinstance(value, list) else [value])
     return shlex.join(words)
 
 
@@ -136,6 +165,7 @@ def _print_tables(console: "Console", report: "Report") -> None:
 def _name_files(console: "Console", paths: Sequence[Path], reason: str) -> None:
     if paths:
         console.print(f"Records left out as {reason}: {len(paths)}")
-        more = ["…"] * (len(paths) > _MAX_NAMED_FILES)
-        for path in [*paths[:_MAX_NAMED_FILES], *more]:
+        for path in paths[:_MAX_NAMED_FILES]:
             console.print(f"  {path}", soft_wrap=True)
+        if len(paths) > _MAX_NAMED_FILES:
+            console.print("  …")

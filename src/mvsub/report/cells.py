@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
-from mvsub.records.record import Record
+from mvsub.records.record import Record, ScoredStage
 from mvsub.records.staleness import current
 from mvsub.records.store import RecordStore
 
@@ -98,6 +98,23 @@ class Cell:
     @property
     def diverged(self) -> bool:
         return any(record.stop_reason in ("non_finite", "diverged") for record in self.records)
+
+    @property
+    def history(self) -> dict[str, list[float]]:
+        """The series that the first finished repeat kept."""
+        kept = self.finished[0].history if self.finished else {}
+        return {name: values for name, values in kept.items() if values}
+
+    @property
+    def stage_scores(self) -> list[str]:
+        """The names of the scores that its fits have for their stages."""
+        stages = self.finished[0].stages if self.finished else []
+        return list(stages[0].scores) if stages else []
+
+    @property
+    def embedded_stages(self) -> list[ScoredStage]:
+        """The stages of its first repeat that kept an embedding."""
+        return [stage for stage in self.first.stages if stage.points]
 
     @cached_property
     def changed(self) -> list[str]:

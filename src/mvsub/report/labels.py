@@ -98,7 +98,7 @@ class Labeller:
             for step, sentence in sentences.items()
             if self._has_step(cell, step) and not self._label_tells(cell, step)
         ]
-        if cell.value("realign"):
+        if any(record.realigned for record in cell.records):
             untold.append("Unaligned rows get the shared re-pairing")
         return untold
 
@@ -227,6 +227,9 @@ class Labeller:
         amounts = [key for key in KEY_TITLES if group_of(key) in protocol]
         worth_telling = {"dataset", *amounts, *self._changed()}
         worth_telling -= {*self.keys, "method", "view", "order", *STEPS, *LAST_RESORT}
+        # A mask, pairing or noise at the rate 0 did nothing.
+        idle = set(CORRUPTIONS).difference(*(it.corruptions for it in self.cells))
+        worth_telling = {key for key in worth_telling if group_of(key) not in idle}
         if cell.value("split") == "label_ratio":
             worth_telling.discard("split")  # The ratio itself says so.
         shared = [

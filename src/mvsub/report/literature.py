@@ -8,11 +8,16 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from mvsub.report.cells import Cell, MeanStd, group_of
+from mvsub.report.cells import CORRUPTIONS, Cell, MeanStd, group_of
 from mvsub.report.labels import Labeller
+from mvsub.report.words import sentences
 
 BIBLIOGRAPHY = "mvsub.bib"
 _REFERENCES = files("mvsub.report") / "references"
+_SCORE_FILES = ("imsl.toml", "third_party.toml", "recent.toml")
+_PROTOCOL_GROUPS = ("dataset", "max_samples", "split", *CORRUPTIONS)
+# Changes that the papers leave open, or that are checked on their own.
+_HARMLESS = ("dataset", "split", "dataset.views", "dataset.path", "dataset.title", "noise.values")
 
 
 def citations(labeller: Labeller) -> dict[str, str]:
@@ -23,6 +28,10 @@ def citations(labeller: Labeller) -> dict[str, str]:
 @cache
 def bibliography() -> str:
     return (_REFERENCES / BIBLIOGRAPHY).read_text("utf-8")
+
+
+def bibtex_keys() -> list[str]:
+    return re.findall(r"@\w+\{(\w+),", bibliography())
 
 
 def _key(cell: Cell) -> str | None:
@@ -38,43 +47,59 @@ def packaged_keys() -> dict[str, str]:
     return {method: key for key, methods in entries for method in methods.split(", ")}
 
 
-_PROTOCOL_GROUPS = ("dataset", "split", "mask", "noise")
-# Changes that the papers leave open, or that are checked on their own.
-_HARMLESS = ("dataset", "split", "dataset.views", "dataset.path", "noise.values")
-
-
 class Publication(BaseModel):
-    """One table of one paper, on one data set."""
+    """The figures of one paper, on one data set under one protocol."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     set: str
     label: str
     reference: str
+    # How the paper's protocol differs from mvsub's: in general, and on this data set.
     note: str = ""
+    data_note: str = ""
+    decimals: int = 2
     task: str
-    where: dict[str, Any]
+    # The names under which mvsub offers the data set.
+    datasets: list[str]
+    # The mask, pairing, noise and label ratio. Those that it does not name are absent.
+    where: dict[str, Any] = {}
+    # Empty for all of the data set's views. `all_views` says that those named are all.
     views: list[str] = []
     all_views: bool = False
     # By split, method and score: the mean, and the standard deviation if there is one.
     splits: dict[str, dict[str, dict[str, list[float]]]]
 
+    @property
+    def is_whole_table(self) -> bool:
+        return len(self.splits) > 1
+
     def figure(self, cell: Cell, metric: str) -> MeanStd | None:
-        """The figure for the cell's method, if its data set, views and protocol are the same."""
-        values = self.splits.get(cell.value("split"), {}).get(cell.value("method"), {}).get(metric)
-        if not values or not self._same_protocol(cell) or not self._same_views(cell):
-            return None
-        return MeanStd(values[0], values[1] if len(values) > 1 else None)
+        values = self._scores(cell).get(metric)
+        return MeanStd(values[0], values[1] if values[1:] else None) if values else None
+
+    def as_printed(self, figure: MeanStd) -> str:
+        numbers = [figure.mean] if figure.std is None else [figure.mean, figure.std]
+        return "±".join(f"{number:.{self.decimals}f}" for number in numbers)
+
+    def remark(self) -> str:
+        """What it says of its data."""
+        return sentences(f"Views {', '.join(self.views)}" if self.views else "", self.data_note)
 
     def citation(self) -> str:
-        views = f"Views: {', '.join(self.views)}." if self.views else ""
-        return " ".join(filter(None, [f"{self.reference}.", views, self.note]))
+        return sentences(self.reference, self.note, self.remark())
 
-    def _same_protocol(self, cell: Cell) -> bool:
-        changes = {key for key in cell.changed if group_of(key) in _PROTOCOL_GROUPS}
+    def has_run_like(self, cell: Cell) -> bool:
+        """Whether it has the cell's method on its data set, under the same protocol."""
+        if cell.value("dataset") not in self.datasets or not self._scores(cell):
+            return False
+        # A mask, pairing or noise at the rate 0 changes nothing.
+        idle = set(CORRUPTIONS) - set(cell.corruptions)
+        changes = {key for key in cell.changed if group_of(key) in {*_PROTOCOL_GROUPS} - idle}
         return (
             cell.first.task == self.task
             and all(cell.value(key) == value for key, value in self.where.items())
+            and set(cell.corruptions) <= self.where.keys()
             and changes <= {*self.where, *_HARMLESS}
             and cell.value("classifier.k") in (None, 1)
             and not cell.value("shuffle_labels")
@@ -82,18 +107,26 @@ class Publication(BaseModel):
             and not cell.first.imported
         )
 
-    def _same_views(self, cell: Cell) -> bool:
+    def has_views_of(self, cell: Cell) -> bool:
+        offered = cell.value("dataset.views")
         if not self.views:
-            return True
+            return offered is None
         if not cell.first.single_view:
             return sorted(cell.first.views) == sorted(self.views)
         # Papers give a single-view method's best view, so it must be the best of the same ones.
-        offered = cell.value("dataset.views")
         same = self.all_views if offered is None else sorted(offered) == sorted(self.views)
         return same and "view" in cell.oracles
+
+    def _scores(self, cell: Cell) -> dict[str, list[float]]:
+        return self.splits.get(cell.value("split"), {}).get(cell.value("method"), {})
 
 
 @cache
 def publications() -> list[Publication]:
-    texts = [(_REFERENCES / name).read_text("utf-8") for name in ("imsl.toml", "third_party.toml")]
-    return [Publication(**entry) for text in texts for entry in tomllib.loads(text)["sources"]]
+    """Each paper's entry holds what its `tables` share."""
+    found = []
+    for name in _SCORE_FILES:
+        for paper in tomllib.loads((_REFERENCES / name).read_text("utf-8"))["papers"]:
+            tables = paper.pop("tables")
+            found += [Publication(**paper | table) for table in tables]
+    return found

@@ -1,9 +1,10 @@
-"""Tables as Markdown and CSV, and the HTML templates."""
+"""Tables and captions as Markdown and CSV, and the HTML templates."""
 
 import base64
 import re
 from collections.abc import Iterable
 from typing import Any
+from urllib.parse import quote
 
 from mvsub.report.spreadsheet import to_csv
 from mvsub.report.tables.table import ReportTable, TableEntry
@@ -18,7 +19,9 @@ def table_to_markdown(table: ReportTable) -> str:
     def line(labels: Iterable[str], texts: Iterable[str], gap: str = "") -> str:
         parts = list(labels)
         for j, text in enumerate(texts):
-            parts += [gap] * (j in table.column_rules) + [text]
+            if j in table.column_rules:
+                parts.append(gap)
+            parts.append(text)
         return f"| {' | '.join(parts)} |"
 
     names = [_escape(", ".join(filter(None, column))) for column in table.columns]
@@ -33,6 +36,10 @@ def table_to_markdown(table: ReportTable) -> str:
     heading = f"**{_escape(table.title)}.** {_escape(table.caption)}"
     notes = "\n".join(f"- {_escape(note)}" for note in table.notes + table.remarks)
     return "\n\n".join(filter(None, [heading, "\n".join(lines), notes])) + "\n"
+
+
+def figure_to_markdown(file: str, caption: str) -> str:
+    return f"![]({quote(file)})\n\n{_escape(caption)}\n"
 
 
 def table_to_csv(table: ReportTable) -> str:

@@ -82,6 +82,14 @@ def _about_each_set(cells: Sequence[Cell], field: str, always_named: bool = Fals
     return list(dict.fromkeys(notes))
 
 
+def repeats_phrase(cells: Sequence[Cell], std: bool = True) -> str:
+    counts = {max(cell.n_repeats_asked, len(cell.records)) for cell in cells}
+    if counts == {1}:
+        return "one repeat"
+    span = f"{min(counts)}" if len(counts) == 1 else f"{min(counts)} to {max(counts)}"
+    return f"{'mean±std' if std else 'mean'} over {span} repeats"
+
+
 def skip_reason(cell: Cell) -> str:
     """The first sentence of why a cell was skipped. The rest is advice for the one who ran it."""
     return re.split(r"(?<=\.)\s+(?=[A-Z])|\n", (cell.skipped or "").strip())[0]

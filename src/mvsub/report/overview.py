@@ -1,17 +1,16 @@
-"""What `mvsub report` makes: each task's tables and figures, and one page that holds them."""
+"""What `mvsub report` makes of some cells: the tables and figures of each task."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from importlib.metadata import version
+from itertools import zip_longest
 from typing import Any
 
-from mvsub.report.cells import Cell, CollectedCells, group_by, metrics_of
-from mvsub.report.figure_choice import Planned, plan_embeddings, plan_figures
-from mvsub.report.labels import Labeller
-from mvsub.report.markup import render_template
-from mvsub.report.outputs import Rendered, parse_output, render
+from mvsub.report.cells import Cell, default_metrics, group_by, metrics_of
+from mvsub.report.figure_choice import PlannedFigure, plan_embeddings, plan_figures
+from mvsub.report.outputs import OutputContext, render
+from mvsub.report.quoted import Quote
+from mvsub.report.rendered import Rendered
 from mvsub.report.selection import (
     NothingToShowError,
     best_grid_point,
@@ -20,14 +19,25 @@ from mvsub.report.selection import (
     method_changes,
     select,
 )
-from mvsub.report.specs import DatasetsOutput, Output, PanelsOutput, RuntimeOutput, TableOutput
-from mvsub.report.tables.grid import MAX_METHODS_ACROSS
-from mvsub.report.words import TASK_TITLES
+from mvsub.report.specs import (
+    CurveOutput,
+    DatasetsOutput,
+    PanelsOutput,
+    RuntimeOutput,
+    TableOutput,
+    parse_output,
+)
+from mvsub.report.tables.quotes import require_a_place
+from mvsub.report.tables.ticks import find_ticks
+from mvsub.report.words import TASK_TITLES, counted, value_words
+
+MAX_VARIATIONS = 20
+LARGE_SWEEP_RECORDS = 3000
 
 
 @dataclass(frozen=True)
 class DrawingBudget:
-    """How much to draw, since drawing takes most of a report's time."""
+    """How much to draw, since drawing takes most of a report's time. None is no limit."""
 
     figures: int | None
     panels: int | None
@@ -37,7 +47,6 @@ class DrawingBudget:
 FULL_BUDGET = DrawingBudget(None, None, with_pdf=True)
 USUAL_BUDGET = DrawingBudget(None, 30, with_pdf=True)
 LARGE_SWEEP_BUDGET = DrawingBudget(8, 10, with_pdf=False)
-LARGE_SWEEP_RECORDS = 3000
 
 
 @dataclass(frozen=True)
@@ -47,19 +56,23 @@ class ReportOptions:
     metrics: Sequence[str] = ()
     against: str | None = None
     where: Mapping[str, list[Any]] = field(default_factory=dict)
+    quotes: Sequence[Quote] = ()
     oracle: bool = False
-    full: bool = False
     tsne: bool = False
-    # Further fields of the main table, such as its caption.
+    svg: bool = False
+    # None: as much as suits the number of records.
+    budget: DrawingBudget | None = None
+    # Further fields of the main table, such as its caption, and of every figure.
     table: Mapping[str, Any] = field(default_factory=dict)
+    figure: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Section:
+class TaskSection:
     task: str
     outputs: list[Rendered]
     # Tables for the page and the files, but not for the terminal.
-    appendix: list[Rendered] = field(default_factory=list)
+    appendix: list[Rendered]
 
     @property
     def title(self) -> str:
@@ -69,103 +82,129 @@ class Section:
 @dataclass(frozen=True)
 class Report:
     cells: list[Cell]
-    sections: list[Section]
+    sections: list[TaskSection]
     # What was not drawn, to save time.
     omitted: list[str]
 
+    @property
+    def outputs(self) -> list[Rendered]:
+        return [it for section in self.sections for it in section.outputs + section.appendix]
+
 
 def build_report(cells: Sequence[Cell], options: ReportOptions) -> Report:
+    context = OutputContext.of([cell.first for cell in cells], options.quotes)
     cells = _checked(cells, options)
+    require_a_place(context.quotes, cells, options.metrics or default_metrics(cells))
     by_task: dict[str, list[Cell]] = group_by(cells, lambda cell: cell.first.task)
-    sections, plans, embeddings = [], [], []
-    for task in TASK_TITLES:
-        scored = metrics_of(by_task.get(task, []))
-        metrics = [metric for metric in options.metrics if metric in scored]
-        if task not in by_task or (options.metrics and not metrics):
+    sections, figures, embeddings = {}, [], []
+    for task in filter(by_task.__contains__, TASK_TITLES):
+        metrics = [metric for metric in options.metrics if metric in metrics_of(by_task[task])]
+        if options.metrics and not metrics:
             continue
-        table = _table(task, metrics, options)
-        if table.label and len(by_task) > 1:
-            table = table.model_copy(update={"label": f"{table.label}_{task}"})
+        table = _main_table(task, metrics, options, has_other_tasks=len(by_task) > 1)
         shown = select(table, by_task[task])
-        sections.append(Section(task, _main_tables(table, shown), _appendix(table, shown)))
+        tables = _score_tables(table, shown, context)
+        sections[task] = TaskSection(task, tables, _appendix(table, shown, context))
         every_view = select(table.model_copy(update={"single_view": "each"}), by_task[task])
-        plans.append(plan_figures(every_view, (metrics or ["accuracy"])[0]))
-        embeddings += [(sections[-1], *planned) for planned in plan_embeddings(every_view)]
-    is_large = sum(len(cell.records) for cell in cells) > LARGE_SWEEP_RECORDS
-    budget = FULL_BUDGET if options.full else LARGE_SWEEP_BUDGET if is_large else USUAL_BUDGET
-    omitted = _add_figures(sections, plans, budget)
+        figures.append(plan_figures(every_view, metrics or ["accuracy"]))
+        embeddings += plan_embeddings(every_view)
     if options.tsne and not embeddings:
         raise ValueError("--tsne needs an embedding, and none of these records has kept one.")
-    for section, output, problem in embeddings if options.tsne or options.full else ():
-        section.outputs.append(render(output, problem))
-    if embeddings and not (options.tsne or options.full):
+
+    is_large = sum(len(cell.records) for cell in cells) > LARGE_SWEEP_RECORDS
+    budget = options.budget or (LARGE_SWEEP_BUDGET if is_large else USUAL_BUDGET)
+    planned, omitted = _within_budget(figures, budget)
+    if options.tsne or budget == FULL_BUDGET:
+        planned += embeddings
+    elif embeddings:
         omitted.append("t-SNE (--tsne)")
-    return Report(cells, sections, omitted)
+    fields = _figure_fields(options, budget)
+    for output, found in planned:
+        with suppress(NothingToShowError):
+            rendered = render(output.model_copy(update=fields), found, context)
+            sections[found[0].first.task].outputs.append(rendered)
+
+    pictures = [it.picture for section in sections.values() for it in section.outputs if it.picture]
+    if n_panels := sum(picture.omitted_panels for picture in pictures):
+        omitted.append(counted(n_panels, "panel"))
+    if pictures and not budget.with_pdf:
+        omitted.append("the PDF files")
+    return Report(cells, list(sections.values()), omitted)
 
 
-def _appendix(table: TableOutput, cells: list[Cell]) -> list[Rendered]:
+def _main_table(
+    task: str, metrics: list[str], options: ReportOptions, has_other_tasks: bool
+) -> TableOutput:
+    spec = {
+        "kind": "table",
+        "name": task,
+        "rows": options.rows,
+        "columns": options.columns,
+        "metrics": metrics,
+        "against": options.against,
+        "oracle": options.oracle,
+        **options.table,
+    }
+    if spec.get("label") and has_other_tasks:
+        spec["label"] = f"{spec['label']}_{task}"
+    output = parse_output(spec, own_scores=metrics)
+    assert isinstance(output, TableOutput)
+    return output
+
+
+def _score_tables(table: TableOutput, cells: list[Cell], context: OutputContext) -> list[Rendered]:
+    """The main table, and where methods are compared, those of their variations."""
+    plain = least_changed(cells)
+    is_comparison = len({cell.value("method") for cell in plain}) > 1
+    if table.axes or not is_comparison or plain == cells:
+        return [render(table, cells, context)]
+
+    def further(suffix: str, title: str, shown: list[Cell]) -> Rendered:
+        fields = {"name": f"{table.name}_{suffix}", "title": title, "caption": "", "label": ""}
+        output = table.model_copy(update=fields | {"published": None, "against": None})
+        return render(output, shown, OutputContext(context.palette, quotes=()))
+
+    variations = {tuple(map(cell.title, ["method", *method_changes(cell)])) for cell in cells}
+    if len(variations) <= MAX_VARIATIONS:
+        tables = [render(table, cells, context)]
+    else:  # A parameter sweep would bury the comparison.
+        tables = [render(table, plain, context), further("sweeps", "With every variation", cells)]
+    for method, runs in group_by(cells, lambda cell: cell.value("method")).items():
+        if find_ticks(runs, ["method"], []):
+            tables.append(further(f"ablation_{method}", "Ablation", runs))
+    return tables
+
+
+def _appendix(table: TableOutput, cells: list[Cell], context: OutputContext) -> list[Rendered]:
     runtime = RuntimeOutput(name=f"{table.name}_runtime", cite=table.cite)
-    rendered = [render(runtime, least_changed(cells))]
+    rendered = [render(runtime, least_changed(cells), context)]
     with suppress(NothingToShowError):
-        rendered.append(render(DatasetsOutput(name=f"{table.name}_datasets"), cells))
+        rendered.append(render(DatasetsOutput(name=f"{table.name}_datasets"), cells, context))
     return rendered
 
 
-def _main_tables(table: Output, cells: list[Cell]) -> list[Rendered]:
-    """One table, or two where a parameter sweep would bury the comparison of methods."""
-    plain = least_changed(cells)
-    n_variations = len(
-        {tuple(map(cell.title, ["method", *method_changes(cell)])) for cell in cells}
-    )
-    is_comparison = len({cell.value("method") for cell in plain}) > 1
-    if table.axes or not is_comparison or plain == cells or n_variations <= MAX_METHODS_ACROSS:
-        return [render(table, cells)]
-    sweep = {"name": f"{table.name}_sweeps", "title": "With every variation", "published": None}
-    sweep |= {"caption": "", "label": ""}
-    return [render(table, plain), render(table.model_copy(update=sweep), cells)]
-
-
-def _add_figures(
-    sections: list[Section], plans: list[list[Planned]], budget: DrawingBudget
-) -> list[str]:
-    """Draw the plans into their sections, which take turns. Returns what was left out."""
-    queue = [
-        (section, *plan[turn])
-        for turn in range(max(map(len, plans)))
-        for section, plan in zip(sections, plans, strict=True)
-        if turn < len(plan)
-    ]
+def _within_budget(
+    figures_by_task: list[list[PlannedFigure]], budget: DrawingBudget
+) -> tuple[list[PlannedFigure], list[str]]:
+    """The figures to draw, for which the tasks take turns, and the names of the others."""
+    queue = [figure for turn in zip_longest(*figures_by_task) for figure in turn if figure]
     drawn = queue[: budget.figures]
-    omitted = [output.name for _, output, _ in queue[len(drawn) :]]
-    for section, output, cells in drawn:
+    planned = []
+    for output, cells in drawn:
         if budget.panels and isinstance(output, PanelsOutput):
-            output = output.model_copy(update={"max_panels": max(budget.panels // len(drawn), 1)})
-        with suppress(NothingToShowError):
-            section.outputs.append(render(output, cells, budget.with_pdf))
-    pictures = [output.picture for section in sections for output in section.outputs]
-    if n_panels := sum(picture.omitted_panels for picture in pictures if picture):
-        omitted.append(f"{n_panels} panel{'s' * (n_panels > 1)}")
-    return omitted + ["the PDF files"] * (any(pictures) and not budget.with_pdf)
+            # Curves of scores are what goes into a paper, so they are cut last.
+            n_sharing = min(len(drawn), 3) if isinstance(output, CurveOutput) else len(drawn)
+            output = output.model_copy(update={"max_panels": max(budget.panels // n_sharing, 1)})
+        planned.append(PlannedFigure(output, cells))
+    return planned, [figure.output.name for figure in queue[len(drawn) :]]
 
 
-def _table(task: str, metrics: list[str], options: ReportOptions) -> TableOutput:
-    output = parse_output(
-        {
-            "kind": "table",
-            "name": task,
-            "title": TASK_TITLES[task],
-            "rows": list(options.rows),
-            "columns": list(options.columns),
-            "metrics": metrics,
-            "against": options.against,
-            "oracle": options.oracle,
-            "published": "auto",
-            **options.table,
-        },
-        own_scores=metrics,
-    )
-    assert isinstance(output, TableOutput)
-    return output
+def _figure_fields(options: ReportOptions, budget: DrawingBudget) -> dict[str, Any]:
+    """The fields that all figures share, checked."""
+    formats = ["png", "pdf"] if budget.with_pdf else ["png"]
+    fields = {**options.figure, "formats": [*formats, "svg"] if options.svg else formats}
+    checked = parse_output({"kind": "affinity", "name": "figures"} | fields)
+    return {name: getattr(checked, name) for name in fields}
 
 
 def _checked(cells: Sequence[Cell], options: ReportOptions) -> list[Cell]:
@@ -173,10 +212,12 @@ def _checked(cells: Sequence[Cell], options: ReportOptions) -> list[Cell]:
     keys = dict.fromkeys(key for cell in cells for key in cell.settings if "_target_" not in key)
     axes = [key for key in (*options.rows, *options.columns) if key != "metric"]
     for key in (*axes, *options.where):
-        _require(key, list(keys), "key")
+        _require(key, [*keys, "setting"], "key")
     for key, wanted in options.where.items():
         if not any(matches(cell, {key: wanted}) for cell in cells):
             values = [cell.texts[key] for cell in cells if key in cell.texts]
+            if key == "setting":
+                values = [value_words(cell, key, ()) for cell in cells]
             _require(",".join(map(str, wanted)), values, key)
     kept = [cell for cell in cells if matches(cell, options.where)]
     if not kept:
@@ -197,63 +238,3 @@ def _require(name: str, known: Sequence[str], kind: str) -> None:
     if name not in known:
         choices = ", ".join(dict.fromkeys(known)) or "none"
         raise ValueError(f"No run has the {kind} '{name}'. The runs have: {choices}.")
-
-
-MAX_LISTED = 50
-
-
-@dataclass(frozen=True)
-class FailureKind:
-    message: str
-    traceback: str
-    runs: list[str]
-
-
-def report_to_html(report: Report, collection: CollectedCells, command: str) -> str:
-    records = [record for cell in report.cells for record in cell.records]
-    versions = sorted({item for record in records for item in record.versions.items()})
-    return render_template(
-        "report.html",
-        report=report,
-        collection=collection,
-        command=command,
-        version=version("mvsub"),
-        n_records=len(records),
-        n_failed=sum(bool(record.failure) for record in records),
-        last_finished=max(record.finished for record in records),
-        failures=_failures(report.cells),
-        skipped=_skipped(report.cells),
-        warnings=Counter(
-            (record.titles.get("method", ""), text)
-            for record in records
-            for text in record.warnings
-        ).most_common(),
-        commands=Counter(record.command for record in records).most_common(),
-        versions=group_by(versions, lambda item: item[0]),
-        max_listed=MAX_LISTED,
-    )
-
-
-def _failures(cells: list[Cell]) -> list[FailureKind]:
-    failed = [(cell, r.repeat, r.failure) for cell in cells for r in cell.records if r.failure]
-    if not failed:
-        return []
-    labeller = Labeller(cells, ["dataset", "method"])
-    return [
-        FailureKind(
-            message,
-            runs[0][2].traceback,
-            [
-                f"{labeller.phrase(cell, labeller.keys)}, repeat {repeat}"
-                for cell, repeat, _ in runs
-            ],
-        )
-        for message, runs in group_by(failed, lambda run: run[2].message).items()
-    ]
-
-
-def _skipped(cells: list[Cell]) -> list[str]:
-    if not any(cell.skipped for cell in cells):
-        return []
-    labeller = Labeller(cells, ["dataset", "method"])
-    return [f"{labeller.phrase(c, labeller.keys)}: {c.skipped}" for c in cells if c.skipped]

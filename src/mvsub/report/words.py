@@ -125,6 +125,11 @@ def axis_title(metric: str) -> str:
     return f"{metric_title(metric)} ({'s' if metric == FIT_SECONDS else '%'})"
 
 
+def series_words(name: str) -> str:
+    """The name of a series in a method's history. A symbol, such as L_con, stays as it is."""
+    return name.replace("_", " ") if re.fullmatch(r"[a-z]{2,}(_[a-z]+)*", name) else name
+
+
 def measured_words(metrics: Iterable[str]) -> str:
     """What is shown, with its units, as in "Accuracy and NMI in %"."""
     metrics = list(metrics)

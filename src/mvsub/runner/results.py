@@ -1,6 +1,5 @@
 """What a run gives back: its records, and the tables and figures to make of them."""
 
-from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
@@ -9,51 +8,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 from mvsub.records.record import Record
 from mvsub.records.rescoring import Score, own_scores, rescored
-from mvsub.report.cells import collect, gather, poses_problem
-from mvsub.report.outputs import Output, Rendered, parse_output, render
-from mvsub.report.selection import select
+from mvsub.report.cells import collect, gather
+from mvsub.report.outputs import OutputContext
+from mvsub.report.quoted import Quote
+from mvsub.report.rendered import Rendered
 from mvsub.report.spreadsheet import result_rows, skipped_rows
-
-
-@dataclass(frozen=True)
-class PlannedOutput:
-    output: Output
-    metrics: list[str]
-    functions: dict[str, Score]
-
-    @classmethod
-    def of(cls, spec: Mapping[str, Any], known_scores: Collection[str] = ()) -> Self:
-        """Check a spec, in which a function or its dotted name may stand for a score."""
-        key = "metric" if "metric" in spec else "metrics"
-        given = spec.get(key, [])
-        metrics, functions = own_scores(given if isinstance(given, list | tuple) else [given])
-        if metrics:
-            spec = {**spec, key: metrics if isinstance(given, list | tuple) else metrics[0]}
-        return cls(parse_output(spec, [*known_scores, *functions]), metrics, functions)
-
-    def render(self, records: Sequence[Record]) -> Rendered:
-        cells = gather(rescored(_in_one_table(records), self.metrics, self.functions))
-        return render(self.output, select(self.output, cells))
-
-
-def _in_one_table(records: Sequence[Record]) -> list[Record]:
-    """A task that was skipped altogether brings no protocol: its methods join the others' rows."""
-    run = [record for record in records if not record.skipped]
-    tasks = {record.task for record in run}
-    hosts = {record.data_checksum: record for record in run}
-
-    def placed(record: Record) -> Record:
-        if record.task in tasks or (host := hosts.get(record.data_checksum)) is None:
-            return record
-        moved = {
-            "config": host.config | {"method": record.config["method"], "view": None},
-            "titles": host.titles | {"method": record.titles["method"]},
-            "changed": [key for key in host.changed if poses_problem(key)],
-        }
-        return record.model_copy(update=moved | {"task": host.task, "stored_cell": record.cell})
-
-    return list(map(placed, records))
-
+from mvsub.runner.outputs import PlannedOutput, names_quotes, read_quotes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,6 +36,7 @@ class Results:
         n_computed: How many fits were not stored.
         n_unfinished: How many have no record, because their launcher stopped.
         written: The files that the run wrote beside its records.
+        quotes: The figures of the run's `published` file, which its tables quote.
     """
 
     records: list[Record]
@@ -84,6 +45,7 @@ class Results:
     n_unfinished: int = 0
     parts: list[PartResults] = field(default_factory=list)
     written: list[Path] = field(default_factory=list)
+    quotes: list[Quote] = field(default_factory=list)
 
     @classmethod
     def read(cls, folder: str | PathLike[str], *more: str | PathLike[str]) -> Self:
@@ -116,17 +78,27 @@ class Results:
         return replace(self, records=rescored(self.records, (), added))
 
     def table(self, kind: str = "table", **fields: Any) -> Rendered:
-        """A table, by the `kind` and fields of a preset's output. A metric may be a function."""
-        title = {"title": "Results"} if kind == "table" else {}
-        return self._output({"kind": kind, "name": "results" if title else kind} | title | fields)
+        """A table, by the `kind` and fields of a preset's output.
+
+        A metric may be a function. `published` may be a file or a DataFrame of figures to quote,
+        or "auto" for further tables with the published figures that mvsub holds.
+        """
+        spec = {"kind": kind, "name": "results" if kind == "table" else kind} | fields
+        quotes = self.quotes
+        if kind in ("table", "leaderboard"):
+            if names_quotes(spec.get("published")):
+                quotes = read_quotes(spec.pop("published"))
+            spec.setdefault("published", None)
+        return self._output(spec, quotes)
 
     def figure(self, kind: str, **fields: Any) -> Rendered:
-        """A figure, likewise."""
-        return self._output({"kind": kind, "name": kind} | fields)
+        """A figure, by the `kind` and fields of a preset's output. Its `figure` is Matplotlib's."""
+        return self._output({"kind": kind, "name": kind} | fields, [])
 
-    def _output(self, spec: dict[str, Any]) -> Rendered:
+    def _output(self, spec: dict[str, Any], quotes: list[Quote]) -> Rendered:
         known = {name for record in self.records for name in record.scores}
-        return PlannedOutput.of(spec, known).render(self.records)
+        context = OutputContext.of(self.records, quotes)
+        return PlannedOutput.of(spec, known).render(self.records, context)
 
     def _repr_html_(self) -> str:
-        return self.table().html()
+        return self.table(published="auto").html()

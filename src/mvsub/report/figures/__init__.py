@@ -1,1 +1,1 @@
-"""Figures for papers, as PNG and PDF."""
+"""Figures that go into a paper as they are."""

@@ -5,56 +5,61 @@ import statistics
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from mvsub.report.cells import Cell
-from mvsub.report.figures.canvas import PAGE_WIDTH, Drawing, lay_out, wrap
-from mvsub.report.figures.style import SeriesStyle, label_log_axis
-from mvsub.report.labels import Labeller, role_rank
-from mvsub.report.notes import label_notes, unsound_notes
+from mvsub.report.cells import FIT_SECONDS, Cell
+from mvsub.report.figures.canvas import Canvas, Drawing
+from mvsub.report.figures.palette import Palette
+from mvsub.report.figures.style import PAGE_WIDTH, font_scale, label_log_axis, spans_decades, wrap
+from mvsub.report.labels import Labeller
+from mvsub.report.notes import label_notes, repeats_phrase, unsound_notes
 from mvsub.report.selection import NothingToShowError, without_audits, without_borrowed_fills
 from mvsub.report.significance import ALPHA
 from mvsub.report.specs import RanksOutput, TimeOutput
 from mvsub.report.tables.rankings import rank
-from mvsub.report.tables.scores import repeats_phrase
-from mvsub.report.words import metric_title
+from mvsub.report.words import axis_title, counted, measured_words, sentences
 
 _LINE_INCHES = 0.2
+# A clock that is too coarse reads zero, which a logarithmic axis cannot show.
+_LEAST_SECONDS = 1e-4
 
 
-def ranks(output: RanksOutput, cells: Sequence[Cell]) -> Drawing:
+def ranks(output: RanksOutput, cells: Sequence[Cell], palette: Palette) -> Drawing:
+    """Demšar's diagram: the better half of the methods is named on the left of a scale of ranks."""
     ranking = rank(cells, output.metric)
     methods, averages = zip(*ranking.best_first(), strict=True)
     k, critical = len(methods), ranking.test.critical_difference
     # Nemenyi's test applies only once Friedman's has found a difference.
     groups = cliques(averages, critical) if ranking.test.p_value < ALPHA else [(0, k - 1)]
     first_line = 1 + 0.5 * len(groups)
-    left = math.ceil(k / 2)
-    depth = first_line + left
+    n_left = math.ceil(k / 2)
+    depth = first_line + n_left
 
-    figure = Figure(figsize=(PAGE_WIDTH, 0.7 + _LINE_INCHES * depth), layout="constrained")
+    width = output.width(PAGE_WIDTH)
+    height = (0.5 + _LINE_INCHES * depth) * font_scale()
+    figure = Figure(figsize=(width, height), layout="constrained")
     axes = figure.add_subplot()
     for index, (method, average) in enumerate(zip(methods, averages, strict=True)):
-        side, line = (0, index) if index < left else (1, k - 1 - index)
-        y = first_line + line
-        axes.plot(
-            [average, average, (1, k)[side]], [0, y, y], color="#555555", lw=0.7, clip_on=False
-        )
+        is_left = index < n_left
+        x, y = (1, first_line + index) if is_left else (k, first_line + k - 1 - index)
+        style = palette.style(ranking.examples[method].first)
+        look = style.line() | {"linestyle": "-", "markevery": [1], "clip_on": False}
+        axes.plot([average, average, x], [0, y, y], **look)
         axes.annotate(
-            wrap(f"{method}  {average:.2f}", 2.4),
-            ((1, k)[side], y),
-            xytext=((-4, 4)[side], 0),
+            wrap(f"{method}  {average:.2f}", width / 3),
+            (x, y),
+            xytext=(-6 if is_left else 6, 0),
             textcoords="offset points",
-            ha=("right", "left")[side],
+            ha="right" if is_left else "left",
             va="center",
+            weight="bold" if style.is_own else "normal",
         )
     for line, (first, last) in enumerate(groups):
         ends, y = [averages[first], averages[last]], 0.5 + 0.5 * line
-        axes.plot(ends, [y, y], color=SeriesStyle(0).colour, lw=3, marker="s", ms=2, clip_on=False)
+        axes.plot(ends, [y, y], color="black", lw=2.5, marker="s", ms=2, clip_on=False, zorder=4)
     axes.set(xlim=(1, k), ylim=(depth, 0), yticks=[], xticks=range(1, k + 1, k // 16 + 1))
     axes.xaxis.tick_top()
     axes.xaxis.set_label_position("top")
@@ -75,111 +80,114 @@ def cliques(averages: Sequence[float], critical: float) -> list[tuple[int, int]]
     return found
 
 
-# A clock that is too coarse reads zero, which a logarithmic axis cannot show.
-_LEAST_SECONDS = 1e-4
-_LABEL_SIZE = 7
-
-
-def time(output: TimeOutput, cells: Sequence[Cell]) -> Drawing:
+def time(output: TimeOutput, cells: Sequence[Cell], palette: Palette) -> Drawing:
     # A record times only the grid point that tuning chose.
     cells = [cell for cell in without_audits(cells) if "grid point" not in cell.oracles]
     untimed = [cell for cell in cells if cell.finished and cell.seconds is None]
     cells = [cell for cell in cells if cell not in untimed]
-    if not any(cell.scores(output.metric) for cell in cells):
-        raise NothingToShowError(f"no run has {output.metric} and a time")
-    drawing = (_pooled if output.pooled else _by_problem)(output, cells)
+    for metric in output.metrics:
+        if not any(cell.scores(metric) for cell in cells):
+            raise NothingToShowError(f"no run has {metric} and a time")
+    drawing = (_pooled if output.pooled else _by_problem)(output, cells, palette)
+    if not untimed:
+        return drawing
     names = ", ".join(dict.fromkeys(cell.title("method") for cell in untimed))
-    return replace(
-        drawing, notes=drawing.notes + [f"Imported without times: {names}."] * bool(names)
-    )
+    return replace(drawing, notes=[*drawing.notes, f"Imported without times: {names}."])
 
 
-def _by_problem(output: TimeOutput, cells: list[Cell]) -> Drawing:
-    canvas = lay_out(output, cells, [] if "method" in output.panels else ["method"])
-    for axes, panel in canvas.axes():
+def _by_problem(output: TimeOutput, cells: list[Cell], palette: Palette) -> Drawing:
+    canvas = Canvas(output, cells, palette, [] if "method" in output.panels else ["method"])
+    for panel in canvas.panels(output.metrics):
         seconds = []
-        for label, style, (cell, *_) in canvas.series(panel):
-            if score := cell.summary(output.metric):
-                seconds.append(_seconds(cell))
-                bar = axes.errorbar(seconds[-1], score.mean, score.std or 0, **_look(style))
-                canvas.handles[label] = bar.lines[0]
-        _set_up(axes, seconds, "Time to fit (s)", f"{metric_title(output.metric)} (%)")
-    what = f"{metric_title(output.metric)} in %, {repeats_phrase(cells)}"
+        for series in canvas.series(panel.cells):
+            if score := series.cells[0].summary(panel.measure):
+                seconds.append(_seconds(series.cells[0]))
+                look = series.style.point() | {"linestyle": "none", "elinewidth": 0.7}
+                drawn = panel.axes.errorbar(seconds[-1], score.mean, score.std or 0, **look)
+                canvas.handles[series.label] = drawn.lines[0]
+        _label_axes(panel.axes, seconds, axis_title(FIT_SECONDS), axis_title(panel.measure))
+    what = f"{measured_words(output.metrics)}, {repeats_phrase(cells)}"
     return canvas.finish(f"{what}, against the mean time to fit")
 
 
-def _pooled(output: TimeOutput, cells: list[Cell]) -> Drawing:
+def _pooled(output: TimeOutput, cells: list[Cell], palette: Palette) -> Drawing:
     """One point for each method, over the problems on which all of them have a score."""
-    cells = without_borrowed_fills(cells) if len({c.problem for c in cells}) == 1 else cells
+    if len({cell.problem for cell in cells}) == 1:
+        cells = without_borrowed_fills(cells)
     labeller = Labeller(cells, ["method"])
-    scores = {cell: found.mean for cell in cells if (found := cell.summary(output.metric))}
-    methods = labeller.groups(["method"], scores)
-    shared = set.intersection(*({labeller.problem(cell) for cell in runs} for runs in methods))
+    scored = [cell for cell in cells if all(map(cell.scores, output.metrics))]
+    methods = labeller.groups(["method"], scored)
+    problems = {labeller.problem(cell) for cell in scored}
+    shared = problems.intersection(*(map(labeller.problem, runs) for runs in methods))
     if not shared:
         raise NothingToShowError("no problem has a score from every method")
-    figure = Figure(figsize=(PAGE_WIDTH, 3.8), layout="constrained")
-    axes = figure.add_subplot()
-    points = {}
-    for runs in methods:
-        runs = [cell for cell in runs if labeller.problem(cell) in shared]
-        point = (
-            statistics.geometric_mean(map(_seconds, runs)),
-            statistics.fmean(scores[c] for c in runs),
-        )
-        points[labeller.methods[runs[0]]] = point
-        axes.errorbar(*point, **_look(SeriesStyle(role_rank(runs[0]))))
-    score = metric_title(output.metric)
-    seconds = [x for x, _ in points.values()]
-    axes.margins(0.1, 0.08)
-    _set_up(axes, seconds, "Time to fit (s), geometric mean", f"{score} (%), mean")
-    _name_points(axes, points)
-    n_problems = len({labeller.problem(cell) for cell in scores})
+    methods = [[cell for cell in runs if labeller.problem(cell) in shared] for runs in methods]
+
+    width, n_panels = output.width(PAGE_WIDTH), len(output.metrics)
+    height = output.size[1] if output.size[1:] else min(0.9 * width / n_panels, 3.8)
+    figure = Figure(figsize=(width, height), layout="constrained")
+    points_by_axes = {}
+    for axes, metric in zip(
+        figure.subplots(1, n_panels, squeeze=False)[0], output.metrics, strict=True
+    ):
+        points = {labeller.methods[runs[0]]: _mean_point(runs, metric) for runs in methods}
+        for runs, point in zip(methods, points.values(), strict=True):
+            axes.plot(*point, linestyle="none", **palette.style(runs[0].first).point())
+        axes.margins(0.1, 0.08)
+        seconds = [x for x, _ in points.values()]
+        x_title = f"{axis_title(FIT_SECONDS)}, geometric mean"
+        _label_axes(axes, seconds, x_title, f"{axis_title(metric)}, mean")
+        points_by_axes[axes] = points
+    figure.draw_without_rendering()  # Names are placed in the panels as they are laid out.
+    for axes, points in points_by_axes.items():
+        _name_points(axes, points)
+
     notes = label_notes(labeller, cells) + unsound_notes(labeller, cells)
-    if len(shared) < n_problems:
-        notes.insert(0, f"Over the {len(shared)} of {n_problems} problems that all these finished.")
-    what = f"{score} against the time to fit, over {len(shared)} problems."
-    return Drawing(figure, ". ".join(filter(None, [labeller.caption, what])), notes)
+    if len(shared) < len(problems):
+        notes.insert(0, f"Over the {len(shared)} of {len(problems)} problems that all finished.")
+    what = f"{measured_words(output.metrics)} against the time to fit"
+    description = sentences(labeller.caption, f"{what}, over {counted(len(shared), 'problem')}")
+    return Drawing(figure, description, notes)
+
+
+def _mean_point(runs: list[Cell], metric: str) -> tuple[float, float]:
+    means = [100 * statistics.fmean(cell.scores(metric).values()) for cell in runs]
+    return statistics.geometric_mean(map(_seconds, runs)), statistics.fmean(means)
 
 
 def _name_points(axes: Axes, points: dict[str, tuple[float, float]]) -> None:
     """Put each name at the nearest place around its point where it covers the least."""
-    axes.autoscale_view()
-    pixels = axes.figure.dpi / 72
-    taken = [
-        Bbox([at, at]).padded(3 * pixels) for at in axes.transData.transform([*points.values()])
-    ]
+    pixels = axes.figure.dpi / 72  # to a point, the unit of the offsets
+    centres = axes.transData.transform(list(points.values()))
+    taken = [Bbox([centre, centre]).padded(3 * pixels) for centre in centres]
     for name, point in points.items():
-        text = axes.annotate(name, point, (0, 0), textcoords="offset points", size=_LABEL_SIZE)
+        text = axes.annotate(name, point, (0, 0), textcoords="offset points", size="small")
         text.set_in_layout(False)
         box = text.get_window_extent()
         width, height = box.width / pixels, box.height / pixels
-        sides = [(5, -2.5), (-5 - width, -2.5), (-width / 2, 6), (-width / 2, -4 - height)]
-        corners = [(x, y) for y in (5, -10, 13, -18, 21, -26) for x in (6, -6 - width)]
-
-        def covered(offset: tuple[float, float], box: Bbox = box) -> int:
-            moved = box.translated(offset[0] * pixels, offset[1] * pixels)
-            return moved.count_overlaps(taken) + (
-                moved.x1 > axes.bbox.x1 or moved.x0 < axes.bbox.x0
-            )
-
-        x, y = text.xyann = min(sides + corners, key=covered)
-        taken.append(box.translated(x * pixels, y * pixels))
-        if (x, y) in corners:
+        beside = [(5, -2.5), (-5 - width, -2.5), (-width / 2, 6), (-width / 2, -4 - height)]
+        further = [(x, y) for y in (5, -10, 13, -18, 21, -26) for x in (6, -6 - width)]
+        boxes = {(x, y): box.translated(x * pixels, y * pixels) for x, y in beside + further}
+        collisions = {offset: _collisions(moved, taken, axes) for offset, moved in boxes.items()}
+        x, y = text.xyann = min(collisions, key=collisions.__getitem__)
+        taken.append(boxes[x, y])
+        if (x, y) in further:
             line = {"arrowstyle": "-", "color": "0.6", "lw": 0.5, "shrinkA": 0}
             end = (6 if x > 0 else -6, y + 2.5)
             axes.annotate("", point, end, textcoords="offset points", arrowprops=line)
+
+
+def _collisions(box: Bbox, taken: list[Bbox], axes: Axes) -> int:
+    sticks_out = box.x0 < axes.bbox.x0 or box.x1 > axes.bbox.x1
+    return box.count_overlaps(taken) + sticks_out
 
 
 def _seconds(cell: Cell) -> float:
     return max(cell.seconds or 0, _LEAST_SECONDS)
 
 
-def _look(style: SeriesStyle) -> dict[str, Any]:
-    return {"color": style.colour, "marker": style.marker, "ls": "none", "ms": 5, "elinewidth": 0.7}
-
-
-def _set_up(axes: Axes, seconds: list[float], x_title: str, y_title: str) -> None:
-    if seconds and max(seconds) > 8 * min(seconds):
+def _label_axes(axes: Axes, seconds: list[float], x_title: str, y_title: str) -> None:
+    if seconds and spans_decades(seconds, factor=8):
         axes.set_xscale("log")
         label_log_axis(axes.xaxis, min(seconds), max(seconds))
     else:

@@ -2,73 +2,109 @@
 
 import io
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.text import Text
 
 from mvsub.report.cells import Cell
-from mvsub.report.figures import comparisons, embeddings, scores, solvers
-from mvsub.report.figures.canvas import Drawing, wrap
-from mvsub.report.figures.style import settings
-from mvsub.report.outputs import Picture
+from mvsub.report.figures import comparisons, embeddings, scores, training
+from mvsub.report.figures.canvas import Drawing
+from mvsub.report.figures.palette import Palette
+from mvsub.report.figures.style import settings, wrap
+from mvsub.report.formulas import split_at
 from mvsub.report.specs import FigureOutput
+from mvsub.report.words import sentences
 
-_KINDS: dict[str, Callable[[Any, Sequence[Cell]], Drawing]] = {
+_KINDS: dict[str, Callable[[Any, Sequence[Cell], Palette], Drawing]] = {
     "bars": scores.bars,
     "curve": scores.curve,
     "heatmap": scores.heatmap,
     "time": comparisons.time,
-    "tsne": embeddings.tsne,
-    "history": solvers.history,
-    "affinity": solvers.affinity,
     "ranks": comparisons.ranks,
+    "history": training.history,
+    "tsne": embeddings.tsne,
+    "affinity": embeddings.affinity,
 }
-_NOTE_SIZE = 6.5
-_NOTE_LINE_INCHES = 0.115
-_TITLE_INCHES = 0.25
-_MARGIN_INCHES = 0.05
+# A file holds no date, so that the same records give the same bytes.
+_SAVE_OPTIONS: dict[str, dict[str, Any]] = {
+    "png": {"pil_kwargs": {"compress_level": 3}},
+    "pdf": {"metadata": {"CreationDate": None}},
+    "svg": {"metadata": {"Date": None}},
+}
+_MARGIN_INCHES = 0.08
 
 
-def draw(output: FigureOutput, cells: Sequence[Cell], with_pdf: bool) -> Picture:
-    with rc_context(settings()), warnings.catch_warnings():
+@dataclass(frozen=True)
+class Picture:
+    """A finished figure. What a reader must know is in its caption, and not in the image."""
+
+    output: FigureOutput
+    figure: Figure
+    caption: str
+    omitted_panels: int
+
+    def images(self, formats: Iterable[str]) -> dict[str, bytes]:
+        """The figure as it is now, in each format."""
+        images = {}
+        engine = self.figure.get_layout_engine()
+        with _figure_settings(self.output):
+            for name in formats:
+                file = io.BytesIO()
+                self.figure.savefig(file, format=name, **_SAVE_OPTIONS[name])
+                images[name] = file.getvalue()
+                self.figure.set_layout_engine(None)  # The layout is slow, and one serves all.
+        self.figure.set_layout_engine(engine)
+        return images
+
+
+def draw(
+    kind: str,
+    output: FigureOutput,
+    cells: Sequence[Cell],
+    palette: Palette,
+    formulas: frozenset[str],
+) -> Picture:
+    with _figure_settings(output):
+        drawing = _KINDS[kind](output, cells, palette)
+        figure = drawing.figure
+        FigureCanvasAgg(figure)
+        frame: list[Any] = list(figure.legends)
+        if output.title:
+            frame.append(figure.suptitle(wrap(output.title, 0.8 * figure.get_figwidth())))
+        _set_formulas(figure, formulas)
+        if len(output.size) == 2:
+            figure.set_figheight(output.size[1])
+        else:
+            heights = [it.get_window_extent().height / figure.dpi + _MARGIN_INCHES for it in frame]
+            figure.set_figheight(figure.get_figheight() + sum(heights))
+    caption = sentences(output.caption, drawing.description, *drawing.notes)
+    return Picture(output, figure, caption, drawing.omitted_panels)
+
+
+@contextmanager
+def _figure_settings(output: FigureOutput) -> Iterator[None]:
+    with rc_context(settings(output.font_size)), warnings.catch_warnings():
         # Without a font for its script a name shows as boxes, which is warning enough.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        drawing = _KINDS[output.kind](output, cells)
-        figure = drawing.figure
-        _frame(figure, output.title, drawing.notes)
-        files = {"png": _saved(figure, format="png", pil_kwargs={"compress_level": 3})}
-        if with_pdf:
-            files["pdf"] = _saved(figure, format="pdf", metadata={"CreationDate": None})
-    title = output.title or output.name
-    return Picture(title, drawing.caption, files, figure.get_figwidth(), drawing.omitted_panels)
+        yield
 
 
-def _saved(figure: Figure, **options: Any) -> bytes:
-    file = io.BytesIO()
-    figure.savefig(file, **options)
-    return file.getvalue()
-
-
-def _frame(figure: Figure, title: str, notes: list[str]) -> None:
-    """Grow the figure by a title above, and its legend and notes below. Then fix the layout."""
-    FigureCanvasAgg(figure)
-    width, height = figure.get_size_inches()
-    if title:
-        figure.suptitle(wrap(title, 0.8 * width))
-        height += _TITLE_INCHES
-    footer = "\n".join(wrap(note, 1.15 * width) for note in notes)
-    footer_height = _NOTE_LINE_INCHES * (footer.count("\n") + 1.5) if notes else 0
-    below = footer_height + sum(
-        legend.get_window_extent().height / figure.dpi + _MARGIN_INCHES for legend in figure.legends
-    )
-    height += below
-    figure.set_size_inches(width, height)
-    figure.text(0.01, _MARGIN_INCHES / height, footer, size=_NOTE_SIZE, va="bottom", color="0.25")
-    for legend in figure.legends:
-        legend.set_bbox_to_anchor((0.5, footer_height / height))
-    ConstrainedLayoutEngine(rect=(0, below / height, 1, 1 - below / height)).execute(figure)
-    figure.set_layout_engine(None)
+def _set_formulas(figure: Figure, formulas: Collection[str]) -> None:
+    """Have Matplotlib read these formulas as mathematics, and nothing else."""
+    texts = figure.findobj(Text)  # This also makes the ticks, while our settings hold.
+    if not formulas:
+        return
+    ticks = [it for axes in figure.axes for it in axes.get_xticklabels() + axes.get_yticklabels()]
+    for text in texts + ticks:
+        pieces = split_at(formulas, text.get_text())
+        has_other_dollars = any("$" in plain for plain in pieces[::2])
+        # An axis writes its ticks anew at each drawing, so their dollars cannot be escaped.
+        if len(pieces) > 1 and not (has_other_dollars and text in ticks):
+            pieces[::2] = [plain.replace("$", r"\$") for plain in pieces[::2]]
+            text.set(text="".join(pieces), parse_math=True)

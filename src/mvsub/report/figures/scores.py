@@ -1,4 +1,4 @@
-"""Figures of scores: bars, curves and heat maps."""
+"""Figures of scores, or of the time to fit: bars, curves and heat maps."""
 
 import math
 from collections.abc import Sequence
@@ -8,132 +8,146 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from mvsub.report.cells import Cell, is_number
-from mvsub.report.figures.canvas import CHARACTERS_PER_INCH, PAGE_WIDTH, Canvas, Drawing, lay_out
-from mvsub.report.figures.style import SeriesStyle, label_log_axis, number_text, spans_decades
+from mvsub.report.cells import FIT_SECONDS, Cell, is_number
+from mvsub.report.figures.canvas import Canvas, Drawing, Panel
+from mvsub.report.figures.palette import Palette
+from mvsub.report.figures.style import label_log_axis, number_text, spans_decades, text_inches
+from mvsub.report.notes import repeats_phrase
 from mvsub.report.selection import NothingToShowError
 from mvsub.report.specs import BarsOutput, CurveOutput, HeatmapOutput
-from mvsub.report.tables.scores import repeats_phrase
-from mvsub.report.words import key_title, metric_title, value_words
+from mvsub.report.words import axis_title, key_title, measured_words, value_words
+
+# The share of the distance between two ticks that a group of bars takes.
+_GROUP_WIDTH = 0.84
+_MAX_NAMED_TICKS = 6
+_MAX_WRITTEN_SIDE = 10
 
 
-def bars(output: BarsOutput, cells: Sequence[Cell]) -> Drawing:
-    _require_scores(cells, output.metric)
-    canvas = lay_out(output, cells, output.series)
-    for axes, panel in canvas.axes(height=2.6, alone=PAGE_WIDTH, across=1):
-        groups = canvas.labeller.groups(output.x, panel)
+def bars(output: BarsOutput, cells: Sequence[Cell], palette: Palette) -> Drawing:
+    _require_values(cells, output.metrics)
+    canvas = Canvas(output, cells, palette, output.series)
+    for panel in canvas.panels(output.metrics, across=1, aspect=0.6):
+        groups = canvas.labeller.groups(output.x, panel.cells)
         place = {cell: index for index, group in enumerate(groups) for cell in group}
-        series = list(canvas.series(panel))
-        width = 0.84 / len(series)
-        for index, (label, style, members) in enumerate(series):
-            x = np.array([place[cell] for cell in members]) + (index + 0.5) * width - 0.42
-            means, stds = _means_and_stds(members, output.metric)
-            canvas.handles[label] = axes.bar(
-                x, means, width, color=style.colour, hatch=style.hatch, edgecolor="white", lw=0.3
-            )
-            axes.errorbar(x, means, stds, fmt="none", ecolor="black", elinewidth=0.6, capsize=1)
+        every_series = list(canvas.series(panel.cells))
+        width = _GROUP_WIDTH / len(every_series)
+        for index, series in enumerate(every_series):
+            offset = (index + 0.5) * width - _GROUP_WIDTH / 2
+            x = [place[cell] + offset for cell in series.cells]
+            means, stds = _means_and_stds(series.cells, panel.measure)
+            canvas.handles[series.label] = panel.axes.bar(x, means, width, **series.style.bar())
+            panel.axes.errorbar(x, means, stds, fmt="none", c="black", elinewidth=0.6, capsize=1)
         labels = [", ".join(canvas.labeller.label(group[0], output.x)) for group in groups]
-        _name_ticks(axes, labels, PAGE_WIDTH - 0.7)
-        axes.set_xlim(-0.5, len(groups) - 0.5)
-        _label(axes, ", ".join(map(key_title, output.x)), output.metric)
-    return canvas.finish(_measure(output.metric, cells))
+        _name_ticks(panel.axes, labels, panel.width - 0.6)
+        panel.axes.set_xlim(-0.5, len(groups) - 0.5)
+        _label_axes(panel, ", ".join(map(key_title, output.x)))
+    return canvas.finish(f"{measured_words(output.metrics)}, {repeats_phrase(cells)}")
 
 
-def curve(output: CurveOutput, cells: Sequence[Cell]) -> Drawing:
-    swept = [cell for cell in cells if _has(cell, output.x)]
-    _require_scores(swept, output.metric, f" and {output.x}")
-    canvas = lay_out(output, cells, output.lines, problems_share=True)
-    for axes, panel in canvas.axes():
-        place = _x_axis(axes, canvas, [cell for cell in panel if _has(cell, output.x)], output)
-        for label, style, members in canvas.series(panel):
-            points = sorted((cell for cell in members if cell in place), key=place.__getitem__)
-            levels = [cell for cell in members if cell not in place]
-            for mean in _means_and_stds(levels, output.metric)[0]:
-                if math.isfinite(mean):
-                    canvas.handles[label] = axes.axhline(mean, color=style.colour, ls=(0, (4, 2)))
-            if points:
+def curve(output: CurveOutput, cells: Sequence[Cell], palette: Palette) -> Drawing:
+    _require_values([cell for cell in cells if _has(cell, output.x)], output.metrics, output.x)
+    canvas = Canvas(output, cells, palette, output.lines, problems_as_series=True)
+    for panel in canvas.panels(output.metrics):
+        _label_axes(panel, key_title(output.x))
+        place = _place_on_x_axis(panel, canvas, output)
+        for series in canvas.series(panel.cells):
+            look = series.style.line()
+            # A method that lacks the key is level.
+            levels = [cell for cell in series.cells if cell not in place]
+            for mean in filter(math.isfinite, _means_and_stds(levels, panel.measure)[0]):
+                canvas.handles[series.label] = panel.axes.axhline(mean, **look)
+            if points := sorted(place.keys() & set(series.cells), key=place.__getitem__):
                 x = [place[cell] for cell in points]
-                means, stds = _means_and_stds(points, output.metric)
-                canvas.handles[label] = axes.errorbar(x, means, stds, **_line(style)).lines[0]
-        _label(axes, key_title(output.x), output.metric)
-    return canvas.finish(_measure(output.metric, cells))
+                means, stds = _means_and_stds(points, panel.measure)
+                drawn = panel.axes.errorbar(x, means, stds, elinewidth=0.7, **look)
+                canvas.handles[series.label] = drawn.lines[0]
+    return canvas.finish(f"{measured_words(output.metrics)}, {repeats_phrase(cells)}")
 
 
-def heatmap(output: HeatmapOutput, cells: Sequence[Cell]) -> Drawing:
+def heatmap(output: HeatmapOutput, cells: Sequence[Cell], palette: Palette) -> Drawing:
     cells = [cell for cell in cells if _has(cell, output.x) and _has(cell, output.y)]
-    _require_scores(cells, output.metric, f", {output.x} and {output.y}")
-    canvas = lay_out(output, cells, None)
-    for axes, panel in canvas.axes(height=2.8, across=2):
-        columns = canvas.labeller.groups([output.x], panel)
-        rows = canvas.labeller.groups([output.y], panel)
+    _require_values(cells, output.metrics, output.x, output.y)
+    canvas = Canvas(output, cells, palette, series_keys=None)
+    for panel in canvas.panels(output.metrics, across=2):
+        axes = panel.axes
+        columns = canvas.labeller.groups([output.x], panel.cells)
+        rows = canvas.labeller.groups([output.y], panel.cells)
         column_of = {cell: j for j, group in enumerate(columns) for cell in group}
         values = np.full((len(rows), len(columns)), np.nan)
         for i, row in enumerate(rows):
-            values[i, [column_of[cell] for cell in row]] = _means_and_stds(row, output.metric)[0]
+            values[i, [column_of[cell] for cell in row]] = _means_and_stds(row, panel.measure)[0]
         mesh = axes.imshow(
             values, cmap="viridis", origin="lower", aspect="auto", interpolation="none"
         )
-        canvas.figure.colorbar(mesh, ax=axes, label=f"{metric_title(output.metric)} (%)")
-        if max(values.shape) <= 10:
-            _write_values(axes, values)
-        _name_ticks(axes, _tick_texts([group[0] for group in columns], output.x), 2.4)
+        canvas.figure.colorbar(mesh, ax=axes, label=axis_title(panel.measure))
+        plot_width = panel.width - text_inches(16)
+        _write_values(axes, values, plot_width)
+        _name_ticks(axes, _tick_texts([group[0] for group in columns], output.x), plot_width)
         step = math.ceil(len(rows) / 12)
         y_labels = _tick_texts([group[0] for group in rows], output.y)
         axes.set_yticks(range(0, len(rows), step), y_labels[::step])
         axes.set(xlabel=key_title(output.x), ylabel=key_title(output.y))
-    return canvas.finish(
-        f"{metric_title(output.metric)} in %, mean over repeats, each panel on its own scale"
-    )
+    what = f"{measured_words(output.metrics)}, {repeats_phrase(cells, std=False)}"
+    return canvas.finish(f"{what}, each panel on its own scale")
 
 
-def _x_axis(
-    axes: Axes, canvas: Canvas, cells: list[Cell], output: CurveOutput
-) -> dict[Cell, float]:
+def _place_on_x_axis(panel: Panel, canvas: Canvas, output: CurveOutput) -> dict[Cell, float]:
     """Set up the axis and place the cells: numbers at their values, anything else evenly."""
-    groups = canvas.labeller.groups([output.x], cells)
-    values = [group[0].value(output.x) for group in groups]
-    labels = _tick_texts([group[0] for group in groups], output.x)
-    numeric = bool(values) and all(map(is_number, values))
-    log = numeric and (spans_decades(values) if output.log is None else output.log)
-    if not numeric or (log and min(values) <= 0):
-        _name_ticks(axes, labels, 2.0)
+    axes, key = panel.axes, output.x
+    cells = [cell for cell in panel.cells if _has(cell, key)]
+    if any(cell.finished for cell in cells):
+        # A fit on all samples that never ran does not tell how many they are.
+        cells = [it for it in cells if key != "max_samples" or is_number(it.position(key))]
+    place = {cell: cell.position(key) for cell in cells}
+    values = sorted(set(place.values())) if all(map(is_number, place.values())) else []
+    log = output.log
+    if log is None and values:
+        # Time against size is a straight line where both axes are logarithmic.
+        is_scaling = key == "max_samples" and axes.get_yscale() == "log"
+        log = is_scaling or spans_decades(values)
+    if not values or (log and values[0] <= 0):
+        groups = canvas.labeller.groups([key], cells)
+        _name_ticks(axes, _tick_texts([group[0] for group in groups], key), panel.width - 0.6)
         return {cell: index for index, group in enumerate(groups) for cell in group}
     if log:
         axes.set_xscale("log")
-        label_log_axis(axes.xaxis, min(values), max(values))
-    elif len(values) <= 6 and (np.diff(sorted(values)) > np.ptp(values) / 8).all():
-        axes.set_xticks(values, [f"{value:g}" for value in values])
-    return {cell: cell.value(output.x) for cell in cells}
+        label_log_axis(axes.xaxis, values[0], values[-1])
+    elif len(values) <= _MAX_NAMED_TICKS:
+        texts = [f"{value:g}" for value in values]
+        room = np.diff(values) / (np.ptp(values) or 1) * (panel.width - 0.7)
+        if (room > text_inches(max(map(len, texts)) + 1)).all():
+            axes.set_xticks(values, texts)
+    return place
 
 
-def _write_values(axes: Axes, values: NDArray[np.float64]) -> None:
+def _write_values(axes: Axes, values: NDArray[np.float64], inches: float) -> None:
+    """Write each value into its square, if the squares are large enough."""
     known = values[np.isfinite(values)]
-    size = 5 if values.shape[1] > 6 else 7
+    room = inches / values.shape[1] / text_inches(6)
+    if max(values.shape) > _MAX_WRITTEN_SIDE or room < 0.55:
+        return
     for i, j in np.argwhere(np.isfinite(values)):
         is_light = values[i, j] - known.min() > 0.6 * np.ptp(known)
-        colour = "black" if is_light else "white"
-        text = axes.text(j, i, f"{values[i, j]:.1f}", ha="center", va="center", size=size, c=colour)
-        text.set_in_layout(False)
+        text = axes.text(j, i, f"{values[i, j]:.1f}", ha="center", va="center", in_layout=False)
+        text.set(color="black" if is_light else "white", size=min(room, 0.9) * text.get_size())
 
 
 def _has(cell: Cell, key: str) -> bool:
     return key in cell.settings or cell.value(key) is not None
 
 
-def _require_scores(cells: Sequence[Cell], metric: str, keys: str = "") -> None:
-    if not any(cell.scores(metric) for cell in cells):
-        raise NothingToShowError(f"no run has {metric}{keys}")
+def _require_values(cells: Sequence[Cell], metrics: Sequence[str], *keys: str) -> None:
+    for metric in metrics:
+        if not any(cell.summary(metric) for cell in cells):
+            raise NothingToShowError(f"no run has {' and '.join([metric, *keys])}")
 
 
 def _means_and_stds(cells: Sequence[Cell], metric: str) -> tuple[list[float], list[float]]:
-    """A cell without a score has the mean NaN, which leaves a gap."""
+    """A cell without a value has the mean NaN, which leaves a gap."""
     summaries = [cell.summary(metric) for cell in cells]
     means = [summary.mean if summary else math.nan for summary in summaries]
-    return means, [(summary.std or 0) if summary else 0 for summary in summaries]
-
-
-def _line(style: SeriesStyle) -> dict[str, Any]:
-    return {"color": style.colour, "marker": style.marker, "ls": style.dashes, "elinewidth": 0.7}
+    stds = [summary.std if summary and summary.std else 0 for summary in summaries]
+    return means, stds
 
 
 def _tick_texts(cells: list[Cell], key: str) -> list[str]:
@@ -148,19 +162,19 @@ def _tick_texts(cells: list[Cell], key: str) -> list[str]:
 
 def _name_ticks(axes: Axes, labels: list[str], inches: float) -> None:
     """Label the positions 0, 1, … of an x axis of this width, aslant if they would collide."""
-    step = max(math.ceil(len(labels) / (6 * inches)), 1)
+    most = max(int(inches / text_inches(2)), 2)
+    step = max(math.ceil(len(labels) / most), 1)
     shown = labels[::step]
-    crowded = (max(map(len, shown), default=0) + 1) * len(shown) > inches * CHARACTERS_PER_INCH
-    slant: dict[str, Any] = (
-        {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
-    )
+    slant: dict[str, Any] = {}
+    if text_inches(max(map(len, shown), default=0) + 1) * len(shown) > inches:
+        slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
     axes.set_xticks(range(0, len(labels), step), shown, **slant)
 
 
-def _label(axes: Axes, x_title: str, metric: str) -> None:
-    axes.set(xlabel=x_title, ylabel=f"{metric_title(metric)} (%)")
-    axes.grid(axis="y")
-
-
-def _measure(metric: str, cells: Sequence[Cell]) -> str:
-    return f"{metric_title(metric)} in %, {repeats_phrase(cells)}"
+def _label_axes(panel: Panel, x_title: str) -> None:
+    panel.axes.set(xlabel=x_title, ylabel=axis_title(panel.measure))
+    panel.axes.grid(axis="y")
+    seconds = [cell.seconds for cell in panel.cells if cell.seconds]
+    if panel.measure == FIT_SECONDS and seconds and spans_decades(seconds, factor=8):
+        panel.axes.set_yscale("log")
+        label_log_axis(panel.axes.yaxis, min(seconds), max(seconds))

@@ -5,31 +5,42 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeAlias
 
-from mvsub.report.cells import Cell, group_of, poses_problem
+from mvsub.report.cells import ABSENT, Cell, group_of, poses_problem
 from mvsub.report.labels import Label, Labeller, role_rank
 from mvsub.report.literature import citations
+from mvsub.report.quoted import Quote
 from mvsub.report.selection import without_borrowed_fills
+from mvsub.report.specs import Tick
+from mvsub.report.tables.quotes import PlacedQuote, place_quotes
 from mvsub.report.tables.table import ReportTable, TableEntry
+from mvsub.report.tables.ticks import tick_marks
 from mvsub.report.words import key_title, metric_title
 
 Position: TypeAlias = tuple[int, int]
 
-MAX_METHODS_ACROSS = 20
-MAX_SCORES_UNDER_A_PROBLEM = 4
+# Many scores under many data sets would be too wide for any page or screen.
+MAX_SCORES_UNDER_ANY_SETS = 4
+MAX_COLUMNS_OF_MANY_SCORES = 18
 
 
 @dataclass(frozen=True)
-class Slot:
+class MeasuredScore:
     cell: Cell
     metric: str
+
+
+_Score: TypeAlias = MeasuredScore | PlacedQuote
 
 
 @dataclass(frozen=True)
 class GridAxis:
     keys: list[str]
+    headings: list[str]
     labels: list[Label]
     # Neighbours in different sections have a rule between them.
     sections: list[object]
+    # How many of a label's last parts are ticks.
+    n_ticks: int = 0
 
     def rules(self, kept: Sequence[int]) -> set[int]:
         pairs = enumerate(pairwise(self.sections[index] for index in kept), start=1)
@@ -38,13 +49,14 @@ class GridAxis:
 
 @dataclass(frozen=True)
 class Grid:
-    """At most one score of one cell at each position."""
+    """At most one score at each position. Whatever compares scores reads `measured` alone."""
 
     labeller: Labeller
     metrics: Sequence[str]
     rows: GridAxis
     columns: GridAxis
-    slots: dict[Position, Slot]
+    measured: dict[Position, MeasuredScore]
+    quoted: dict[Position, PlacedQuote]
 
     def table(
         self, title: str, caption: str, entries: Mapping[Position, TableEntry], notes: list[str]
@@ -52,44 +64,20 @@ class Grid:
         """A table of the rows and columns that hold any of `entries`."""
         rows = sorted({i for i, _ in entries})
         columns = sorted({j for _, j in entries})
+        sources = {it.note: it.quote.cite for it in self.quoted.values() if it.quote.cite}
         return ReportTable(
             title=title,
             caption=caption,
-            headings=[key_title(key) for key in self.rows.keys],
+            headings=self.rows.headings,
             rows=[self.rows.labels[i] for i in rows],
             columns=[self.columns.labels[j] for j in columns],
             entries=[[entries.get((i, j), TableEntry()) for j in columns] for i in rows],
             row_rules=self.rows.rules(rows),
             column_rules=self.columns.rules(columns),
+            n_ticks=self.rows.n_ticks,
             notes=notes,
-            citations=citations(self.labeller),
+            citations=citations(self.labeller) | sources,
         )
-
-
-def arrange(
-    cells: Sequence[Cell], rows: Sequence[str], columns: Sequence[str], metrics: Sequence[str]
-) -> Grid:
-    """Lay the cells out by these keys, and by any more that it takes to keep them apart."""
-    given, rows, columns = (rows, columns), list(rows), list(columns)
-    labeller = Labeller(cells, rows + columns)
-    problems = columns if any(map(poses_problem, columns)) and "method" in rows else rows
-    after = max((i + 1 for i, key in enumerate(problems) if poses_problem(key)), default=0)
-    problems[after:after] = labeller.extra_keys
-    if labeller.hides_method:
-        columns.append("method")
-    if "metric" not in rows + columns and (len(metrics) > 1 or not columns):
-        (rows if "method" in columns else columns).append("metric")
-    rows = rows or ["dataset"]
-    beside_methods = map(group_of, rows if "method" in rows else columns)
-    if "mask" in beside_methods and any(cell.borrows_fill for cell in cells):
-        # Here a complete run starts no series, so it must not name a fill.
-        return arrange(without_borrowed_fills(cells), *given, metrics)
-
-    slots = [Slot(cell, metric) for cell in cells for metric in metrics]
-    row_axis, row_of = _axis(labeller, rows, slots, metrics, is_rows=True)
-    column_axis, column_of = _axis(labeller, columns, slots, metrics, is_rows=False)
-    positions = zip(row_of, column_of, strict=True)
-    return Grid(labeller, metrics, row_axis, column_axis, dict(zip(positions, slots, strict=True)))
 
 
 def problem_keys(cells: Sequence[Cell]) -> list[str]:
@@ -97,42 +85,132 @@ def problem_keys(cells: Sequence[Cell]) -> list[str]:
     return Labeller(cells, ["method"]).extra_keys
 
 
-def default_axes(cells: Sequence[Cell], metrics: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Rows and columns as papers have them: methods across, unless the scores are."""
+def default_axes(
+    cells: Sequence[Cell], metrics: Sequence[str], has_quotes: bool = False
+) -> tuple[list[str], list[str]]:
+    """Rows and columns as the field has them: rates and methods down, sets and scores across."""
     labeller = Labeller(cells, ["method"])
-    n_methods = len(set(labeller.methods.values()))
-    if 1 < len(metrics) <= MAX_SCORES_UNDER_A_PROBLEM and n_methods > 1:
-        return ["method"], [*labeller.extra_keys, "metric"]
-    if len(metrics) > 1 or not labeller.extra_keys or n_methods > MAX_METHODS_ACROSS:
-        return [*labeller.extra_keys, "method"], ["metric"]
-    return labeller.extra_keys, ["method"]
+    keys = labeller.extra_keys
+    sets = [key for key in keys if group_of(key) in ("dataset", "data")]
+    conditions = [key for key in keys if key not in sets]
+    n_columns = len(labeller.groups(sets)) * len(metrics)
+    has_rivals = has_quotes or len(set(labeller.methods.values())) > 1
+    if not has_rivals and keys and len(metrics) == 1 and not (sets and conditions):
+        return keys, ["method"]  # A single line of numbers reads best downwards.
+    if n_columns == 1 and conditions:
+        return ["method"], conditions
+    is_too_wide = (
+        len(metrics) > MAX_SCORES_UNDER_ANY_SETS and n_columns > MAX_COLUMNS_OF_MANY_SCORES
+    )
+    if is_too_wide or not (has_rivals or conditions):
+        return [*sets, *conditions, "method"], ["metric"]
+    return [*conditions, "method"], sets
 
 
-def _axis(
-    labeller: Labeller, keys: list[str], slots: list[Slot], metrics: Sequence[str], is_rows: bool
-) -> tuple[GridAxis, list[int]]:
-    """The axis, and each slot's index on it."""
-    labels = [
-        tuple(s.metric if k == "metric" else labeller.text(s.cell, k) for k in keys) for s in slots
-    ]
-    metric_ranks = {metric: rank for rank, metric in enumerate(metrics)}
-    ranks = [metric_ranks if key == "metric" else labeller.order(key) for key in keys]
-    examples = dict(zip(labels, slots, strict=True))
-    ordered = sorted(examples, key=lambda label: list(map(dict.get, ranks, label)))
+def arrange(
+    cells: Sequence[Cell],
+    rows: Sequence[str],
+    columns: Sequence[str],
+    metrics: Sequence[str],
+    ticks: Sequence[Tick] = (),
+    quotes: Sequence[Quote] = (),
+) -> Grid:
+    """Lay the cells out by these keys, and by any more that it takes to keep them apart.
 
-    def words(slot: Slot, key: str) -> str:
-        if key != "metric":
-            return (labeller.text if is_rows else labeller.heading)(slot.cell, key)
-        is_short = not is_rows and len(keys) > 1 and slot.cell.first.task == "clustering"
-        return "ACC" if is_short and slot.metric == "accuracy" else metric_title(slot.metric)
+    `ticks` end each row's label. They take the place of the method if they say all about it.
+    """
+    ticked = list(dict.fromkeys(tick.key for tick in ticks))
+    down = [key for key in rows if key not in ticked and not (ticks and key == "method")]
+    across = list(columns)
+    labeller = Labeller(cells, down + ticked + across)
+    placed = place_quotes(quotes, labeller, metrics)
 
-    sections: list[object] = [
-        (
-            label[:-1] if is_rows else None,
-            role_rank(examples[label].cell) if "method" in keys else None,
-        )
-        for label in ordered
-    ]
-    index = {label: position for position, label in enumerate(ordered)}
-    texts = [tuple(words(examples[label], key) for key in keys) for label in ordered]
-    return GridAxis(keys, texts, sections), [index[label] for label in labels]
+    methods_go_down = "method" in rows or bool(ticks)
+    problems = across if methods_go_down and any(map(poses_problem, across)) else down
+    after = max((i + 1 for i, key in enumerate(problems) if poses_problem(key)), default=0)
+    problems[after:after] = labeller.extra_keys
+    if (labeller.hides_method or placed) and "method" not in down + across:
+        (down if methods_go_down else across).append("method")
+    if "metric" not in down + across and (len(metrics) > 1 or not across):
+        (down if "method" in across else across).append("metric")
+    if not down and not ticks:
+        down = ["dataset"]
+    beside_methods = set(map(group_of, down if methods_go_down else across))
+    if beside_methods & {"mask", "setting"} and any(cell.borrows_fill for cell in cells):
+        # Here a complete run starts no series, so it must not name a fill.
+        return arrange(without_borrowed_fills(cells), rows, columns, metrics, ticks, quotes)
+
+    measured = [MeasuredScore(cell, metric) for cell in cells for metric in metrics]
+    scores: list[_Score] = [*measured, *placed]
+    builder = _AxisBuilder(labeller, scores, metrics)
+    row_axis, row_of = builder.build(down, ticks, is_rows=True)
+    column_axis, column_of = builder.build(across, (), is_rows=False)
+    positions = list(zip(row_of, column_of, strict=True))
+    return Grid(
+        labeller,
+        metrics,
+        row_axis,
+        column_axis,
+        dict(zip(positions[: len(measured)], measured, strict=True)),
+        dict(zip(positions[len(measured) :], placed, strict=True)),
+    )
+
+
+@dataclass(frozen=True)
+class _AxisBuilder:
+    labeller: Labeller
+    scores: list[_Score]
+    metrics: Sequence[str]
+
+    def build(
+        self, keys: list[str], ticks: Sequence[Tick], is_rows: bool
+    ) -> tuple[GridAxis, list[int]]:
+        """The axis, and each score's index on it."""
+        every_key = [*keys, *dict.fromkeys(tick.key for tick in ticks)]
+        orders = {key: self._order(key) for key in every_key}
+        places = [
+            tuple(orders[key][self._identity(score, key)] for key in every_key)
+            for score in self.scores
+        ]
+        examples = dict(sorted(dict(zip(places, self.scores, strict=True)).items()))
+        marks = tick_marks(ticks, self.labeller.cells)
+        # Rows that differ in the method or its ticks alone belong together.
+        grouping = [key for key in keys if key != "method"] if ticks else keys[:-1]
+
+        labels: list[Label] = []
+        sections: list[object] = []
+        for score in examples.values():
+            words = [self._words(score, key, is_rows, len(keys) > 1) for key in keys]
+            is_quote = isinstance(score, PlacedQuote)
+            labels.append((*words, *([""] * len(ticks) if is_quote else marks[score.cell])))
+            group = [self._identity(score, key) for key in grouping if is_rows]
+            role = "quoted" if is_quote else role_rank(score.cell)
+            sections.append((group, role if "method" in keys else None))
+        headings = [*map(key_title, keys), *(it.heading or key_title(it.key) for it in ticks)]
+        index = {place: position for position, place in enumerate(examples)}
+        axis = GridAxis(every_key, headings, labels, sections, len(ticks))
+        return axis, [index[place] for place in places]
+
+    def _order(self, key: str) -> dict[str, int]:
+        """The position of each identity under a key. Quoted methods come first."""
+        if key == "metric":
+            return {metric: position for position, metric in enumerate(self.metrics)}
+        measured = self.labeller.order(key)
+        quoted = [self._identity(it, key) for it in self.scores if isinstance(it, PlacedQuote)]
+        identities = dict.fromkeys([*(it for it in quoted if it not in measured), *measured])
+        return {identity: position for position, identity in enumerate(identities)}
+
+    def _identity(self, score: _Score, key: str) -> str:
+        if key == "metric":
+            return score.metric
+        if isinstance(score, PlacedQuote) and not poses_problem(key):
+            return score.method_label if key == "method" else ABSENT
+        return self.labeller.text(score.cell, key)
+
+    def _words(self, score: _Score, key: str, is_rows: bool, is_nested: bool) -> str:
+        if key == "metric":
+            is_short = is_nested and not is_rows and score.cell.first.task == "clustering"
+            return "ACC" if is_short and score.metric == "accuracy" else metric_title(score.metric)
+        if is_rows or (isinstance(score, PlacedQuote) and not poses_problem(key)):
+            return self._identity(score, key)
+        return self.labeller.heading(score.cell, key)

@@ -1,136 +1,159 @@
-"""Tables of published figures, and of how far the measured ones are from them."""
+"""Measured scores beside the published ones that the package holds, with their differences."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from mvsub.report.cells import MeanStd
+from mvsub.report.cells import Cell, MeanStd, group_by
 from mvsub.report.labels import Labeller
 from mvsub.report.literature import Publication, citations, publications
 from mvsub.report.notes import oracle_notes, unsound_marks
-from mvsub.report.selection import least_changed
-from mvsub.report.tables.grid import Grid, Position
-from mvsub.report.tables.scores import entries_of, with_mean_row
+from mvsub.report.selection import least_changed, without_borrowed_fills
+from mvsub.report.tables.grid import arrange, problem_keys
+from mvsub.report.tables.scores import with_mean_row
 from mvsub.report.tables.table import ReportTable, TableEntry, format_summary
-from mvsub.report.words import key_title, metric_title
+from mvsub.report.words import in_a_row, key_title, measured_words, metric_title, sentences
 
-THIRD_PARTY = "third_party"
+# With more matches than this, one paper's table is shown in its own layout, and not as a list.
+MAX_LISTED = 13
 
 
 @dataclass(frozen=True)
-class PublishedMatch:
-    position: Position
+class _Match:
+    cell: Cell
+    metric: str
     source: Publication
     published: MeanStd
-    measured: MeanStd | None
-    marks: str
-    # What stands for the measured figure if there is none.
-    absent: TableEntry = field(default_factory=TableEntry)
+    measured: MeanStd
 
     @property
-    def difference(self) -> float | None:
-        return self.measured.mean - self.published.mean if self.measured else None
+    def difference(self) -> float:
+        return self.measured.mean - self.published.mean
+
+    @property
+    def marks(self) -> str:
+        return unsound_marks(self.cell, len(self.cell.scores(self.metric)))
 
     def difference_entry(self) -> TableEntry:
-        if self.difference is None:
-            return self.absent
         return TableEntry(f"{self.difference:+z.2f}", self.marks)
 
 
-def published_tables(grid: Grid, title: str, wanted: str, average: bool) -> dict[str, ReportTable]:
-    """The tables of the set `wanted`, or of all for `auto`, by the suffix of their file names."""
-    tables = {}
-    for name in dict.fromkeys(source.set for source in publications()):
-        matches = _matches(grid, name) if wanted in (name, "auto") else []
-        if matches and name == THIRD_PARTY:
-            tables[name] = _side_by_side(grid, title, matches)
-        elif matches:
-            tables[name], tables[f"{name}_difference"] = _same_layout(grid, title, matches, average)
+def published_tables(
+    cells: Sequence[Cell], metrics: Sequence[str], title: str, wanted: str
+) -> dict[str, ReportTable]:
+    """The tables for the set `wanted`, or for all if `auto`, by the suffix of their file names."""
+    matches = [
+        _Match(cell, metric, source, published, measured)
+        for cell in least_changed(without_borrowed_fills(cells))
+        for source in _sources(wanted)
+        if source.has_run_like(cell) and source.has_views_of(cell)
+        for metric in metrics
+        if (published := source.figure(cell, metric)) and (measured := cell.summary(metric))
+    ]
+    tables, listed = {}, []
+    for name, found in group_by(matches, lambda match: match.source.set).items():
+        if found[0].source.is_whole_table and len(found) > MAX_LISTED:
+            tables[name], tables[f"{name}_difference"] = _in_its_own_layout(found, title)
+        else:
+            listed += found
+    if listed:
+        tables["published"] = _side_by_side(listed, title)
     return tables
 
 
-def _matches(grid: Grid, name: str) -> list[PublishedMatch]:
-    candidates = set(least_changed(grid.labeller.cells))
-    in_set = [source for source in publications() if source.set == name]
-    matches, absent = [], entries_of(grid, {})
-    for position in sorted(grid.slots):
-        cell, metric = grid.slots[position].cell, grid.slots[position].metric
-        for source in in_set if cell in candidates else []:
-            if published := source.figure(cell, metric):
-                marks = unsound_marks(cell, len(cell.scores(metric)))
-                measured = cell.summary(metric)
-                matches.append(
-                    PublishedMatch(position, source, published, measured, marks, absent[position])
-                )
-    return matches
+def other_views_remarks(cells: Sequence[Cell], wanted: str) -> list[str]:
+    """How to get a comparison, where only the choice of views stands in its way."""
+    remarks = []
+    for cell in cells:
+        sources = [source for source in _sources(wanted) if source.has_run_like(cell)]
+        sources = [source for source in sources if source.views and not cell.first.single_view]
+        if sources and not any(source.has_views_of(cell) for source in sources):
+            remarks.append(
+                f"Published figures for {cell.title('dataset')} are on other views. To compare "
+                f"with them, run with dataset.views=[{','.join(sources[0].views)}]."
+            )
+    return list(dict.fromkeys(remarks))
 
 
-def _same_layout(
-    grid: Grid, title: str, matches: list[PublishedMatch], average: bool
-) -> tuple[ReportTable, ReportTable]:
-    source = matches[0].source
+def _sources(wanted: str) -> list[Publication]:
+    return [source for source in publications() if wanted in (source.set, "auto")]
+
+
+def _in_its_own_layout(matches: list[_Match], title: str) -> tuple[ReportTable, ReportTable]:
+    """One paper's table of one score, and the differences in the same layout."""
+    source, metric = matches[0].source, matches[0].metric
+    by_cell = {match.cell: match for match in matches}
+    grid = arrange(list(by_cell), problem_keys(list(by_cell)), ["method"], [metric])
+    found = {position: by_cell[score.cell] for position, score in grid.measured.items()}
     published = grid.table(
         f"{title}, as published",
-        f"Accuracy in %, from {source.label}. Not measured here.",
-        {match.position: TableEntry(format_summary(match.published, 2)) for match in matches},
+        f"{measured_words([metric])}, from {source.label}. Not measured here.",
+        {at: TableEntry(format_summary(match.published, 2)) for at, match in found.items()},
         [source.citation()],
     )
     difference = grid.table(
         f"{title}, measured minus published",
-        f"Percentage points of accuracy, against {source.label}.",
-        {match.position: match.difference_entry() for match in matches},
-        _mark_notes(grid, matches),
+        sentences(grid.labeller.caption, f"Percentage points, against {source.label}"),
+        {at: match.difference_entry() for at, match in found.items()},
+        _mark_notes(matches),
     )
-    if not average:
-        return published, difference
-    means = {match.position: match.published.mean for match in matches}
-    gaps = {match.position: match.difference for match in matches if match.difference is not None}
-    return with_mean_row(published, grid, means, ".2f"), with_mean_row(
-        difference, grid, gaps, "+z.2f"
+    means = {at: match.published.mean for at, match in found.items()}
+    gaps = {at: match.difference for at, match in found.items()}
+    return (
+        with_mean_row(published, grid, means, ".2f"),
+        with_mean_row(difference, grid, gaps, "+z.2f"),
     )
 
 
-def _side_by_side(grid: Grid, title: str, matches: list[PublishedMatch]) -> ReportTable:
+def _side_by_side(matches: list[_Match], title: str) -> ReportTable:
     """One row per figure, since several sources may have one for the same cell."""
-    labeller = Labeller(
-        list(dict.fromkeys(grid.slots[m.position].cell for m in matches)), ["method"]
-    )
+    labeller = Labeller(list(dict.fromkeys(match.cell for match in matches)), ["method"])
     keys = [*labeller.extra_keys, "method"]
-    order = {cell: i for i, group in enumerate(labeller.groups(keys)) for cell in group}
-    matches = sorted(matches, key=lambda m: (order[grid.slots[m.position].cell], m.source.label))
-    slots = [grid.slots[match.position] for match in matches]
-    headings = [*map(key_title, keys), "Source"] + ["Score"] * (len(grid.metrics) > 1)
-    rows = [
-        (*labeller.label(slot.cell, keys), match.source.label, metric_title(slot.metric))
-        for slot, match in zip(slots, matches, strict=True)
-    ]
-    what = "Scores" if len(grid.metrics) > 1 else metric_title(grid.metrics[0])
-    caption = f"{what} in %. The published figures are other authors' runs of these methods."
+    order = {cell: index for index, group in enumerate(labeller.groups(keys)) for cell in group}
+    matches = sorted(matches, key=lambda match: (order[match.cell], match.source.label))
+    metrics = list(dict.fromkeys(match.metric for match in matches))
+    headings = [*map(key_title, keys), "Source"]
+    rows = [(*labeller.label(match.cell, keys), match.source.label) for match in matches]
+    if len(metrics) > 1:
+        headings.append("Score")
+        rows = [(*row, metric_title(it.metric)) for row, it in zip(rows, matches, strict=True)]
+    what = measured_words(metrics) if len(metrics) == 1 else "Scores in %"
     return ReportTable(
-        title=f"{title}, beside third-party figures",
-        caption=". ".join(filter(None, [labeller.caption, caption])),
+        title=f"{title}, beside published figures",
+        caption=sentences(labeller.caption, f"{what}; the difference is measured minus published"),
         headings=headings,
-        rows=[row[: len(headings)] for row in rows],
+        rows=rows,
         columns=[("Measured",), ("Published",), ("Difference",)],
         entries=[
             [
-                TableEntry(format_summary(match.measured, 2), match.marks)
-                if match.measured
-                else match.absent,
-                TableEntry(_as_printed(match.published)),
+                TableEntry(format_summary(match.measured, 2), match.marks),
+                TableEntry(match.source.as_printed(match.published)),
                 match.difference_entry(),
             ]
             for match in matches
         ],
-        notes=_mark_notes(grid, matches)
-        + list(dict.fromkeys(f"{m.source.label}: {m.source.citation()}" for m in matches)),
+        notes=_mark_notes(matches) + _source_notes(matches),
         citations=citations(labeller),
     )
 
 
-def _as_printed(figure: MeanStd) -> str:
-    return f"{figure.mean}" if figure.std is None else f"{figure.mean}±{figure.std}"
+def _source_notes(matches: list[_Match]) -> list[str]:
+    """Each source once, with what it says of each data set."""
+    notes = []
+    for label, found in group_by(matches, lambda match: match.source.label).items():
+        by_remark = group_by(found, lambda match: match.source.remark())
+        remarks = []
+        for remark, alike in by_remark.items():
+            names = dict.fromkeys(match.cell.title("dataset") for match in alike)
+            is_for_all = len(by_remark) == 1 or not remark
+            remarks.append(remark if is_for_all else f"{in_a_row(names)}: {remark}")
+        notes.append(
+            sentences(f"{label}: {found[0].source.reference}", found[0].source.note, *remarks)
+        )
+    return notes
 
 
-def _mark_notes(grid: Grid, matches: list[PublishedMatch]) -> list[str]:
-    notes = oracle_notes([grid.slots[match.position].cell for match in matches])
-    marked = any(match.marks if match.measured else match.absent.marks for match in matches)
-    return notes + ["Marks are those of the measured table."] * marked
+def _mark_notes(matches: list[_Match]) -> list[str]:
+    notes = oracle_notes([match.cell for match in matches])
+    if any(match.marks for match in matches):
+        notes.append("Marks are those of the measured table.")
+    return notes

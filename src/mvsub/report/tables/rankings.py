@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,11 +11,12 @@ from mvsub.report.cells import Cell, group_by
 from mvsub.report.labels import Labeller
 from mvsub.report.literature import citations
 from mvsub.report.notes import label_notes, unsound_notes
+from mvsub.report.quoted import Quote
 from mvsub.report.selection import NothingToShowError, without_audits
 from mvsub.report.significance import ALPHA, RankTest, rank_test, ranks_of
 from mvsub.report.specs import LeaderboardOutput
 from mvsub.report.tables.grid import Grid, arrange, problem_keys
-from mvsub.report.tables.scores import NO_MEAN_NOTE, measured_table
+from mvsub.report.tables.scores import NO_MEAN_NOTE, score_table
 from mvsub.report.tables.table import ReportTable, TableEntry
 from mvsub.report.words import metric_title
 
@@ -29,10 +30,12 @@ class Ranking:
     caption: str
     notes: list[str]
     # Which of the notes say who was ranked and how, rather than what their runs were.
-    rules: list[str] = field(default_factory=list)
+    ranking_notes: list[str]
     # Further average ranks of the methods, by the heading of their column.
-    others: dict[str, dict[str, float]] = field(default_factory=dict)
-    citations: dict[str, str] = field(default_factory=dict)
+    others: dict[str, dict[str, float]]
+    citations: dict[str, str]
+    # One run of each method.
+    examples: dict[str, Cell]
 
     def best_first(self) -> list[tuple[str, float]]:
         pairs = zip(self.methods, self.test.average_ranks.tolist(), strict=True)
@@ -64,7 +67,8 @@ def rank(cells: Sequence[Cell], metric: str) -> Ranking:
         raise NothingToShowError("ranks need two methods that both have a score on two problems")
     scores = np.array([[means.get(cell, -math.inf) for cell in runs] for runs in complete]).T
     ranked = [cell for runs in complete for cell in runs]
-    labels = [labeller.methods[runs[0]] for runs in complete]
+    examples = {labeller.methods[runs[0]]: runs[0] for runs in complete}
+    labels = list(examples)
 
     rules, others = [], {}
     unskipped = scores[np.isfinite(scores).all(axis=1)]
@@ -78,8 +82,9 @@ def rank(cells: Sequence[Cell], metric: str) -> Ranking:
     if len(set(problems.values())) < len(problems):
         rules.append("Problems that share a data set are not independent, as the tests assume.")
     notes = label_notes(labeller, ranked) + unsound_notes(labeller, ranked) + rules
-    caption = f"{metric_title(metric)}, ranked on each of {len(problems)} problems; 1 is best."
-    return Ranking(labels, rank_test(scores), caption, notes, rules, others, citations(labeller))
+    caption = f"{metric_title(metric)}: average rank over {len(problems)} problems; 1 is best."
+    test = rank_test(scores)
+    return Ranking(labels, test, caption, notes, rules, others, citations(labeller), examples)
 
 
 def ranking_table(ranking: Ranking, title: str) -> ReportTable:
@@ -100,46 +105,47 @@ def ranking_table(ranking: Ranking, title: str) -> ReportTable:
 
 
 def leaderboard(
-    output: LeaderboardOutput, cells: Sequence[Cell], metric: str, title: str
+    output: LeaderboardOutput, cells: Sequence[Cell], metric: str, quotes: Sequence[Quote]
 ) -> ReportTable:
+    """Methods by mean rank. Those that have none, as quoted ones never do, come last."""
     cells = without_audits(cells)
-    grid = arrange(cells, ["method"], problem_keys(cells) or ["dataset"], [metric])
-    table = measured_table(grid, title, output.digits, output.against, std=output.std)
+    grid = arrange(cells, ["method"], problem_keys(cells) or ["dataset"], [metric], quotes=quotes)
+    title = output.title or "Leaderboard"
+    table = score_table(grid, title, output.digits, output.against, std=output.std)
     try:
         ranking = rank(grid.labeller.cells, metric)
     except NothingToShowError:  # As when the preset is narrowed to one data set or one method.
         return table
-    ranks = ranking.columns("Mean rank")
-    means = _means(grid, table, metric)
-    extra = [(means, output.digits), *((values, 2) for values in ranks.values())]
-    rows = sorted(
-        zip(table.rows, table.entries, strict=True),
-        key=lambda row: ranks["Mean rank"].get(row[0][0], math.inf),
-    )
+    ranks, means = ranking.columns("Mean rank"), _means(grid, metric)
+    rows = {}
+    for (name,), entries in zip(table.rows, table.entries, strict=True):
+        rank_entries = [_entry(column.get(name), 2) for column in ranks.values()]
+        rows[name] = [*entries, _entry(means.get(name), output.digits), *rank_entries]
+    names = sorted(rows, key=lambda name: ranks["Mean rank"].get(name, math.inf))
     above = ("",) * (len(grid.columns.keys) - 1)
+    notes = [*table.notes, NO_MEAN_NOTE] if len(means) < len(rows) else table.notes
     return replace(
         table,
-        rows=[label for label, _ in rows],
+        rows=[(name,) for name in names],
         columns=table.columns + [(*above, heading) for heading in ("Mean", *ranks)],
-        entries=[
-            entries
-            + [TableEntry(f"{of[name]:.{n}f}") if name in of else TableEntry() for of, n in extra]
-            for (name,), entries in rows
-        ],
+        entries=[rows[name] for name in names],
         row_rules=set(),
         column_rules={len(table.columns)},
-        notes=table.notes + [NO_MEAN_NOTE] * (len(means) < len(rows)) + ranking.rules,
+        notes=notes + ranking.ranking_notes,
     )
 
 
-def _means(grid: Grid, table: ReportTable, metric: str) -> dict[str, float]:
+def _entry(value: float | None, digits: int) -> TableEntry:
+    return TableEntry() if value is None else TableEntry(f"{value:.{digits}f}")
+
+
+def _means(grid: Grid, metric: str) -> dict[str, float]:
     """Each method's mean over the problems, if it has a score on all that anyone has."""
-    scored = {
-        at: found.mean for at, slot in grid.slots.items() if (found := slot.cell.summary(metric))
-    }
-    n_problems = len({column for _, column in scored})
+    summaries = {at: score.cell.summary(metric) for at, score in grid.measured.items()}
+    means = {at: summary.mean for at, summary in summaries.items() if summary}
+    n_problems = len({column for _, column in means})
     return {
-        table.rows[row][0]: statistics.fmean(scored[at] for at in positions)
-        for row, positions in group_by(scored, lambda at: at[0]).items()
+        grid.rows.labels[row][0]: statistics.fmean(means[at] for at in positions)
+        for row, positions in group_by(means, lambda at: at[0]).items()
         if len(positions) == n_problems
     }

@@ -8,6 +8,8 @@ from itertools import accumulate, pairwise
 from mvsub.report.cells import ABSENT, MeanStd
 from mvsub.report.labels import Label
 
+TICKED, UNTICKED = "✓", "×"
+
 
 @dataclass(frozen=True)
 class TableEntry:
@@ -21,9 +23,9 @@ class TableEntry:
 class ReportTable:
     """`entries[i][j]` stands in row `rows[i]` and column `columns[j]`.
 
-    `headings` name the parts of a row's label. A rule precedes each row and column whose index
-    is in `row_rules` or `column_rules`. `notes` are the footnotes. `remarks` say how the data
-    were read, which is for the one who ran them and not for a paper.
+    `headings` name the parts of a row's label, of which the last `n_ticks` are ticks. A rule
+    precedes each row and column whose index is in `row_rules` or `column_rules`. `notes` are the
+    footnotes. `remarks` are for the one who ran the experiment, and not for a paper.
     """
 
     title: str
@@ -34,44 +36,51 @@ class ReportTable:
     entries: list[list[TableEntry]]
     row_rules: set[int] = field(default_factory=set)
     column_rules: set[int] = field(default_factory=set)
+    n_ticks: int = 0
     notes: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
-    # For LaTeX alone: the BibTeX key of each method's label, the user's caption, and the \label.
+    # The BibTeX key that LaTeX cites after a label or a note, by its text.
     citations: dict[str, str] = field(default_factory=dict)
-    own_caption: str = ""
-    label: str = ""
+
+    @property
+    def n_group_parts(self) -> int:
+        """How many leading parts of a label name the row's group."""
+        return len(self.headings) - (self.n_ticks or 1)
 
     def sparse_rows(self) -> list[Label]:
         """The row labels, with the leading parts that repeat the row above left blank."""
-        return [
-            tuple(
-                "" if level < len(row) - 1 and row[: level + 1] == above[: level + 1] else part
-                for level, part in enumerate(row)
-            )
-            for above, row in zip([(), *self.rows], self.rows, strict=False)
-        ]
+        rows = []
+        for above, row in pairwise([(), *self.rows]):
+            depths = range(self.n_group_parts + 1)
+            n_repeated = max(depth for depth in depths if row[:depth] == above[:depth])
+            rows.append(("",) * n_repeated + row[n_repeated:])
+        return rows
 
     def minor_rules(self) -> set[int]:
-        """The rules that divide the rows of one group, and so span only the last heading."""
-        return {i for i in self.row_rules if self.rows[i][:-1] == self.rows[i - 1][:-1] != ()}
+        """The rules that divide the rows of one group, and so do not span its name."""
+        depth = self.n_group_parts
+        if not depth:
+            return set()
+        return {i for i in self.row_rules if self.rows[i][:depth] == self.rows[i - 1][:depth]}
 
     def column_spans(self) -> list[list[tuple[str, int]]]:
         """For each line of the header, its texts and how many columns each covers."""
         lines = []
         for level in range(len(self.columns[0])):
-            starts = [
-                j
-                for j, column in enumerate(self.columns)
-                if j == 0
-                or j in self.column_rules
-                or level == len(column) - 1
-                or column[: level + 1] != self.columns[j - 1][: level + 1]
-            ]
-            ends = [*starts[1:], len(self.columns)]
-            lines.append(
-                [(self.columns[a][level], b - a) for a, b in zip(starts, ends, strict=True)]
-            )
+            starts = [j for j in range(len(self.columns)) if self.starts_span(j, level)]
+            edges = pairwise([*starts, len(self.columns)])
+            lines.append([(self.columns[start][level], end - start) for start, end in edges])
         return lines
+
+    def column_bands(self, widths: list[int], room: int) -> list[range]:
+        """Runs of columns that each fit in `room`, cut between the largest groups that fit."""
+        return _cut(widths, [[count for _, count in line] for line in self.column_spans()], room)
+
+    def starts_span(self, j: int, level: int) -> bool:
+        column = self.columns[j]
+        if j == 0 or j in self.column_rules or level == len(column) - 1:
+            return True
+        return column[: level + 1] != self.columns[j - 1][: level + 1]
 
 
 def format_summary(summary: MeanStd, digits: int) -> str:
@@ -79,7 +88,7 @@ def format_summary(summary: MeanStd, digits: int) -> str:
     return f"{summary.mean:z.{digits}f}{spread}"
 
 
-def even_runs(sizes: Sequence[int], room: int) -> list[range]:
+def _even_runs(sizes: Sequence[int], room: int) -> list[range]:
     """The fewest runs of items that each fit in `room`, of about equal length."""
     for count in range(min(math.ceil(sum(sizes) / max(room, 1)), len(sizes)), len(sizes) + 1):
         ends = [math.ceil(len(sizes) * part / count) for part in range(count + 1)]
@@ -91,11 +100,10 @@ def even_runs(sizes: Sequence[int], room: int) -> list[range]:
 
 def fold(table: ReportTable, max_width: int, max_rows: int) -> list[ReportTable]:
     """Pieces within so many characters and rows, cut between groups where that is possible."""
-    widths = _column_widths(table)
-    column_groups = [count for _, count in table.column_spans()[0]]
-    bands = _cut(widths, column_groups, max_width - _label_width(table))
+    bands = table.column_bands(_column_widths(table), max_width - _label_width(table))
     starts = [0, *sorted(table.row_rules - table.minor_rules()), len(table.rows)]
-    runs = _cut([1] * len(table.rows), [end - start for start, end in pairwise(starts)], max_rows)
+    row_groups = [end - start for start, end in pairwise(starts)]
+    runs = _cut([1] * len(table.rows), [row_groups], max_rows)
     return [_piece(table, rows, columns) for columns in bands for rows in runs]
 
 
@@ -104,12 +112,14 @@ def width(table: ReportTable) -> int:
     return _label_width(table) + sum(_column_widths(table))
 
 
-def _cut(sizes: list[int], groups: list[int], room: int) -> list[range]:
-    edges = [0, *accumulate(groups)]
-    totals = [sum(sizes[start:end]) for start, end in pairwise(edges)]
-    if max(totals) > room:
-        return even_runs(sizes, room)
-    return [range(edges[run.start], edges[run.stop]) for run in even_runs(totals, room)]
+def _cut(sizes: list[int], groupings: list[list[int]], room: int) -> list[range]:
+    """Cut items between the groups of the first grouping whose groups all fit in `room`."""
+    for counts in groupings:
+        edges = [0, *accumulate(counts)]
+        totals = [sum(sizes[start:end]) for start, end in pairwise(edges)]
+        if max(totals) <= room:
+            return [range(edges[run.start], edges[run.stop]) for run in _even_runs(totals, room)]
+    return _even_runs(sizes, room)
 
 
 def _piece(table: ReportTable, rows: range, columns: range) -> ReportTable:
@@ -125,7 +135,11 @@ def _piece(table: ReportTable, rows: range, columns: range) -> ReportTable:
 
 def _label_width(table: ReportTable) -> int:
     parts = zip(table.headings, *table.rows, strict=True)
-    return sum(max(len(t) + 4 * (t in table.citations) for t in texts) + 2 for texts in parts)
+    return sum(max(_name_width(table, text) for text in texts) for texts in parts)
+
+
+def _name_width(table: ReportTable, text: str) -> int:
+    return len(text) + (len(" [1]") if text in table.citations else 0) + 2
 
 
 def _column_widths(table: ReportTable) -> list[int]:
@@ -135,6 +149,5 @@ def _column_widths(table: ReportTable) -> list[int]:
     ]
     for spans in reversed(table.column_spans()):
         for (text, count), end in zip(spans, accumulate(n for _, n in spans), strict=True):
-            needed = len(text) + 4 * (text in table.citations) + 2
-            widths[end - 1] += max(needed - sum(widths[end - count : end]), 0)
+            widths[end - 1] += max(_name_width(table, text) - sum(widths[end - count : end]), 0)
     return widths

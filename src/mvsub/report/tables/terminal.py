@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from rich import box
 from rich.cells import cell_len
@@ -11,17 +11,16 @@ from rich.table import Table as RichTable
 from rich.text import Text
 
 from mvsub.records.record import Record
-from mvsub.report.cells import default_metrics, gather, group_by
-from mvsub.report.selection import with_best_grid_points, with_best_views, with_complete_runs
-from mvsub.report.tables.grid import arrange, default_axes
-from mvsub.report.tables.scores import measured_table
-from mvsub.report.tables.table import ReportTable, TableEntry, even_runs
-from mvsub.report.words import TASK_TITLES
+from mvsub.report.outputs import summaries
+from mvsub.report.quoted import Quote
+from mvsub.report.tables.table import ReportTable, TableEntry
 
 # Stands in for bold where the output has no styles.
 BEST_MARK = "*"
 GAP = 2
 RULE = "│"
+MAX_KEPT_TOGETHER = 3
+LEAST_LABEL_WIDTH = 9
 _UNLIMITED_WIDTH = 10_000
 
 
@@ -33,15 +32,13 @@ def table_console() -> Console:
     return console
 
 
-def print_summary(records: Iterable[Record], console: Console) -> None:
-    """Print one table of mean±std for each task."""
-    for task, cells in group_by(gather(records), lambda cell: cell.first.task).items():
-        cells = with_best_views(with_best_grid_points(with_complete_runs(cells)), "auto")
-        metrics = default_metrics(cells)
-        grid = arrange(cells, *default_axes(cells, metrics), metrics)
-        # Six scores fit in 80 columns with one decimal.
-        digits = 2 if len(metrics) == 1 else 1
-        print_table(measured_table(grid, TASK_TITLES[task], digits), console)
+def print_summary(
+    records: Sequence[Record], console: Console, quotes: Sequence[Quote] = ()
+) -> None:
+    """Print one table of mean±std for each task, and the published figures that it matches."""
+    for summary in summaries(records, quotes):
+        for table in summary.tables.values():
+            print_table(table, console)
 
 
 def print_table(table: ReportTable, console: Console) -> None:
@@ -52,18 +49,25 @@ def print_table(table: ReportTable, console: Console) -> None:
         max(column[0].cell_len, *(min(cell_len(word), 16) for word in " ".join(label).split()), 1)
         for column, label in zip(columns, table.columns, strict=True)
     ]
-    label_widths = _label_widths(table, console.width - max(widths) - GAP)
+    # Row labels wrap to keep a few columns together, unless that leaves them too little room.
+    label_room = console.width - sum(widths) - GAP * len(widths)
+    if len(widths) > MAX_KEPT_TOGETHER or label_room < LEAST_LABEL_WIDTH * len(table.headings):
+        label_room = console.width - max(widths) - GAP
+    label_widths = _label_widths(table, label_room)
     room = console.width - sum(label_widths) - GAP * (len(label_widths) - 1)
 
     console.print()
     console.print(Text(table.title, style="bold"))
     console.print(Text(table.caption))
-    needs = [width + GAP + (GAP + 1) * (j in table.column_rules) for j, width in enumerate(widths)]
-    for block in even_runs(needs, room):
+    needs = [width + GAP for width in widths]
+    for j in table.column_rules:
+        needs[j] += len(RULE) + GAP
+    for block in table.column_bands(needs, room):
         console.print()
         console.print(_block(table, block, columns, widths, label_widths), crop=False)
-    starred = plain and any(entry.bold for row in table.entries for entry in row)
-    notes = [f"{BEST_MARK} Best mean."] * starred + table.notes + table.remarks
+    notes = table.notes + table.remarks
+    if plain and any(entry.bold for row in table.entries for entry in row):
+        notes.insert(0, f"{BEST_MARK} Best mean.")
     if notes:
         console.print()
         console.print(Text("\n".join(notes)))
@@ -71,16 +75,13 @@ def print_table(table: ReportTable, console: Console) -> None:
 
 def _column(entries: Sequence[TableEntry], plain: bool) -> list[Text]:
     """Texts of one width, with the numbers aligned and the marks hanging after them."""
-    marks = [
-        BEST_MARK * (plain and entry.bold) + entry.marks.replace("(", " (") for entry in entries
-    ]
     wholes = [re.split("[.±]", entry.text)[0] for entry in entries]
     lead = max((len(whole) for whole in wholes if not whole.isalpha()), default=0)
-    leads = list(map(cell_len, wholes))
-    texts = [
-        Text.assemble(" " * (lead - own), (entry.text, _style(entry)), mark)
-        for entry, own, mark in zip(entries, leads, marks, strict=True)
-    ]
+    texts = []
+    for entry, whole in zip(entries, wholes, strict=True):
+        indent = " " * (lead - cell_len(whole))
+        marks = (BEST_MARK if plain and entry.bold else "") + entry.marks.replace("(", " (")
+        texts.append(Text.assemble(indent, (entry.text, _style(entry)), marks))
     width = max(text.cell_len for text in texts)
     for text in texts:
         text.align("left", width)
@@ -88,7 +89,9 @@ def _column(entries: Sequence[TableEntry], plain: bool) -> list[Text]:
 
 
 def _style(entry: TableEntry) -> str:
-    return "bold" if entry.bold else "underline" if entry.underlined else ""
+    if entry.bold:
+        return "bold"
+    return "underline" if entry.underlined else ""
 
 
 def _label_widths(table: ReportTable, room: int) -> list[int]:
@@ -97,6 +100,12 @@ def _label_widths(table: ReportTable, room: int) -> list[int]:
     while sum(widths) + GAP * (len(widths) - 1) > room and max(widths) > 6:
         widths[widths.index(max(widths))] -= 1
     return widths
+
+
+def _header(table: ReportTable, j: int, starts_block: bool) -> str:
+    """A column's label in lines. A group's name stands over its first column alone."""
+    lines = enumerate(table.columns[j])
+    return "\n".join(text if starts_block or table.starts_span(j, i) else "" for i, text in lines)
 
 
 def _block(
@@ -113,16 +122,19 @@ def _block(
     for j in block:
         if j in ruled:
             shown.add_column(RULE, width=1)
-        shown.add_column(Text("\n".join(table.columns[j])), width=widths[j], overflow="fold")
+        header = _header(table, j, starts_block=j == block[0])
+        shown.add_column(Text(header), width=widths[j], overflow="fold")
     # With a width of its own, Rich overflows a very narrow console and leaves numbers whole.
-    shown.width = sum(column.width or 0 for column in shown.columns) + GAP * (
-        len(shown.columns) - 1
-    )
+    shown.width = sum((column.width or 0) + GAP for column in shown.columns) - GAP
     minor = table.minor_rules()
     major = table.row_rules - minor
     for i, label in enumerate(table.sparse_rows()):
         if i in minor:
             shown.add_row(*[""] * (len(labels) - 1), "─" * labels[-1])
-        texts = [text for j in block for text in [Text(RULE)] * (j in ruled) + [columns[j][i]]]
+        texts = []
+        for j in block:
+            if j in ruled:
+                texts.append(Text(RULE))
+            texts.append(columns[j][i])
         shown.add_row(*map(Text, label), *texts, end_section=i + 1 in major)
     return shown

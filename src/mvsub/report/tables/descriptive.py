@@ -10,6 +10,7 @@ from mvsub.report.selection import NothingToShowError
 from mvsub.report.tables.grid import arrange, problem_keys
 from mvsub.report.tables.scores import entries_of
 from mvsub.report.tables.table import ReportTable, TableEntry
+from mvsub.report.words import sentences
 
 _TIME, _MEMORY = "Time (s)", "Memory (MB)"
 
@@ -20,23 +21,23 @@ def runtime_table(cells: Sequence[Cell], title: str) -> ReportTable:
     has_memory = any(_megabytes(cell) is not None for cell in cells)
     measures = [_TIME, _MEMORY] if has_memory else [_TIME]
     grid = arrange(cells, ["method"], problem_keys(cells), measures)
-    texts = {
-        position: (_rounded if slot.metric == _TIME else _whole)(value)
-        for position, slot in grid.slots.items()
-        for value in [slot.cell.seconds if slot.metric == _TIME else _megabytes(slot.cell)]
-        if value is not None
-    }
+    texts = {}
+    for position, score in grid.measured.items():
+        if score.metric == _TIME and (seconds := score.cell.seconds) is not None:
+            texts[position] = _rounded(seconds)
+        elif score.metric == _MEMORY and (megabytes := _megabytes(score.cell)) is not None:
+            texts[position] = _whole(megabytes)
     what = "Mean seconds of one fit, without tuning and preprocessing"
-    what += ", and the most that a fit added to the process's memory" * has_memory
+    if has_memory:
+        what += ", and the most that a fit added to the process's memory"
     notes = table_notes(grid.labeller)
     if any(cell.first.imported and cell.seconds for cell in cells):
         notes.append("An imported method's times are its own, and perhaps from another machine.")
-    caption = ". ".join(filter(None, [grid.labeller.caption, what])) + "."
-    return grid.table(title, caption, entries_of(grid, texts), notes)
+    return grid.table(title, sentences(grid.labeller.caption, what), entries_of(grid, texts), notes)
 
 
 def datasets_table(cells: Sequence[Cell], title: str) -> ReportTable:
-    known = [(cell, r.data) for cell in cells for r in cell.finished[:1] if r.data]
+    known = [(cell, data) for cell in cells if cell.finished and (data := cell.finished[0].data)]
     if not known:
         raise NothingToShowError("its records do not describe their data; run them again")
     rows: list[Label] = []
@@ -55,7 +56,7 @@ def datasets_table(cells: Sequence[Cell], title: str) -> ReportTable:
     named = [cell for cell in cells if not cell.path and cell.value("dataset") != "memory"]
     return ReportTable(
         title=title,
-        caption="The features are listed by view, unless all views share them.",
+        caption="Sizes of the data sets. Features are listed by view, unless all views share them.",
         headings=["Data set"],
         rows=rows,
         columns=[("Samples",), ("Classes",), ("Views",), ("Features",)],
