@@ -1,13 +1,11 @@
 """Records gathered into cells: the repeats of one experiment, which alone may be averaged."""
 
-import gc
 import json
 import math
 import re
 import statistics
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePath
@@ -208,7 +206,7 @@ def _with_newest_titles(cells: list[Cell]) -> list[Cell]:
 
 def _with_distinct_titles(cells: list[Cell]) -> list[Cell]:
     """Tell files that share a title apart by their folders."""
-    renamed = {}
+    renamed: dict[Cell, str] = {}
     for namesakes in group_by(cells, lambda cell: cell.title("dataset")).values():
         paths = {cell.path for cell in namesakes}
         if len(paths) > 1:
@@ -317,18 +315,6 @@ class CollectedCells:
     superseded: list[Path]
 
 
-@contextmanager
-def _garbage_collector_paused() -> Iterator[None]:
-    """Spare the garbage collector from scanning thousands of records again and again."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-@_garbage_collector_paused()
 def collect(
     folders: Sequence[Path], rescore: Callable[[list[Record]], list[Record]] = list
 ) -> CollectedCells:

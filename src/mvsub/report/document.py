@@ -31,7 +31,8 @@ def require_latex() -> None:
 def compile_pdf(outputs: Sequence[Rendered]) -> bytes:
     """The outputs in their order, and the references that they cite."""
     require_latex()
-    files, body = {}, []
+    files: dict[str, bytes] = {}
+    body = []
     for number, output in enumerate(outputs):
         # Plain names, since LaTeX cannot read every name that a file may have.
         files |= output.latex_files(f"output{number}.tex")

@@ -27,6 +27,7 @@ class Labeller:
 
     def __init__(self, cells: Sequence[Cell], keys: Iterable[str]) -> None:
         self.cells = cells
+        self._texts: dict[tuple[Cell, str], str] = {}
         self.keys = [key for key in keys if key != "metric"]
         self.extra_keys = self._hidden_problem_keys()
         self.keys += self.extra_keys
@@ -36,7 +37,11 @@ class Labeller:
         self.caption = self._caption()
 
     def text(self, cell: Cell, key: str) -> str:
-        return self.methods[cell] if key == "method" else value_words(cell, key, self.keys)
+        if key == "method":
+            return self.methods[cell]
+        if (cell, key) not in self._texts:  # A large table asks for each many times.
+            self._texts[cell, key] = value_words(cell, key, self.keys)
+        return self._texts[cell, key]
 
     def heading(self, cell: Cell, key: str, starts: bool = True) -> str:
         """A text that says what it is with no heading above it."""

@@ -6,11 +6,11 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from mvsub.atomic import write_together
 from mvsub.records.record import Record
-from mvsub.report.cells import Cell, gather, group_of
+from mvsub.report.cells import Cell, gather, group_of, metrics_of
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?(e[+-]?\d+)?")
@@ -40,7 +40,7 @@ def write_results(records: Iterable[Record], path: Path) -> None:
 
 def write_cells(cells: Sequence[Cell], path: Path) -> None:
     """Write the scores, and beside them the cells that were skipped, which have none."""
-    contents = {path: to_csv(result_rows(cells)).encode()}
+    contents = {path: _results_text(cells).encode()}
     skipped, beside = skipped_rows(cells), path.with_name(SKIPPED_FILE)
     if skipped[1:] or beside.exists():
         contents[beside] = to_csv(skipped).encode()
@@ -54,12 +54,43 @@ def skipped_rows(cells: Sequence[Cell]) -> list[list[Any]]:
     return [[*keys, "params", "reason"], *rows]
 
 
+class _RepeatRows(NamedTuple):
+    """The rows of one repeat, which differ in the score's name and value alone."""
+
+    before: list[Any]
+    scores: dict[str, float]
+    after: list[Any]
+
+
 def result_rows(cells: Sequence[Cell]) -> list[list[Any]]:
     """The header, then a row for each score."""
+    header, repeats = _results(cells)
+    rows = [[*it.before, *score, *it.after] for it in repeats for score in it.scores.items()]
+    return [header, *rows]
+
+
+def _results_text(cells: Sequence[Cell]) -> str:
+    """`result_rows` as CSV. Quoting is slow, so what a repeat's rows share is quoted once."""
+    header, repeats = _results(cells)
+    names = {name: _line([name]) for name in metrics_of(cells)}
+    lines = [_line(header)]
+    for repeat in repeats:
+        before, after = _line(repeat.before), _line(repeat.after)
+        lines += [
+            f"{before},{names[name]},{value},{after}" for name, value in repeat.scores.items()
+        ]
+    return "".join(f"{line}\r\n" for line in lines)
+
+
+def _line(values: list[Any]) -> str:
+    return to_csv([values]).removesuffix("\r\n")
+
+
+def _results(cells: Sequence[Cell]) -> tuple[list[str], list[_RepeatRows]]:
     keys = dict.fromkeys(key for cell in cells for key in cell.settings)
     others = [key for key in keys if key not in SETTINGS and _has_column(key)]
-    rows = (row for cell in cells for row in _rows(cell, others))
-    return [[*SETTINGS, *MEASURES, *OUTCOMES, *others], *rows]
+    repeats = [repeat for cell in cells for repeat in _repeat_rows(cell, others)]
+    return [*SETTINGS, *MEASURES, *OUTCOMES, *others], repeats
 
 
 def _has_column(key: str) -> bool:
@@ -75,15 +106,15 @@ def _params(cell: Cell) -> str:
     return _json({key: item for key, item in method.items() if key not in ("name", "_target_")})
 
 
-def _rows(cell: Cell, others: list[str]) -> Iterator[list[Any]]:
+def _repeat_rows(cell: Cell, others: list[str]) -> Iterator[_RepeatRows]:
     before, params, after = _texts(cell, SETTINGS), _params(cell), _texts(cell, others)
     for record in cell.finished:
         measured = record.fit_seconds, record.preprocess_seconds
         seconds = (record.fit_seconds or None, None) if record.imported else measured
         chosen = _json(record.tuning.chosen) if record.tuning else ""
         outcomes = [record.stop_reason, chosen, record.peak_bytes, record.imported]
-        for metric, value in record.scores.items():
-            yield [*before, params, record.repeat, metric, value, *seconds, *outcomes, *after]
+        end = [*seconds, *outcomes, *after]
+        yield _RepeatRows([*before, params, record.repeat], record.scores, end)
 
 
 def _json(params: dict[str, Any]) -> str:

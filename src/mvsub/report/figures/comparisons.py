@@ -46,8 +46,8 @@ def ranks(output: RanksOutput, cells: Sequence[Cell], palette: Palette) -> Drawi
         is_left = index < n_left
         x, y = (1, first_line + index) if is_left else (k, first_line + k - 1 - index)
         style = palette.style(ranking.examples[method].first)
-        look = style.line() | {"linestyle": "-", "markevery": [1], "clip_on": False}
-        axes.plot([average, average, x], [0, y, y], **look)
+        (line,) = axes.plot([average, average, x], [0, y, y], **style.line())
+        line.set(linestyle="-", markevery=[1], clip_on=False)
         axes.annotate(
             wrap(f"{method}  {average:.2f}", width / 3),
             (x, y),
@@ -57,8 +57,8 @@ def ranks(output: RanksOutput, cells: Sequence[Cell], palette: Palette) -> Drawi
             va="center",
             weight="bold" if style.is_own else "normal",
         )
-    for line, (first, last) in enumerate(groups):
-        ends, y = [averages[first], averages[last]], 0.5 + 0.5 * line
+    for level, (first, last) in enumerate(groups):
+        ends, y = [averages[first], averages[last]], 0.5 + 0.5 * level
         axes.plot(ends, [y, y], color="black", lw=2.5, marker="s", ms=2, clip_on=False, zorder=4)
     axes.set(xlim=(1, k), ylim=(depth, 0), yticks=[], xticks=range(1, k + 1, k // 16 + 1))
     axes.xaxis.tick_top()
@@ -102,8 +102,8 @@ def _by_problem(output: TimeOutput, cells: list[Cell], palette: Palette) -> Draw
         for series in canvas.series(panel.cells):
             if score := series.cells[0].summary(panel.measure):
                 seconds.append(_seconds(series.cells[0]))
-                look = series.style.point() | {"linestyle": "none", "elinewidth": 0.7}
-                drawn = panel.axes.errorbar(seconds[-1], score.mean, score.std or 0, **look)
+                point = seconds[-1], score.mean, score.std or 0
+                drawn = panel.axes.errorbar(*point, ls="", elinewidth=0.7, **series.style.point())
                 canvas.handles[series.label] = drawn.lines[0]
         _label_axes(panel.axes, seconds, axis_title(FIT_SECONDS), axis_title(panel.measure))
     what = f"{measured_words(output.metrics)}, {repeats_phrase(cells)}"

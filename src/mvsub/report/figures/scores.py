@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
@@ -126,10 +127,11 @@ def _write_values(axes: Axes, values: NDArray[np.float64], inches: float) -> Non
     room = inches / values.shape[1] / text_inches(6)
     if max(values.shape) > _MAX_WRITTEN_SIDE or room < 0.55:
         return
+    font_size = rcParams["font.size"]
     for i, j in np.argwhere(np.isfinite(values)):
         is_light = values[i, j] - known.min() > 0.6 * np.ptp(known)
         text = axes.text(j, i, f"{values[i, j]:.1f}", ha="center", va="center", in_layout=False)
-        text.set(color="black" if is_light else "white", size=min(room, 0.9) * text.get_size())
+        text.set(color="black" if is_light else "white", size=min(room, 0.9) * font_size)
 
 
 def _has(cell: Cell, key: str) -> bool:
