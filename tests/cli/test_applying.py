@@ -11,8 +11,8 @@ from scipy.io import savemat
 from mvsub import KNN, save_model
 from synthetic import few_labels, paired, unpaired
 
-NAMES = np.array(["猫", "-1", "=1+1", ""])
-SHOWN = np.array(["猫", "-1", "'=1+1"])
+NAMES = np.array(["猫", "-2", "=1+1", ""])
+SHOWN = np.array(["猫", "-2", "'=1+1"])
 
 
 def read(path):
@@ -146,9 +146,7 @@ def test_a_broken_method_blocks_no_other_model(mvsub, truth, own_method):
 
 def test_fit_and_predict_show_what_bears_on_the_result(mvsub, truth):
     read("old/labels.csv").replace({"label": {"": "NA"}}).to_csv("old/labels.csv", index=False)
-    assert "set dataset.unlabelled=NA" in mvsub("fit", "old", "method=mvar").err
-    outcome = mvsub("fit", "old", "method=mvar", "dataset.unlabelled=NA", "--overwrite")
-    assert (outcome.code, "NA" in outcome.err) == (0, False)
+    assert "55 of 70 samples are unlabelled" in mvsub("fit", "old", "method=mvar").err
     assert read("old_mvar.csv").source.value_counts().to_dict() == {"predicted": 55, "given": 15}
     Path("new/sizes.xls").touch()
     assert "sizes.xls" in mvsub("predict", "old_mvar.mvsub", "new").err

@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 
 import model_fixtures
-from mvsub import load_model
+from mvsub import load_model, save_model
+from mvsub.model.applying import for_saving
 from synthetic import few_labels, paired, unpaired
 
 XS, LABELS = paired(per_class=25, noise=0.6)
@@ -42,14 +43,14 @@ def test_a_file_without_labels_gets_a_number_stability_and_a_page(mvsub):
     clusters, markers = pd.read_csv("data_auto_cluster.csv"), pd.read_csv("page_markers.csv")
     assert list(clusters) == ["id", "cluster", "confidence"]
     best = markers.loc[markers.effect.idxmax()]
-    assert (best.view, best.feature) == ("protein", "'=X3")
+    assert (best["view"], best.feature) == ("protein", "'=X3")
     assert set(clusters.id[clusters.cluster == best.group]) == {
         f"<s{row}>" for row in np.flatnonzero(LABELS == 1)
     }
 
     model = load_model("data_auto_cluster.mvsub")
     shown = re.findall(r'"row">([^<]*)</th><td>features.*\n.*?>(\d+%)</td>', page())
-    weights = zip(model.view_names, model.method.view_weights_, strict=True)
+    weights = zip(model.schema.names, model.method.view_weights_, strict=True)
     assert shown == [(name.replace("&", "&amp;"), f"{weight:.0%}") for name, weight in weights]
     assert page().count("<circle") == 75
     assert not re.search(r"<s\d|a&b|<script|src=|http", page().replace("data:text/csv", ""))
@@ -63,7 +64,8 @@ def test_another_method_says_who_chose_its_number(mvsub):
     outcome = mvsub(*words, "method.n_clusters=auto", "--report", "page.html")
     assert "auto_cluster, on behalf of concat_spectral, chose 3 clusters" in outcome.out
     assert "Stability was not measured" in page()
-    assert "&lt;i&gt; (100%)" in page()
+    assert '"row">&lt;i&gt;</th>' in page()
+    assert re.search(r"<i> +(25|0) +(25|0) +(25|0)\n", outcome.out)
     assert pd.read_csv("data_concat_spectral.csv").confidence.between(0.6, 1).all()
     assert "chose" not in mvsub(*words).out
     assert pd.read_csv("data_concat_spectral.csv").cluster.nunique() == 2
@@ -104,14 +106,15 @@ def test_predict_warns_once_of_unlogged_values(mvsub):
     assert "(100% of the samples in view 'rna')" in outcome.err
 
 
-def test_a_large_fit_is_saved_without_its_embedding(mvsub, monkeypatch):
-    monkeypatch.setattr("mvsub.model.applying._MOST_EMBEDDED", 50)
+def test_a_large_fit_is_saved_without_its_embedding(mvsub):
     write("data", XS, few_labels(LABELS))
-    assert mvsub("fit", "data", "method=auto_classify", "--report", "page.html").code == 0
-    assert "3 classes in data" in page()
-    assert "joint space" in page()
-    assert not hasattr(load_model("data_auto_classify.mvsub").method, "embedding_")
-    assert mvsub("predict", "data_auto_classify.mvsub", "data").code == 0
+    assert mvsub("fit", "data", "method=auto_classify", "--refits", 0).code == 0
+    model = load_model("data_auto_classify.mvsub")
+    assert model.method.embedding_.shape[0] == 75
+    model.method.embedding_ = np.zeros((100_001, 1))
+    save_model(for_saving(model), "large.mvsub")
+    assert not hasattr(load_model("large.mvsub").method, "embedding_")
+    assert mvsub("predict", "large.mvsub", "data").code == 0
 
 
 def test_a_recogniser_gets_a_page_and_a_confidence(mvsub):

@@ -4,6 +4,7 @@ from scipy import sparse
 
 from mvsub.diagnostics.confidence import lead_share, nearness
 from mvsub.diagnostics.plain_space import centrality, group_centres
+from mvsub.views.views import Views
 
 
 def test_lead_share_compares_the_best_two_scores():
@@ -19,9 +20,9 @@ def test_nearness_goes_by_each_class_s_nearest_sample():
 
 def test_centrality_is_the_place_between_the_centres():
     X, groups = np.array([[-1.0], [1], [9], [11], [99], [101]]), np.repeat([0, 1, 2], 2)
-    centres = group_centres([X], np.ones((6, 1), dtype=bool), ["features"], groups)
+    centres = group_centres(Views([X], np.ones((6, 1), dtype=bool), ("features",)), groups)
     new, own = np.array([[-3.0], [2], [5], [8], [28]]), np.array([0, 0, 0, 0, 1])
-    found = centrality(centres, [new], np.ones((5, 1), dtype=bool), own)
+    found = centrality(centres, Views([new], np.ones((5, 1), dtype=bool)), own)
     np.testing.assert_allclose(found, [1, 0.8, 0.5, 0.2, 0.8])
 
 
@@ -31,6 +32,7 @@ def test_centrality_reads_only_the_views_that_a_sample_has(store):
     sizes = np.array([[0.0], [np.nan], [4], [4]])
     present = np.array([[1, 1], [1, 0], [1, 1], [0, 1]], dtype=bool)
     Xs, groups = [store(words), sizes], np.array([0, 0, 1, 1])
-    centres = group_centres(Xs, present, ["counts", "features"], groups)
-    np.testing.assert_allclose(centrality(centres, Xs, present, groups), 1)
-    np.testing.assert_allclose(centrality(centres, Xs, present, 1 - groups), 0, atol=1e-12)
+    views = Views(Xs, present, ("counts", "features"))
+    centres = group_centres(views, groups)
+    np.testing.assert_allclose(centrality(centres, views, groups), 1)
+    np.testing.assert_allclose(centrality(centres, views, 1 - groups), 0, atol=1e-12)

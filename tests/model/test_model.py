@@ -117,11 +117,11 @@ def linked(seed, to=None):
 
 def test_new_samples_are_linked_to_the_fitted_ones_and_not_to_one_another():
     model = fit(old := linked(seed=0))
-    assert model.kinds == ("graph",)
+    assert model.schema.kinds == ("graph",)
     for data in (old, linked(seed=1, to=old), linked(seed=1, to=old).take(np.arange(5))):
         np.testing.assert_array_equal(model.predict(data), data.labels)
     for data in (linked(seed=1), linked(seed=1).take(np.arange(9))):
-        with pytest.raises(DataError, match="links this file's samples to one another"):
+        with pytest.raises(DataError, match="links these samples to one another"):
             model.predict(data)
 
 
@@ -129,8 +129,7 @@ def test_a_graph_with_ids_may_link_old_and_new_samples():
     whole, ids = linked(seed=0), tuple(f"s{row}" for row in range(60))
     whole = replace(whole, ids=ids, feature_names=(ids,))
     model = fit(whole.take(np.arange(59, 19, -1)))
-    with pytest.warns(UserWarning, match="does not use these columns"):
-        np.testing.assert_array_equal(model.predict(whole), whole.labels)
+    np.testing.assert_array_equal(model.predict(whole), whole.labels)
 
 
 def test_arrays_and_data_frames_need_no_file():

@@ -1,14 +1,19 @@
 """`mvsub fit` and `mvsub predict`: their words, their messages and the files that they write."""
 
+import logging
 import os
 import sys
 import warnings
+from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from math import isnan
 from pathlib import Path
 from typing import Any
+
+from rich.console import Console
+from rich.text import Text
 
 from mvsub.atomic import write_atomically, write_together
 from mvsub.config.composing import ConfigOptions
@@ -17,45 +22,50 @@ from mvsub.config.resolving import data_name
 from mvsub.data.containers import Dataset, PairedData
 from mvsub.diagnostics.stability import REFITS
 from mvsub.model.applying import apply_model, for_saving, prepare_fit
-from mvsub.model.explaining import explain
+from mvsub.model.explaining import colouring_column, explain
 from mvsub.model.file import model_bytes
 from mvsub.model.model import Model
-from mvsub.model.reviewing import Review, fit_and_review
+from mvsub.model.reviewing import fit_and_review
+from mvsub.model.scoring import score_predictions
 from mvsub.numerics.arrays import Array
-from mvsub.report.fit_terminal import cluster_lines
+from mvsub.progress import progress_into
+from mvsub.report.findings import Explanation, Findings
+from mvsub.report.fit_terminal import fit_text, scorecard_text
 from mvsub.report.spreadsheet import to_csv
 
 
-def fit_file(
-    path: str,
-    words: list[str],
-    folders: list[str],
-    out: Path | None,
-    model_path: Path | None,
-    overwrite: bool,
-    report: Path | None = None,
-    refits: int = REFITS,
-) -> int:
+def fit_file(args: Namespace) -> int:
+    refits = REFITS if args.refits is None else args.refits
     if refits < 0:
         raise ValueError(f"--refits must be 0 or more, but is {refits}.")
+    if args.colour_by is not None and args.report is None:
+        raise ValueError("--colour-by colours the map of a report. Add --report FILE.")
+    words = args.overrides + ([f"method={args.method}"] if args.method else [])
     with _warnings_noted() as warned:
-        with ConfigOptions(folders) as options:
-            task = prepare_fit(options, path, _keys(words))
-        data = task.data
-        out = (out or Path(f"{data_name(task.source)}_{task.model.name}.csv")).expanduser()
-        model_path = (model_path or out.with_suffix(".mvsub")).expanduser()
-        pages = _report_paths(report)
+        with ConfigOptions(args.config_dir) as options:
+            planned = prepare_fit(options, args.path, _keys(words))
+        data, source = planned.data, planned.source
+        colour_by = None if args.colour_by is None else colouring_column(data, args.colour_by)
+        out = (args.out or Path(f"{data_name(source)}_{planned.model.name}.csv")).expanduser()
+        model_path = (args.model or out.with_suffix(".mvsub")).expanduser()
+        pages = _report_paths(args.report)
         outputs = [("--out", out), ("--model", model_path), *(("--report", it) for it in pages)]
-        _check_outputs(outputs, [task.source], overwrite)
-        data = replace(data, cautions=(*data.cautions, *_fill_notes(task.model, data)))
+        _check_outputs(outputs, [source], args.overwrite)
+        data = replace(data, cautions=(*data.cautions, *_fill_notes(planned.model, data)))
         _print_notes(data.cautions)
-        review = fit_and_review(task.model, data, refits, task.seed)
+        with _status(f"Fitting {planned.model.name}"):
+            review = fit_and_review(planned.model, data, refits, planned.seed)
+
     model = review.model
-    labels = _label_table(model, data, review.found, review.confidence, mark_given=True)
-    contents = {out: labels, model_path: model_bytes(for_saving(model))}
-    write_together(contents | (_report(review, task.source, warned, *pages) if pages else {}))
-    if review.findings.are_clusters:
-        print(*cluster_lines(review.findings), "", sep="\n")
+    contents = {
+        out: _label_table(model, data, review.found, review.confidence, mark_given=True),
+        model_path: model_bytes(for_saving(model)),
+    }
+    if pages:
+        explanation = explain(review, source.name, warned, colour_by)
+        contents |= _report(review.findings, explanation, *pages)
+    write_together(contents)
+    print(fit_text(review.findings), end="")
     _print_written(model, data, out)
     print(f"Wrote the model to {model_path}")
     if pages:
@@ -63,21 +73,17 @@ def fit_file(
     return 0
 
 
-def predict_file(
-    model_path: Path,
-    path: str,
-    words: list[str],
-    folders: list[str],
-    out: Path | None,
-    overwrite: bool,
-) -> int:
-    source = Path(absolute(path))
-    out = (out or Path(f"{data_name(source)}_predicted.csv")).expanduser()
-    _check_outputs([("--out", out)], [source, model_path], overwrite)
-    with ConfigOptions(folders) as options:
-        model, data, found, confidence = apply_model(options, model_path, path, _keys(words))
+def predict_file(args: Namespace) -> int:
+    source, model_path = Path(absolute(args.path)), args.model.expanduser()
+    out = (args.out or Path(f"{data_name(source)}_predicted.csv")).expanduser()
+    _check_outputs([("--out", out)], [source, model_path], args.overwrite)
+    with ConfigOptions(args.config_dir) as options:
+        prediction = apply_model(options, model_path, args.path, _keys(args.overrides))
+    model, data, found = prediction.model, prediction.data, prediction.found
     _print_notes(data.cautions)
-    write_atomically(out, _label_table(model, data, found, confidence, mark_given=False))
+    write_atomically(out, _label_table(model, data, found, prediction.confidence, mark_given=False))
+    if scorecard := score_predictions(model, data, found):
+        print(scorecard_text(scorecard), end="")
     _print_written(model, data, out)
     return 0
 
@@ -125,6 +131,22 @@ def _warnings_noted() -> Iterator[list[str]]:
         yield texts
 
 
+@contextmanager
+def _status(text: str) -> Iterator[None]:
+    """On a terminal, a line with the text and what a method last told `mvsub.progress`."""
+    console = Console(stderr=True)
+    if not console.is_terminal:
+        yield
+        return
+
+    class Shower(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            status.update(Text(f"{text}: {record.getMessage()}"))
+
+    with console.status(Text(text)) as status, progress_into(Shower()):
+        yield
+
+
 def _fill_notes(model: Model, data: Dataset) -> list[str]:
     if model.impute is None or not isinstance(data, PairedData) or data.present.all():
         return []
@@ -141,12 +163,11 @@ def _report_paths(report: Path | None) -> list[Path]:
 
 
 def _report(
-    review: Review, source: Path, warned: list[str], page: Path, markers: Path
+    findings: Findings, explanation: Explanation, page: Path, markers: Path
 ) -> dict[Path, bytes]:
     from mvsub.report.fit_page import fit_page, markers_csv  # Only a report waits for Matplotlib.
 
-    explanation = explain(review, source.name, warned)
-    html = fit_page(review.findings, explanation, markers.name)
+    html = fit_page(findings, explanation, markers.name)
     return {page: html.encode(errors="replace"), markers: markers_csv(explanation)}
 
 

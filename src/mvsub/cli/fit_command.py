@@ -13,19 +13,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--model", type=Path, help="the saved model (default: as --out, with .mvsub)")
     add("--report", type=Path, metavar="FILE", help="an HTML page that explains the result")
     add(
+        "--colour-by",
+        "--color-by",
+        metavar="COLUMN",
+        help="open the report's map in the colours of this column of the sample table",
+    )
+    add(
         "--refits",
         type=int,
         metavar="N",
-        help="refits on subsamples, which measure each cluster's stability (default: 10; 0: none)",
+        help="refits on subsamples, which measure each cluster's stability (default: 10); "
+        "0 skips them, and a classifier's cross-validation",
     )
     add("--overwrite", action="store_true", help="replace these files if they exist")
     add("--config-dir", action="append", default=[], metavar="DIR", help="your own methods")
 
 
 def run(args: argparse.Namespace) -> int:
-    from mvsub.cli.applying import fit_file
+    from mvsub.cli.applying import fit_file  # `--help` need not wait for it.
 
-    words = args.overrides + ([f"method={args.method}"] if args.method else [])
-    files = args.out, args.model, args.overwrite, args.report
-    refits = {} if args.refits is None else {"refits": args.refits}
-    return fit_file(args.path, words, args.config_dir, *files, **refits)
+    return fit_file(args)

@@ -15,7 +15,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from mvsub.cli.applying import predict_file
+    from mvsub.cli.applying import predict_file  # `--help` need not wait for it.
 
-    model = args.model.expanduser()
-    return predict_file(model, args.path, args.overrides, args.config_dir, args.out, args.overwrite)
+    return predict_file(args)

@@ -1,14 +1,15 @@
 """The features that set each group apart from the other samples."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from mvsub.diagnostics.sampling import some_rows
-from mvsub.numerics.arrays import Array, Indices, Mask, Matrix
+from mvsub.numerics.arrays import Array, Indices, Mask, Matrix, dense, one_hot
 from mvsub.numerics.products import stored_columns, take_columns
+from mvsub.numerics.scaling import z_score
 
 _MOST_SAMPLES = 20_000
 # Of a feature's whole variance. It keeps the effect finite where a feature separates perfectly.
@@ -52,6 +53,15 @@ def markers(X: Matrix, present: Mask, groups: Indices, count: int) -> Iterator[C
             at = varies[best]
             means = inside[at] + origin[at], outside[at] + origin[at]
             yield Contrast(group, int(features[at]), float(effects[best]), *map(float, means))
+
+
+def group_z_scores(X: Matrix, present: Mask, groups: Indices, features: Sequence[int]) -> Array:
+    """(n_features, n_groups): each group's mean z-score; NaN for one that lacks the view."""
+    rows = some_rows(present, _MOST_SAMPLES)
+    scores = dense(z_score(dense(X[:, list(features)][rows]).astype(np.float64)))
+    members = one_hot(groups[rows], groups.max() + 1)
+    sizes = members.sum(axis=0)
+    return scores.T @ members / np.where(sizes > 0, sizes, np.nan)
 
 
 def _mean(X: Matrix) -> Array:

@@ -17,6 +17,7 @@ from mvsub.numerics.products import RowProducts, gram
 from mvsub.numerics.scaling import FeatureScaling, feature_scaling, unit_rows, z_score
 from mvsub.numerics.subspaces import leading_eigenpairs
 from mvsub.views.kinds import Kind, reads_as_counts
+from mvsub.views.views import Views
 
 # A variance this far below the largest is rounding error.
 _NEGLIGIBLE = 1e-9
@@ -54,17 +55,13 @@ class Centres(TypedDict):
     known: Mask
 
 
-def group_centres(
-    matrices: Sequence[Matrix], present: Mask, kinds: Sequence[Kind], groups: Indices
-) -> list[Centres]:
+def group_centres(views: Views, groups: Indices) -> list[Centres]:
     """The centres in each view, for groups numbered from 0."""
-    views = zip(matrices, present.T, kinds, strict=True)
-    return [_in_view(X, rows, kind, groups) for X, rows, kind in views]
+    parts = zip(views.matrices, views.present.T, views.kinds, strict=True)
+    return [_in_view(X, rows, kind, groups) for X, rows, kind in parts]
 
 
-def centrality(
-    centres: Sequence[Centres], matrices: Sequence[Matrix], present: Mask, groups: Indices
-) -> Array:
+def centrality(centres: Sequence[Centres], views: Views, groups: Indices) -> Array:
     """Each sample's place on the line from a rival group's centre (0) to its own group's (1).
 
     The rival is the one that gives the least, and the views that the sample has are summed.
@@ -74,8 +71,8 @@ def centrality(
     for batch in gen_batches(len(groups), _BATCH):
         own = groups[batch]
         along, lengths = np.zeros((2, len(own), len(centres[0]["known"])))
-        views = zip(centres, products, matrices, present[batch].T, strict=True)
-        for view, (with_centres, G), X, rows in views:
+        parts = zip(centres, products, views.matrices, views.present[batch].T, strict=True)
+        for view, (with_centres, G), X, rows in parts:
             rows = np.flatnonzero(rows & view["known"][own])
             if rows.size:
                 P, mine = with_centres(_scaled(X[batch][rows], view)), own[rows]

@@ -12,7 +12,6 @@ from sklearn.metrics.cluster import contingency_matrix
 from sklearn.utils import check_random_state
 from sklearn.utils.random import sample_without_replacement
 
-from mvsub.methods.parameters import Seed
 from mvsub.numerics.arrays import Array, Indices
 from mvsub.views.multi_view import MultiView
 
@@ -40,11 +39,25 @@ class Stability:
 
 
 def cluster_stability(
-    clusterer: Any, Xs: Any, present: Any = None, *, refits: int = REFITS, random_state: Seed = 0
+    clusterer: Any,
+    Xs: Any,
+    present: Any = None,
+    *,
+    refits: int = REFITS,
+    random_state: int | np.random.RandomState | None = 0,
 ) -> Stability:
     """Refit a fitted clusterer on 80% of its samples, with the same number of clusters.
 
     Xs and `present` are those of its fit. A subsample has at most 5,000 samples, or 50 a cluster.
+
+    Examples:
+        >>> from sklearn.datasets import make_blobs
+        >>> import mvsub
+        >>> X, _ = make_blobs(n_samples=60, n_features=20, centers=3, random_state=0)
+        >>> Xs = [X[:, :12], X[:, 12:]]
+        >>> model = mvsub.ConcatKMeans(n_clusters=3, random_state=0).fit(Xs)
+        >>> mvsub.cluster_stability(model, Xs, refits=2).jaccard.tolist()
+        [1.0, 1.0, 1.0]
     """
     if not hasattr(clusterer, "labels_"):
         raise ValueError(f"{type(clusterer).__name__} has no labels_. Give a fitted clusterer.")
@@ -70,7 +83,10 @@ def with_same_count(clusterer: Any) -> Any:
 
 
 def stability(
-    labels: Indices, refit: Callable[[Indices], Indices], refits: int, random_state: Seed
+    labels: Indices,
+    refit: Callable[[Indices], Indices],
+    refits: int,
+    random_state: int | np.random.RandomState | None,
 ) -> Stability:
     """Compare `labels` with the clusters that `refit` finds among the rows that it is given."""
     if refits < 1:

@@ -1,4 +1,4 @@
-"""Setting up one method on a user's whole file, with no split, mask or score."""
+"""From the keys of `mvsub fit` and `mvsub predict` to a model and its data."""
 
 import copy
 import warnings
@@ -25,8 +25,7 @@ from mvsub.data.containers import Dataset
 from mvsub.methods.auto.base import AutoPaired
 from mvsub.model.file import class_name, load_model
 from mvsub.model.model import Model
-from mvsub.model.new_file import FOUND_ORIENTATION, LAYOUT, READING, predict_new_file
-from mvsub.numerics.arrays import Array, Indices
+from mvsub.model.new_file import Prediction, predict_new_file, remembering
 
 _FIT_KEYS = ("dataset", "method", "preprocess", "impute", "seed")
 _SAVED_GROUPS = ("method", "preprocess", "impute")
@@ -34,7 +33,7 @@ _MOST_EMBEDDED = 100_000
 
 
 @dataclass(frozen=True)
-class Application:
+class PlannedFit:
     """A model, and the file that it is about to be fitted on."""
 
     model: Model
@@ -43,7 +42,7 @@ class Application:
     seed: int
 
 
-def prepare_fit(options: ConfigOptions, path: str, keys: Mapping[str, Any]) -> Application:
+def prepare_fit(options: ConfigOptions, path: str, keys: Mapping[str, Any]) -> PlannedFit:
     """The unfitted model that `keys` ask for."""
     if "method" not in keys:
         raise ConfigError(
@@ -56,8 +55,9 @@ def prepare_fit(options: ConfigOptions, path: str, keys: Mapping[str, Any]) -> A
     request.check()
     spec = request.config["dataset"]
     data = resolver.inputs.dataset(spec)
-    model = _unfitted_model(request, data, _given(spec, keys))
-    return Application(model, data, Path(spec["path"]), request.config["seed"])
+    source = Path(spec["path"])
+    model = remembering(_unfitted_model(request, data), _dataset_keys(spec, keys), data, source)
+    return PlannedFit(model, data, source, request.config["seed"])
 
 
 def for_saving(model: Model) -> Model:
@@ -71,8 +71,8 @@ def for_saving(model: Model) -> Model:
 
 def apply_model(
     options: ConfigOptions, model_path: Path, path: str, keys: Mapping[str, Any]
-) -> tuple[Model, Dataset, Indices, Array]:
-    """The saved model, the samples of the new file, their predictions and the confidence."""
+) -> Prediction:
+    """Load a saved model, and apply it to the file at `path`."""
     resolver, point = _resolving(options, path, keys, ("dataset",))
     spec = resolver.choose("dataset", point).spec
     resolver.check_all_taken()
@@ -82,10 +82,10 @@ def apply_model(
             f"{model_path} holds a bare {type(model).__name__}, which knows nothing of files. "
             "Apply it from Python with mvsub.load_model, or make a model with `mvsub fit`."
         )
-    return model, *predict_new_file(model, resolver.inputs, spec, _given(spec, keys))
+    return predict_new_file(model, resolver.inputs, spec, _dataset_keys(spec, keys))
 
 
-def _given(spec: Spec, keys: Mapping[str, Any]) -> dict[str, Any]:
+def _dataset_keys(spec: Spec, keys: Mapping[str, Any]) -> dict[str, Any]:
     """The data set's options that the user set."""
     named = {key.split(".")[1] for key in keys if key.startswith("dataset.")}
     return {key: value for key, value in spec.items() if key in named}
@@ -106,7 +106,7 @@ def _resolving(
     return Resolver(options, plain(base.task_defaults), Inputs(Path())), point | {**keys}
 
 
-def _unfitted_model(request: ResolvedConfig, data: Dataset, given: dict[str, Any]) -> Model:
+def _unfitted_model(request: ResolvedConfig, data: Dataset) -> Model:
     config = request.config
     method = build_method(with_cluster_count(config["method"], data), config["seed"])
     if getattr(method, "single_view", False) and len(data.view_names) > 1:
@@ -120,9 +120,6 @@ def _unfitted_model(request: ResolvedConfig, data: Dataset, given: dict[str, Any
         preprocess=build(config["preprocess"]),
         # Kept even for complete data, since new data may have gaps.
         impute=build(imputation(request, method)),
-        reading={key: given[key] for key in READING if key in given},
-        layout={key: given[key] for key in LAYOUT if given.get(key) is not None}
-        | ({FOUND_ORIENTATION: data.orientation} if data.orientation else {}),
     )
 
 

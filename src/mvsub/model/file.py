@@ -185,7 +185,11 @@ def _build(value: Any, classes: Classes) -> Any:
 def _find_class(name: str, classes: Classes) -> type[Any]:
     try:
         cls = classes.find(name)
-    except (ImportError, AttributeError):
+    except ImportError as error:
+        if ":" not in name:  # One of mvsub's own needs an extra, and the message says which.
+            raise ModelFileError(f"The model cannot be loaded. {error}") from None
+        cls = None
+    except AttributeError:
         cls = None
     if cls is not None:
         return cls

@@ -77,6 +77,8 @@ def _from_format_2(saved: Saved) -> None:
         saved.state["n_axes"] = None
     if "view_widths_" in saved.state:
         _schema_from_layout(saved)
+    if saved.name == "model.Model":
+        _schema_from_description(saved)
 
 
 def _schema_from_layout(saved: Saved) -> None:
@@ -91,6 +93,38 @@ def _schema_from_layout(saved: Saved) -> None:
         views.append(Saved("schema.FittedView", {"width": width, **known}))
     rest = {key: layout[key] for key in ("names", "bad_cells") if key in layout}
     saved.state["schema_"] = Saved("schema.Schema", {"views": tuple(views), **rest})
+
+
+def _schema_from_description(saved: Saved) -> None:
+    """A `Model` described its views in parallel lists, of which format 1 had only some."""
+    state, reading = saved.state, saved.state["reading"]
+    names, widths = state.pop("view_names"), state.pop("widths")
+    columns, kinds, means = (state.pop(key, None) for key in ("feature_names", "kinds", "means"))
+    state.pop("graph_digests", None)
+    state["layout"] = state.get("layout") or {}
+    if len(widths) == 1 and not kinds and "schema_" not in state["method"].state:
+        names, columns = ("features",), [columns]  # A recogniser's names were those of its poses.
+    # The first step saw the views as they came, and knew which samples lacked a graph.
+    first = state["preprocess"] or state["impute"] or state["method"]
+    seen = first.state["schema_"].state["views"] if "schema_" in first.state else None
+    categorical = reading.get("categorical") or ()
+    views = []
+    for view, (name, width) in enumerate(zip(names, widths, strict=True)):
+        listed = categorical.get(name, ()) if isinstance(categorical, dict) else categorical
+        fields = {
+            "width": width,
+            "kind": kinds[view] if kinds else "features",
+            "columns": (columns[view] or None) if columns else None,
+            "unseen": seen[view].state.get("unseen") if seen else None,
+            "categorical": tuple(listed),
+            "means": means[view] if means else None,
+            "zero_is_missing": reading.get("zero_rows") == "missing",
+        }
+        views.append(Saved("schema.FittedView", fields))
+    rule = reading.get("bad_cells")
+    bad_cells = rule if rule in ("mean", "zero", "missing") else "refuse"
+    schema = {"views": tuple(views), "names": names, "bad_cells": bad_cells}
+    state["schema"] = Saved("schema.Schema", schema) if views else None
 
 
 _STEPS: dict[int, Callable[[Saved], None]] = {1: _from_format_1, 2: _from_format_2}

@@ -1,44 +1,93 @@
-"""What `mvsub fit` prints of its clusters."""
+"""What `mvsub fit` and `mvsub predict` print of their results."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from math import isnan
 
-from mvsub.report.findings import Choice, Findings
+from mvsub.report.findings import ClusterCount, Distrusted, Findings, Scorecard
 
-
-def cluster_lines(findings: Findings) -> Iterator[str]:
-    """The evidence for each number of clusters, if one was chosen, and a row for each cluster."""
-    if findings.choice:
-        yield from _choice_lines(findings.choice)
-    headings = ["cluster", "samples", "confidence"] + ["stability"] * bool(findings.refits)
-    rows = (
-        (
-            [group.name, f"{group.size:,}", _figure(group.confidence), _figure(group.stability)],
-            group.verdict * bool(findings.refits),
-        )
-        for group in findings.groups
-    )
-    yield from _table(headings, rows)
-    if findings.refits:
-        yield findings.refits.summary
+_LONGEST_NAME = 32
+# A larger confusion matrix would wrap in a terminal.
+_MOST_GROUPS = 15
+_EXAMPLES = 3
 
 
-def _choice_lines(choice: Choice) -> Iterator[str]:
-    rows = (
-        ([str(count), *(f"{value:.3f}" for value in values)], "chosen" * (count == choice.count))
-        for count, values in choice.evidence.items()
-    )
-    yield from _table(["clusters", *choice.headings], rows)
-    yield choice.summary
-    yield ""
+def fit_text(findings: Findings) -> str:
+    """A paragraph for each finding, and an empty line after each."""
+    paragraphs = [
+        list(_count_lines(findings.count)) if findings.count else [],
+        list(_cluster_lines(findings)) if findings.are_clusters else [],
+        list(_scorecard_lines(findings.scorecard)) if findings.scorecard else [],
+        [_distrust_line(each) for each in findings.distrusted],
+        list(_test_lines(findings)) if findings.tests else [],
+    ]
+    return "".join("\n".join(lines) + "\n\n" for lines in paragraphs if lines)
 
 
-def _table(headings: list[str], rows: Iterable[tuple[Sequence[str], str]]) -> Iterator[str]:
-    """Each row's cells under the headings, and then its remark."""
-    yield "  ".join(headings)
-    for cells, remark in rows:
-        pairs = zip(cells, headings, strict=False)
-        yield "  ".join([*(cell.rjust(len(heading)) for cell, heading in pairs), remark]).rstrip()
+def scorecard_text(scorecard: Scorecard) -> str:
+    return "\n".join(_scorecard_lines(scorecard)) + "\n\n"
 
 
-def _figure(value: float | None) -> str:
-    return "" if value is None else f"{value:.2f}"
+def _count_lines(count: ClusterCount) -> Iterator[str]:
+    rows = [
+        [str(candidate), *(_figure(value, 3) for value in values), count.remark(candidate)]
+        for candidate, values in count.evidence.items()
+    ]
+    yield from _table(["clusters", *count.headings, ""], rows, texts=[-1])
+    yield count.summary
+
+
+def _cluster_lines(findings: Findings) -> Iterator[str]:
+    headings = ["cluster", "samples", "confidence"]
+    rows = [[it.name, f"{it.size:,}", _figure(it.confidence)] for it in findings.groups]
+    if findings.refits is None:
+        yield from _table(headings, rows, texts=[])
+        return
+    for row, group in zip(rows, findings.groups, strict=True):
+        row += [_figure(group.stability), group.verdict]
+    yield from _table([*headings, "stability", ""], rows, texts=[-1])
+    yield findings.refits.summary
+
+
+def _scorecard_lines(card: Scorecard) -> Iterator[str]:
+    yield card.description
+    rows = [[name, *map(_figure, scores.values())] for name, scores in card.scores.items()]
+    yield from _table(["", *card.headings], rows, texts=[0])
+    if max(len(card.labels), len(card.answers)) <= _MOST_GROUPS:
+        counts = zip(card.labels, card.confusion, strict=True)
+        rows = [[label, *(f"{count:,}" for count in row)] for label, row in counts]
+        yield ""
+        yield from _table(["label \\ answer", *card.answers], rows, texts=[0])
+
+
+def _distrust_line(distrusted: Distrusted) -> str:
+    ids = list(dict.fromkeys(sample for sample, _, _ in distrusted.places))
+    more = " and others" if len(ids) > _EXAMPLES else ""
+    return f"{distrusted.summary} See {', '.join(map(_short, ids[:_EXAMPLES]))}{more}."
+
+
+def _test_lines(findings: Findings) -> Iterator[str]:
+    yield findings.test_summary
+    if rows := [[it.column, _figure(it.effect), it.shown_p] for it in findings.strongest]:
+        yield from _table(["column", "effect", "corrected p"], rows, texts=[0])
+
+
+def _table(headings: list[str], rows: list[list[str]], texts: Sequence[int]) -> Iterator[str]:
+    """Columns are aligned right, but for those at the positions `texts`."""
+    lines = [list(map(_short, line)) for line in (headings, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    aligns = [str.rjust] * len(headings)
+    for position in texts:
+        aligns[position] = str.ljust
+    for line in lines:
+        cells = zip(aligns, line, widths, strict=True)
+        yield "  ".join(align(cell, width) for align, cell, width in cells).rstrip()
+
+
+def _short(text: str) -> str:
+    """A user's text on one line, without the characters that would steer a terminal."""
+    text = "".join(letter if letter.isprintable() else " " for letter in text)
+    return text if len(text) <= _LONGEST_NAME else text[: _LONGEST_NAME - 1] + "…"
+
+
+def _figure(value: float | None, decimals: int = 2) -> str:
+    return "" if value is None or isnan(value) else f"{value:.{decimals}f}"

@@ -8,8 +8,7 @@ import pickle
 import time
 import traceback
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -22,6 +21,7 @@ from mvsub.config.components import Spec, add_import_folders
 from mvsub.config.inputs import Inputs, data_checksum
 from mvsub.config.python_objects import PythonObjects
 from mvsub.data.containers import Dataset
+from mvsub.progress import progress_into
 from mvsub.records.record import Failure
 from mvsub.records.store import RecordStore
 from mvsub.runner.experiment import Job, config_fingerprint
@@ -121,7 +121,10 @@ class Worker:
             warnings.simplefilter("always")
             if not shared:
                 shared.append(Repeat(protocol, job.repeat))
-            with self.limits.watched(partial(self._give_up, job)), _progress_into(self.marker(job)):
+            with (
+                self.limits.watched(partial(self._give_up, job)),
+                progress_into(_ProgressFile(self.marker(job))),
+            ):
                 measured = shared[0].measure(config)
         return measured | {"warnings": list(dict.fromkeys(str(item.message) for item in caught))}
 
@@ -164,19 +167,3 @@ class _ProgressFile(logging.Handler):
             self._next_time = time.monotonic() + _PROGRESS_SECONDS
             with suppress(OSError):  # Progress is not worth a fit.
                 self._path.write_text(record.getMessage(), encoding="utf-8")
-
-
-@contextmanager
-def _progress_into(path: Path) -> Iterator[None]:
-    """Catch what a method tells the logger `mvsub.progress`."""
-    logger, handler = logging.getLogger("mvsub.progress"), _ProgressFile(path)
-    level, propagate = logger.level, logger.propagate
-    logger.addHandler(handler)
-    logger.setLevel(logging.INFO)
-    logger.propagate = False
-    try:
-        yield
-    finally:
-        logger.removeHandler(handler)
-        logger.setLevel(level)
-        logger.propagate = propagate

@@ -32,6 +32,7 @@ class FittedView:
         categorical: The columns of the source that became indicators.
         means: (width,); what `bad_cells="mean"` fills in.
         zero_is_missing: Whether a new row of zeros is a missing view.
+        signature: (width,); for a graph, what tells it from another with the same column means.
     """
 
     width: int
@@ -42,6 +43,7 @@ class FittedView:
     categorical: tuple[str, ...] = ()
     means: Array | None = None
     zero_is_missing: bool = False
+    signature: Array | None = None
 
     def match(self, views: Views, view: int) -> Matrix:
         """That view of new samples with the fit's columns, stored as the fit's was."""
@@ -80,10 +82,13 @@ class FittedView:
         if not present.any() or (views.kinds[view] or infer_kind(X, present)) != "graph":
             return
         if X.shape[1] == self.width:
-            # The fit's own graph is known by its column means, if the same samples have it.
+            # The fit's own graph is known by its columns, if the same samples have it.
             seen = np.ones(self.width, dtype=bool) if self.unseen is None else ~self.unseen
-            means = column_means(X, present)
-            if (present != seen).any() or np.allclose(means[seen], self.means[seen], atol=0):
+            pairs = [(column_means(X, present), self.means)]
+            if self.signature is not None:
+                pairs.append((_signature(X, present), self.signature))
+            is_own = all(np.allclose(new[seen], old[seen], atol=0) for new, old in pairs)
+            if is_own or (present != seen).any():
                 return
         raise DataError(
             f"The graph in {views.title(view)} links these samples to one another, but the model "
@@ -119,6 +124,7 @@ class Schema:
         """The schema of a fit on these settled views."""
         fitted = []
         for view, (X, unseen) in enumerate(zip(views.matrices, unseen_columns(views), strict=True)):
+            present, is_graph = views.present[:, view], views.kinds[view] == "graph"
             fitted.append(
                 FittedView(
                     width=X.shape[1],
@@ -127,8 +133,9 @@ class Schema:
                     is_sparse=sparse.issparse(X),
                     unseen=unseen,
                     categorical=views.categorical[view],
-                    means=column_means(X, views.present[:, view]),
+                    means=column_means(X, present),
                     zero_is_missing=_zero_is_missing(views, view),
+                    signature=_signature(X, present) if is_graph else None,
                 )
             )
         return cls(
@@ -261,6 +268,11 @@ class Schema:
         # As in a fit, a sample that is zero throughout is taken as it is.
         has_view = present.any(axis=1, keepdims=True)
         return replace(views, present=np.where(has_view, present, views.present))
+
+
+def _signature(X: Matrix, present: Mask) -> Array:
+    """The column means, with each row weighted by its position."""
+    return column_means(sparse.diags_array(1.0 + np.arange(X.shape[0]), format="csr") @ X, present)
 
 
 def _zero_is_missing(views: Views, view: int) -> bool:
