@@ -1,4 +1,4 @@
-# Your own data: a .mat, .npz or .xlsx file, a table, or a folder of tables or images.
+# Your own data: a file or a folder of tables, arrays, R files, single-cell files or images.
 # null is worked out from the file; `mvsub inspect PATH` shows how.
 _target_: mvsub.load
 path: ???
@@ -7,7 +7,7 @@ labels: null           # the variable, column, sheet or file with the labels; fa
 label_name: null       # the variable or column within a separate file of labels
 unlabelled: null       # the label that means unknown; false makes every label a class
 label_copies: drop     # columns and views that only recode the labels: drop | keep
-samples: null          # the file, sheet or variable that describes the samples; false for none
+samples: null          # the file, sheet or R object that describes the samples; false for none
 batch: null            # the column of that table whose batches' differences are removed
 ignore: null           # variables, columns, rows, sheets, files or folders to leave out
 id_column: null        # the column or vector of sample ids; false matches rows by order

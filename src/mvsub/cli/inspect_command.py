@@ -92,7 +92,7 @@ def _label_summary(data: "Dataset") -> list[str]:
     import numpy as np
 
     from mvsub.data.containers import UNLABELLED
-    from mvsub.data.files.names import listing
+    from mvsub.views.names import listing
 
     if data.labels is None:
         return ["Classes: none, as there are no labels"]

@@ -1,8 +1,13 @@
 """What a library finds in a workbook, an R file or a single-cell file, before it is judged."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, Self
 
+import numpy as np
+from scipy import sparse
+
+from mvsub.data.containers import Codes, Matrix
 from mvsub.data.errors import DataError
 from mvsub.data.files.request import DecimalMark, LoadRequest
 
@@ -31,7 +36,10 @@ class Sheet(Part):
         title: Its name within the file.
         cells: A rectangle from row 1, without the empty columns on either side.
         margin: How many empty columns there are on the left.
-        has_fractions: Whether some cell is stored as a number with decimals.
+        decimal: The mark that stored numbers were written with, if there are such.
+        has_header: Whether the file says that the first row names the columns.
+        factors: The columns that the file says hold categories, though they may be numbers.
+        describes_samples: Whether it can be no view, as a lone vector cannot.
         uncomputed: The address of a formula that has no stored result, if there is one.
         only_zero_results: Whether it has formulas, and each has the result 0.
     """
@@ -40,7 +48,10 @@ class Sheet(Part):
     cells: list[list[str]]
     margin: int = 0
     is_hidden: bool = False
-    has_fractions: bool = False
+    decimal: DecimalMark | None = None
+    has_header: bool = False
+    factors: frozenset[str] = frozenset()
+    describes_samples: bool = False
     uncomputed: str | None = None
     only_zero_results: bool = False
 
@@ -51,6 +62,60 @@ class Sheet(Part):
             raise DataError(f"{self.name}, {self.uncomputed} is a formula with no result. {cure}")
         if self.only_zero_results:
             request.caution(f"{self.name}: every formula gives 0, as if never computed. {cure}")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class NamedMatrix(Part):
+    """Numbers, dense or sparse, with the names of their rows and columns if the file has these.
+
+    Attributes:
+        is_oriented: Whether the file's format says that the rows are the samples.
+    """
+
+    X: Any
+    rows: list[str] | None = None
+    columns: list[str] | None = None
+    is_oriented: bool = False
+
+    @property
+    def path(self) -> Self:
+        """It is its own source, as a table's is a file or a sheet."""
+        return self
+
+    def turned(self) -> Self:
+        return replace(self, X=self.X.T, rows=self.columns, columns=self.rows)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Description(Part):
+    """Columns that describe samples, not yet matched to them.
+
+    Attributes:
+        frame: A DataFrame. Without `ids` or `positions`, a column of it may hold the ids.
+        positions: The sample that each row belongs to, if the columns came from a view's table.
+        is_required: Whether a key named it, so that it may not be left out.
+    """
+
+    frame: Any
+    ids: list[str] | None = None
+    positions: Codes | None = None
+    is_required: bool = False
+
+
+def as_float(X: Any, title: str) -> Matrix:
+    """A matrix from a file as a view: float64, and C-ordered or CSR without repeats and zeros."""
+    if not sparse.issparse(X):
+        return np.ascontiguousarray(X, dtype=np.float64)
+    try:
+        if X.format != "coo":
+            X.check_format(full_check=True)  # converting trusts the indices
+    except ValueError as error:
+        raise DataError(f"{title} is damaged ({error}). Save the file again.") from error
+    X = sparse.csr_array(X)
+    X.data = X.data.astype(np.float64, copy=False)  # `astype` would copy the indices too
+    X.sum_duplicates()
+    X.eliminate_zeros()
+    return X
 
 
 def number_as_text(value: float, decimal: DecimalMark | None = None) -> str:

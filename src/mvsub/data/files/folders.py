@@ -1,84 +1,153 @@
-"""What a folder or a workbook holds: a table per view and perhaps one of labels, or images."""
+"""What a folder or a file holds: views, labels and sample tables; or arrays; or images."""
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TypeAlias
 
 from mvsub.data.containers import find_names
 from mvsub.data.errors import DataError
-from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES
-from mvsub.data.files.contents import Sheet
+from mvsub.data.files.arrays.npz import read_arrays
+from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES, is_matrix
+from mvsub.data.files.contents import Description, NamedMatrix, Part, Sheet
 from mvsub.data.files.images import IMAGE_SUFFIXES
-from mvsub.data.files.names import listing, natural_key, tidy
-from mvsub.data.files.request import LoadRequest
+from mvsub.data.files.names import names_sample_table, natural_key, plain, tidy
+from mvsub.data.files.omics import tenx
+from mvsub.data.files.omics.anndata_files import read_anndata_file
+from mvsub.data.files.omics.r_files import read_r_file
+from mvsub.data.files.request import LoadRequest, existing_path, expand_home
 from mvsub.data.files.tables.sources import (
     OTHER_SPREADSHEETS,
     TableSource,
+    file_of,
     is_gzipped,
     is_named_labels,
     is_prose,
     is_table,
     is_workbook,
     key_of,
-    sheets_among_files,
     sheets_of,
     stem_of,
     suffix_of,
 )
+from mvsub.views.names import listing
+
+_Item: TypeAlias = Path | Part
 
 _DEEPEST = 3  # one more level than view/class, so that deeper images are noticed
+_READERS = {
+    ".h5ad": read_anndata_file,
+    ".h5mu": read_anndata_file,
+    ".h5": tenx.read_tenx_h5,
+    ".rds": read_r_file,
+    ".rda": read_r_file,
+    ".rdata": read_r_file,
+}
 
 
-@dataclass(frozen=True)
+@dataclass(kw_only=True)
 class FolderContents:
-    """Either tables or images, and the file of labels if there is one."""
+    """The views are in `tables`, in `arrays` or in `images`.
 
-    tables: Sequence[TableSource]
-    images: list[Path]
-    label_path: TableSource | None
+    Attributes:
+        tables: Tables and matrices. Some may turn out to be no views.
+        are_chosen: Whether the key `views` named the tables, which makes each a view.
+        spare: Tables that are no views, but may describe the samples.
+        samples: The table that the key `samples` names.
+        descriptions: Other tables that can only describe the samples, or else the features.
+        stored: Sample tables that a library has read already.
+    """
+
+    tables: list[TableSource | NamedMatrix] = field(default_factory=list)
+    are_chosen: bool = False
+    arrays: list[Path] = field(default_factory=list)
+    images: list[Path] = field(default_factory=list)
+    labels: TableSource | None = None
+    samples: TableSource | None = None
+    spare: list[TableSource] = field(default_factory=list)
+    descriptions: list[TableSource] = field(default_factory=list)
+    stored: list[Description] = field(default_factory=list)
 
 
-def survey_folder(request: LoadRequest, label_path: TableSource | None) -> FolderContents:
+def survey(request: LoadRequest) -> FolderContents:
+    path = request.path
+    if path.is_dir():
+        return _survey_folder(request)
+    if _has_parts(path):
+        return _survey_parts(request)
+    contents = _sort_items([], request)
+    if is_table(path):
+        contents.tables = [path]
+    elif suffix_of(path) in ARRAY_SUFFIXES:
+        contents.arrays = [path]
+    elif suffix_of(path) in IMAGE_SUFFIXES:
+        contents.images = [path]
+    else:
+        _refuse_other_spreadsheet(path)
+        raise DataError(
+            f"{path.name} is not a kind of file that mvsub reads: .csv, .tsv, .txt (each also as "
+            f".gz), .xlsx, {', '.join([*ARRAY_SUFFIXES, *_READERS])}, or a folder of these or of "
+            "images. Unpack an archive."
+        )
+    return contents
+
+
+def _survey_parts(request: LoadRequest) -> FolderContents:
+    path = request.path
+    parts = _open(path, request)
+    if is_workbook(path) and len(parts) == 1:  # Whatever it is called, it is the data.
+        return replace(_sort_items([], request), tables=_tables_among(parts))
+    contents = _sort_items(parts, request)
+    if not contents.tables and is_workbook(path):
+        raise DataError(f"{path.name} has no sheet of data. Give each view a sheet.")
+    if not contents.tables:
+        raise DataError(
+            f"{path.name} holds no view, only {listing(map(stem_of, parts))}. Give the folder that "
+            "holds the measurements too."
+        )
+    _report_unused(parts, contents, request)
+    return contents
+
+
+def _survey_folder(request: LoadRequest) -> FolderContents:
     root = request.path
     files = _list_files(root, request, _DEEPEST)
-    images = [path for path in files if path.suffix.lower() in IMAGE_SUFFIXES]
+    images = [path for path in files if suffix_of(path) in IMAGE_SUFFIXES]
     nested = [path for path in images if path.parent != root]
     top = [path for path in files if path.parent == root]
-    wants_images = bool(request.features and images)
-    # A workbook beside images describes them, and is no view.
-    opened = [
-        p for p in top if is_workbook(p) and (is_named_labels(p) or not (nested or wants_images))
-    ]
-    sources = _with_sheets(top, opened, request)
-    candidates = list(filter(is_named_labels, sources)) if wants_images else sources
-    tables, label_path = _sort_tables(_without_copies(candidates), label_path, request)
-    tables = [] if wants_images else tables
-    if tables and nested and not request.views:
+    if images and request.features:
+        top = list(filter(_is_about_samples, top))
+    elif nested:  # A workbook beside images describes them, and is no view.
+        top = [path for path in top if is_table(path) or _is_about_samples(path)]
+    else:
+        top = tenx.one_file_per_matrix(top, files)
+    items = _without_copies(_open_all(top, request))
+    arrays = [it for it in items if isinstance(it, Path) and suffix_of(it) in ARRAY_SUFFIXES]
+    view_arrays = [path for path in arrays if not is_named_labels(path)]
+    contents = _sort_items(items, request, has_other_views=bool(images or view_arrays))
+
+    if contents.tables and nested and not request.views:
         raise DataError(
-            f"{root.name} holds both tables ({listing(path.name for path in tables)}) and folders "
-            f"of images ({nested[0].relative_to(root)}). Leave one kind out with "
+            f"{root.name} holds both tables ({listing(it.name for it in contents.tables)}) and "
+            f"folders of images ({nested[0].relative_to(root)}). Leave one kind out with "
             "dataset.ignore=[…]."
         )
-    if not tables and not images:
+    if not contents.tables and view_arrays:
+        contents.arrays = [path for path in arrays if not _is_same(path, contents.labels)]
+    elif not contents.tables:
+        contents.images = images
+    if not (contents.tables or contents.arrays or contents.images):
         raise DataError(
-            f"{root} holds no CSV, TSV or .xlsx views and no images. Found: "
-            f"{listing(path.relative_to(root) for path in files) or 'nothing'}. To read a .mat or "
-            f".npz file, give the path of the file.{_spreadsheet_hint(files)}"
+            f"{root} holds no views and no images. Found: "
+            f"{listing(path.relative_to(root) for path in files) or 'nothing'}. Views are tables, "
+            f"arrays, R files or single-cell files in the folder itself.{_spreadsheet_hint(files)}"
         )
-    found = [*sources, *(path for path in files if path.parent != root)]
-    _report_unused(found, [label_path, *(tables or images)], request)
-    return FolderContents(tables, [] if tables else images, label_path)
-
-
-def survey_workbook(request: LoadRequest, label_path: TableSource | None) -> FolderContents:
-    sheets = sheets_of(request.path, request)
-    if len(sheets) == 1:
-        return FolderContents(sheets, [], label_path)
-    tables, label_path = _sort_tables(sheets, label_path, request)
-    if not tables:
-        raise DataError(f"{request.path.name} has no sheet of data. Give each view a sheet.")
-    _report_unused(sheets, [label_path, *tables], request)
-    return FolderContents(tables, [], label_path)
+    opened = {each.file for each in items if isinstance(each, Part)}
+    opened |= {path for each in opened if tenx.is_matrix_file(each) for path in tenx.lists_of(each)}
+    parts = [each for each in items if isinstance(each, Part)]
+    _report_unused([*parts, *(path for path in files if path not in opened)], contents, request)
+    return contents
 
 
 def _list_files(folder: Path, request: LoadRequest, depth: int) -> list[Path]:
@@ -95,80 +164,250 @@ def _list_files(folder: Path, request: LoadRequest, depth: int) -> list[Path]:
     return files
 
 
-def _with_sheets(paths: list[Path], opened: list[Path], request: LoadRequest) -> list[TableSource]:
-    sources: list[TableSource] = []
+def _has_parts(path: Path) -> bool:
+    return is_workbook(path) or suffix_of(path) in _READERS or tenx.is_matrix_file(path)
+
+
+def _is_about_samples(item: _Item) -> bool:
+    return is_named_labels(item) or names_sample_table(stem_of(item))
+
+
+def _open(path: Path, request: LoadRequest) -> list[Part]:
+    if is_workbook(path):
+        return [*sheets_of(path, request)]
+    read = tenx.read_tenx_folder if tenx.is_matrix_file(path) else _READERS[suffix_of(path)]
+    return [part for part in read(path, request) if not request.ignores(part.stem)]
+
+
+def _open_all(paths: Sequence[Path], request: LoadRequest) -> list[_Item]:
+    """The files of a folder, with its parts in place of each file that has some."""
+    plain_tables = {stem_of(path).casefold() for path in paths if is_table(path)}
+    wanted = {name.casefold() for name in _view_names(request)}
+    items: list[_Item] = []
     for path in paths:
-        sources += sheets_among_files(path, request) if path in opened else [path]
-    return sources
+        is_needless = wanted and wanted <= plain_tables and not _is_about_samples(path)
+        if not _has_parts(path) or (is_needless and not is_workbook(path)):
+            items.append(path)
+            continue
+        parts = _open(path, request)
+        if is_workbook(path) and len(parts) == 1:  # It goes by the file's name, as a table does.
+            parts = [replace(parts[0], stem=tidy(path.stem))]
+        items += parts
+    counts = Counter(each.stem for each in items if isinstance(each, NamedMatrix))
+    return [
+        _named_by_file(each, request)
+        if isinstance(each, NamedMatrix) and counts[each.stem] > 1
+        else each
+        for each in items
+    ]
 
 
-def _without_copies(sources: list[TableSource]) -> list[TableSource]:
-    """A plain table stands for the sheet or the gzipped file that it was made from."""
-    originals = [s for s in sources if isinstance(s, Sheet) or is_gzipped(s)]
-    names = {stem_of(s) for s in sources if is_table(s) and s not in originals}
-    return [s for s in sources if s not in originals or stem_of(s) not in names]
+def _named_by_file(matrix: NamedMatrix, request: LoadRequest) -> NamedMatrix:
+    place = matrix.file.relative_to(request.path)
+    stem = f"{place.parts[0].partition('.')[0]}.{matrix.stem}"
+    return replace(matrix, stem=stem, name=f"{place}, {matrix.stem}")
 
 
-def _sort_tables(
-    sources: Sequence[TableSource], labels: TableSource | None, request: LoadRequest
-) -> tuple[list[TableSource], TableSource | None]:
-    """The views, and the labels: those given, or a sheet that the key names, or a usual name."""
-    usual = [source for source in sources if _is_label_file(source)]
-    if request.labels is None:
-        labels = _only_label_file(usual)
-    elif request.labels and labels is None:
-        sheets = (source for source in sources if isinstance(source, Sheet))
-        wanted = tidy(request.labels).casefold()
-        labels = next((sheet for sheet in sheets if sheet.stem.casefold() == wanted), None)
-    every = list(filter(is_table, sources))
-    if request.views and not request.features and every and every != [labels]:
-        names = [stem_of(Path(n)) if _is_file_name(n) else n for n in request.views]
-        return [every[i] for i in find_names(names, list(map(stem_of, every)), "table")], labels
-    tables = [s for s in every if s not in usual and not is_prose(s) and not _is_same(s, labels)]
-    tables = [source for source in tables if suffix_of(source) != ".txt"] or tables
+def _without_copies(items: list[_Item]) -> list[_Item]:
+    """A plain table stands for the sheet, array or gzipped file of the same name."""
+    names = {stem_of(it) for it in items if isinstance(it, Path) and _is_plain_table(it)}
+    return [
+        each
+        for each in items
+        if stem_of(each) not in names or (isinstance(each, Path) and not _may_be_copy(each))
+    ]
+
+
+def _is_plain_table(path: Path) -> bool:
+    return is_table(path) and not is_gzipped(path)
+
+
+def _may_be_copy(path: Path) -> bool:
+    return is_gzipped(path) or (suffix_of(path) == ".npy" and not is_named_labels(path))
+
+
+def _sort_items(
+    items: Sequence[_Item], request: LoadRequest, *, has_other_views: bool = False
+) -> FolderContents:
+    """Sort by the keys and by name. `has_other_views` if there are images or arrays too."""
+    contents = FolderContents(stored=[each for each in items if isinstance(each, Description)])
+    vectors = [each for each in items if isinstance(each, Sheet) and each.describes_samples]
+    every = _tables_among([each for each in items if each not in vectors])
+    usual_labels = [each for each in items if each not in vectors and _is_label_file(each)]
+    contents.labels = _find_labels(every, usual_labels, request)
+    contents.samples = _find_samples([*every, *vectors], contents.stored, request)
+
+    def is_free(table: _Item) -> bool:
+        is_taken = _is_same(table, contents.labels) or _is_same(table, contents.samples)
+        return not (is_taken or is_prose(table) or table in usual_labels)
+
+    contents.descriptions = [each for each in vectors if is_free(each)]
+    free = list(filter(is_free, every))
+    has_views = not all(names_sample_table(stem_of(each)) for each in free)
+    if has_other_views and not has_views:
+        contents.descriptions += [each for each in free if not isinstance(each, NamedMatrix)]
+        return contents
+
+    arrays = [
+        it for it in items if suffix_of(it) == ".npy" and isinstance(it, Path) and is_free(it)
+    ]
+    matrices = [matrix for path in arrays for matrix in _npy_matrices(path, request)]
+    if request.views and every:
+        contents.tables, contents.are_chosen = _named_views([*every, *matrices], request), True
+    else:
+        in_order = sorted([*free, *matrices], key=lambda it: natural_key(tidy(file_of(it).name)))
+        contents.tables = _usual_views(in_order)
+    spare = [each for each in free if each not in contents.tables]
+    contents.spare = [each for each in spare if not isinstance(each, NamedMatrix)]
+    return contents
+
+
+def _tables_among(items: Sequence[_Item]) -> list[TableSource | NamedMatrix]:
+    return [
+        each
+        for each in items
+        if isinstance(each, Sheet | NamedMatrix) or (isinstance(each, Path) and is_table(each))
+    ]
+
+
+def _npy_matrices(path: Path, request: LoadRequest) -> list[NamedMatrix]:
+    arrays = read_arrays(path, request.max_gb, request.ignores).values()
+    return [
+        NamedMatrix(file=path, name=path.name, stem=stem_of(path), X=X)
+        for X in arrays
+        if is_matrix(X) and X.dtype.kind != "c"
+    ]
+
+
+def _view_names(request: LoadRequest) -> list[str]:
+    """The names in `views`, without the suffix of a file."""
+    files = {name for name in request.views or [] if is_table(Path(name)) or _has_parts(Path(name))}
+    return [stem_of(Path(name)) if name in files else name for name in request.views or []]
+
+
+def _named_views(
+    tables: list[TableSource | NamedMatrix], request: LoadRequest
+) -> list[TableSource | NamedMatrix]:
     stems = list(map(stem_of, tables))
-    if twins := [source for source in tables if stems.count(stem_of(source)) > 1]:
-        file = twins[0].file if isinstance(twins[0], Sheet) else twins[0]
+    by_plain = {plain(stem): stem for stem in stems}  # gene_expression finds Gene Expression
+    names = [it if it in stems else by_plain.get(plain(it), it) for it in _view_names(request)]
+    return [tables[index] for index in find_names(names, stems, "table")]
+
+
+def _usual_views(tables: list[TableSource | NamedMatrix]) -> list[TableSource | NamedMatrix]:
+    """All of them, but .txt files only if nothing else could be a view."""
+    if any(suffix_of(it) != ".txt" and not names_sample_table(stem_of(it)) for it in tables):
+        tables = [each for each in tables if suffix_of(each) != ".txt"]
+    stems = list(map(stem_of, tables))
+    if twins := [each for each in tables if stems.count(stem_of(each)) > 1]:
         raise DataError(
-            f"{listing(source.name for source in twins)} would be views of one name. Rename one, "
-            f"or set dataset.ignore=[{file.name}]."
+            f"{listing(each.name for each in twins)} would be views of one name. Rename one, "
+            f"or set dataset.ignore=[{file_of(twins[0]).name}]."
         )
-    return tables, labels
+    return tables
 
 
-def _is_file_name(name: str) -> bool:
-    return is_table(Path(name)) or is_workbook(Path(name))
+def _is_label_file(item: _Item) -> bool:
+    is_readable = isinstance(item, Path | Sheet) and (
+        is_table(item) or suffix_of(item) in ARRAY_SUFFIXES
+    )
+    return is_readable and is_named_labels(item)
 
 
-def _is_same(source: TableSource, other: TableSource | None) -> bool:
-    if isinstance(source, Sheet) and isinstance(other, Sheet):
-        return source.title == other.title and source.file.samefile(other.file)
-    return isinstance(source, Path) and isinstance(other, Path) and source.samefile(other)
-
-
-def _is_label_file(source: TableSource) -> bool:
-    return is_named_labels(source) and (is_table(source) or suffix_of(source) in ARRAY_SUFFIXES)
-
-
-def _only_label_file(sources: list[TableSource]) -> TableSource | None:
-    if len(sources) > 1:
+def _find_labels(
+    tables: Sequence[_Item], usual: Sequence[_Item], request: LoadRequest
+) -> TableSource | None:
+    """The file or sheet that the key names, or else the one with a usual name."""
+    if request.labels:
+        wanted = tidy(request.labels).casefold()
+        sheets = [it for it in tables if isinstance(it, Sheet) and it.stem.casefold() == wanted]
+        return _file_named(request.labels, "labels", request) or next(iter(sheets), None)
+    found = [each for each in usual if isinstance(each, Path | Sheet)]
+    if request.labels is None and len(found) > 1:
         raise DataError(
-            f"Several files could hold the labels: {listing(each.name for each in sources)}. "
-            f"Choose one, as in dataset.labels={key_of(sources[0])}."
+            f"Several files could hold the labels: {listing(each.name for each in found)}. "
+            f"Choose one, as in dataset.labels={key_of(found[0])}."
         )
-    return sources[0] if sources else None
+    return found[0] if found and request.labels is None else None
 
 
-def _report_unused(
-    found: Sequence[TableSource], used: list[TableSource | None], request: LoadRequest
-) -> None:
-    labels, taken = used[0], set(used)
-    if unused := [s for s in found if s not in taken and not _is_same(s, labels)]:
-        names = (s.relative_to(request.path) if isinstance(s, Path) else s.name for s in unused)
+def _find_samples(
+    items: Sequence[_Item], stored: Sequence[Description], request: LoadRequest
+) -> TableSource | None:
+    if not request.samples or (stored and request.samples == "obs"):
+        return None
+    if file := _file_named(request.samples, "samples", request):
+        return file
+    tables = [each for each in items if isinstance(each, Path | Sheet)]
+    if not tables:
+        raise DataError(
+            f"dataset.samples={request.samples} is no table. Give the path of a CSV, TSV, .xlsx or "
+            "R file with a row for each sample."
+        )
+    return tables[find_names([request.samples], list(map(stem_of, tables)), "table")[0]]
+
+
+def _file_named(name: str, key: str, request: LoadRequest) -> TableSource | None:
+    """The table in a file that a key names, in the working folder or else beside the data."""
+    given = expand_home(name)
+    _refuse_other_spreadsheet(given)
+    has_sheets = is_workbook(given) or _READERS.get(suffix_of(given)) is read_r_file
+    is_array = key == "labels" and suffix_of(given) in ARRAY_SUFFIXES
+    if not (is_table(given) or has_sheets or is_array):
+        return None
+    beside = (request.path if request.path.is_dir() else request.path.parent) / given
+    if given.exists() and beside.exists() and not given.samefile(beside):
+        raise DataError(f"Both {given.absolute()} and {beside} exist. Give the {key}' full path.")
+    path = existing_path(beside if beside.exists() else given)
+    return _only_sheet(path, key, request) if has_sheets else path
+
+
+def _only_sheet(path: Path, key: str, request: LoadRequest) -> Sheet:
+    sheets = [each for each in _open(path, request) if isinstance(each, Sheet)]
+    if len(sheets) == 1:
+        return replace(sheets[0], stem=tidy(path.stem))
+    if key == "labels":
+        named = list(filter(is_named_labels, sheets))
+    else:
+        named = [each for each in sheets if names_sample_table(each.stem)]
+    if len(named) != 1:
+        raise DataError(
+            f"It is unclear which sheet of {path.name} holds the {key}: "
+            f"{listing(sheet.title for sheet in sheets) or 'all are empty'}. Call it '{key}', or "
+            "leave the others out with dataset.ignore=[…]."
+        )
+    return named[0]
+
+
+def _is_same(item: _Item, other: _Item | None) -> bool:
+    if isinstance(item, Sheet) and isinstance(other, Sheet):
+        return item.title == other.title and item.file.samefile(other.file)
+    return isinstance(item, Path) and isinstance(other, Path) and item.samefile(other)
+
+
+def _report_unused(found: Sequence[_Item], contents: FolderContents, request: LoadRequest) -> None:
+    used = {*contents.tables, *contents.arrays, *contents.images}
+    used |= {*contents.spare, *contents.descriptions, *contents.stored}
+    used |= {each.file for each in contents.tables if isinstance(each, NamedMatrix)}
+    unused = [
+        each
+        for each in found
+        if not (each in used or _is_same(each, contents.labels) or _is_same(each, contents.samples))
+    ]
+    if unused:
+        names = (it.relative_to(request.path) if isinstance(it, Path) else it.name for it in unused)
         tell = request.note if all(map(is_prose, unused)) else request.caution
         tell(f"Not used: {listing(names)}.{_spreadsheet_hint(unused)}")
 
 
-def _spreadsheet_hint(sources: Sequence[TableSource]) -> str:
-    found = sorted({suffix_of(source) for source in sources}.intersection(OTHER_SPREADSHEETS))
+def _spreadsheet_hint(items: Sequence[_Item]) -> str:
+    found = sorted({suffix_of(item) for item in items}.intersection(OTHER_SPREADSHEETS))
     return f" To use a {found[0]} file, save it as .xlsx." if found else ""
+
+
+def _refuse_other_spreadsheet(path: Path) -> None:
+    if suffix_of(path) in OTHER_SPREADSHEETS:
+        raise DataError(
+            f"{path.name} is in a spreadsheet format that mvsub does not read. Open it and save "
+            "it as an Excel workbook (.xlsx)."
+        )

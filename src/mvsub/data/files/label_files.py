@@ -9,16 +9,18 @@ from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.labels import from_one_hot, is_label_variable, read_labels
 from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES, inventory, open_variables, pick
 from mvsub.data.files.classes import without_points
-from mvsub.data.files.names import listing, plain
+from mvsub.data.files.contents import Description
+from mvsub.data.files.names import plain
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.columns import find_id_column, find_label_column, require_column
 from mvsub.data.files.tables.matching import check_ids
 from mvsub.data.files.tables.numbers import is_text
-from mvsub.data.files.tables.orientation import has_labels_across, turn
+from mvsub.data.files.tables.orientation import has_labels_across
 from mvsub.data.files.tables.sources import TableSource, stem_of
 from mvsub.data.files.tables.table import RawTable, TextTable, as_table, read_raw_table
+from mvsub.data.files.tables.turning import turn
 from mvsub.views.ids import find_rows
-from mvsub.views.names import NOWHERE
+from mvsub.views.names import NOWHERE, listing
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +32,21 @@ class LabelFile:
     request: LoadRequest
     ids: list[str] | None = None
     table: TextTable | None = None
+    id_column: int | None = None
     may_have_header: bool = False  # as the views' tables have one
 
     @property
     def counts(self) -> set[int]:
         """The numbers of samples that the file could label, by the order of its rows."""
         return {len(self.labels), self.table.n_slots if self.table else len(self.labels)}
+
+    def descriptions(self) -> list[Description]:
+        """The file as a part of the sample table, if it holds more than ids and labels."""
+        table = self.table
+        if table is None or len(table.columns) <= 1 + (self.ids is not None):
+            return []
+        columns = [j for j in range(len(table.columns)) if j != self.id_column]
+        return [] if _is_binary(table, columns) else [table.description(columns, ids=self.ids)]
 
     def labels_for(self, ids: Sequence[str] | None, n_samples: int) -> list[str]:
         """A label for each sample: by id if both sides have ids, else by order."""
@@ -108,7 +119,7 @@ def read_label_file(
     )
     use_ids = identifier is not None and request.id_column is not False
     ids = without_points(table.column(identifier or 0)) if use_ids else None
-    return LabelFile(path, labels, request, ids, table)
+    return LabelFile(path, labels, request, ids, table, identifier)
 
 
 def read_label_table(path: TableSource, request: LoadRequest) -> TextTable:
@@ -117,7 +128,7 @@ def read_label_table(path: TableSource, request: LoadRequest) -> TextTable:
 
 def read_raw_labels(path: TableSource, request: LoadRequest) -> RawTable:
     """With samples in rows. Only an orientation that names this file applies to it."""
-    request = _for_labels(request)
+    request = request.for_descriptions()
     raw = read_raw_table(path, request)
     stated = request.orientation_of(stem_of(path), path.name)
     is_turned = stated == "columns" or (not stated and has_labels_across(raw))
@@ -125,7 +136,7 @@ def read_raw_labels(path: TableSource, request: LoadRequest) -> RawTable:
 
 
 def as_label_table(raw: RawTable, request: LoadRequest) -> TextTable:
-    return as_table(raw, _for_labels(request))
+    return as_table(raw, request.for_descriptions())
 
 
 def label_id_column(table: TextTable, request: LoadRequest, name: str | None = None) -> int | None:
@@ -142,16 +153,11 @@ def label_id_column(table: TextTable, request: LoadRequest, name: str | None = N
     return identifier
 
 
-def _for_labels(request: LoadRequest) -> LoadRequest:
-    """The request without the settings that describe how the views' tables are laid out."""
-    by_name = request.orientation if isinstance(request.orientation, dict) else None
-    layout = {"header": None, "skip_rows": 0, "orientation": by_name, "decimal": None}
-    return request.model_copy(update=layout | {"categorical": None})
-
-
 def _free_columns(table: TextTable, request: LoadRequest) -> tuple[list[int], int | None]:
     """The columns that are not ignored, and the one that is named as the labels."""
     free = [j for j, name in enumerate(table.columns) if not request.ignores(name)]
+    if request.batch and len(free) > 1:
+        free = [j for j in free if j != table.find(request.batch)]
     if request.label_name and not _is_row_vector(table, free):
         require_column([table], request.label_name, "label_name")
         return free, table.find(request.label_name)

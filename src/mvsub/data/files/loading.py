@@ -9,30 +9,24 @@ import numpy as np
 from mvsub.data.containers import PairedData, UnpairedData, find_names
 from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.reader import read_array_files
-from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES
 from mvsub.data.files.assembly import assemble
 from mvsub.data.files.draft import Draft
-from mvsub.data.files.folders import FolderContents, survey_folder, survey_workbook
-from mvsub.data.files.images import IMAGE_SUFFIXES, read_image_views, read_images
+from mvsub.data.files.folders import FolderContents, survey
+from mvsub.data.files.images import read_image_views, read_images
 from mvsub.data.files.label_files import read_label_file
-from mvsub.data.files.names import listing
 from mvsub.data.files.request import (
     MAX_GB,
     EmptyRows,
     LoadRequest,
     Orientation,
-    existing_path,
-    expand_home,
 )
-from mvsub.data.files.tables.reader import read_tables
+from mvsub.data.files.sample_table import add_sample_table
+from mvsub.data.files.tables.reader import read_descriptions, read_tables
 from mvsub.data.files.tables.sources import (
-    OTHER_SPREADSHEETS,
-    TableSource,
-    is_table,
     is_workbook,
-    label_sheet,
 )
 from mvsub.views.kinds import KindChoice
+from mvsub.views.names import listing
 from mvsub.views.rules import BadCells, LabelCopies, Lookalikes, ZeroRows
 
 _Name = str | int
@@ -74,7 +68,7 @@ def load(
     colour: bool = False,
     max_gb: float = MAX_GB,
 ) -> PairedData | UnpairedData:
-    """Read a .mat, .npz, .xlsx, CSV or TSV file, or a folder of tables or of images.
+    """Read a file, or a folder of tables, arrays, R files, single-cell files or images.
 
     An option left at None is worked out from the file, and the result's `notes` say how.
 
@@ -84,7 +78,7 @@ def load(
         label_name: The variable or column within a separate file of labels.
         unlabelled: The label that means unknown; False makes every label that is not empty a class.
         label_copies: Whether to "drop" or "keep" columns and views that only recode the labels.
-        samples: The file, sheet or variable that describes the samples; False for none.
+        samples: The file, sheet or R object that describes the samples; False for none.
         batch: The column of that table whose batches' differences are removed from the views.
         ignore: Variables, columns, rows, sheets, files or folders to leave out.
         id_column: The column or vector of sample ids; False matches rows by their order.
@@ -133,37 +127,23 @@ def load(
 
 
 def _read(request: LoadRequest) -> Draft:
-    path, suffix, label_path = request.path, request.path.suffix.lower(), _label_path(request)
-    if label_path is None and not (path.is_dir() or is_workbook(path)):
+    contents = survey(request)
+    if contents.labels is None and not (request.path.is_dir() or is_workbook(request.path)):
         _refuse_unusable(request, "labels in the data's own file", "label_name")
-    if path.is_dir():
-        contents = survey_folder(request, label_path)
-    elif suffix in ARRAY_SUFFIXES:
+    if contents.arrays:
         _refuse_unusable(request, "arrays", "levels", "image_size", "features", "categorical")
-        label_file = read_label_file(label_path, request) if label_path else None
-        return read_array_files([path], label_file, request)
-    elif is_workbook(path):
-        contents = survey_workbook(request, label_path)
-    elif is_table(path):
-        contents = FolderContents([path], [], label_path)
-    elif suffix in IMAGE_SUFFIXES:
-        contents = FolderContents([], [path], label_path)
-    else:
-        _refuse_other_spreadsheet(path)
-        raise DataError(
-            f"{path.name} is not a kind of file that mvsub reads: .mat, .npz, .npy, .xlsx, .csv, "
-            ".tsv, .csv.gz, .tsv.gz, or a folder of tables or images. Unpack an archive."
-        )
+        label_file = read_label_file(contents.labels, request) if contents.labels else None
+        descriptions = read_descriptions(contents, request)
+        return read_array_files(contents.arrays, label_file, descriptions, request)
     if contents.images:
         _refuse_unusable(request, "images", "presence", "view_column", "orientation", "categorical")
         draft = _read_images(contents, request)
         return draft if request.features else _select_views(draft, request)
     _refuse_unusable(request, "tables", "presence", "levels", "image_size", "features")
-    if len(contents.tables) > 1:
+    draft = read_tables(contents, request)
+    if len(draft.matrices) > 1:
         _refuse_unusable(request, "several tables", "view_column")
-    draft = read_tables(contents.tables, contents.label_path, request)
-    are_chosen = path.is_dir() or len(contents.tables) > 1
-    return draft if are_chosen else _select_views(draft, request)
+    return draft if contents.are_chosen else _select_views(draft, request)
 
 
 def _report_unmet_names(draft: Draft, request: LoadRequest) -> None:
@@ -185,40 +165,20 @@ def _refuse_unusable(request: LoadRequest, kind: str, *keys: str) -> None:
             raise DataError(f"dataset.{key} does not apply to {kind}. Leave it out.")
 
 
-def _refuse_other_spreadsheet(path: Path) -> None:
-    if path.suffix.lower() in OTHER_SPREADSHEETS:
-        raise DataError(
-            f"{path.name} is in a spreadsheet format that mvsub does not read. Open it and save "
-            "it as an Excel workbook (.xlsx)."
-        )
-
-
-def _label_path(request: LoadRequest) -> TableSource | None:
-    """The file that `labels` names, looked for in the working folder and then beside the data."""
-    if not request.labels:
-        return None
-    given = expand_home(request.labels)
-    _refuse_other_spreadsheet(given)
-    if not (is_table(given) or is_workbook(given) or given.suffix.lower() in ARRAY_SUFFIXES):
-        return None
-    beside = (request.path if request.path.is_dir() else request.path.parent) / given
-    if given.exists() and beside.exists() and not given.samefile(beside):
-        raise DataError(f"Both {given.absolute()} and {beside} exist. Give the labels' full path.")
-    path = existing_path(beside if beside.exists() else given)
-    return label_sheet(path, request) if is_workbook(path) else path
-
-
 def _read_images(contents: FolderContents, request: LoadRequest) -> Draft:
     root = request.path if request.path.is_dir() else request.path.parent
     read = read_image_views if request.features else read_images
     draft = read(contents.images, root, request)
-    if contents.label_path:
-        label_file = read_label_file(contents.label_path, request)
+    descriptions, label_name = read_descriptions(contents, request), request.labels or None
+    if contents.labels:
+        label_file = read_label_file(contents.labels, request)
         draft.labels = label_file.labels_for(draft.ids, len(contents.images))
-    elif request.labels:
+        descriptions, label_name = descriptions + label_file.descriptions(), None
+    elif request.labels and not descriptions:
         raise DataError(f"dataset.labels={request.labels} is no file. Images need a file, or none.")
     elif request.labels is False:
         draft.labels = None
+    add_sample_table(draft, descriptions, label_name, request)
     return draft
 
 

@@ -1,9 +1,9 @@
 """One call of `load`: its checked options, and the notes that the readers make on the way."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from typing import IO, Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -20,6 +20,7 @@ ImageFeature: TypeAlias = Literal["pixels", "lbp", "hog", "gabor", "colour", "di
 
 _MARKS = {".": "point", ",": "comma", ";": "semicolon", "\t": "tab", " ": "space", "|": "bar"}
 MAX_GB = 8.0
+_CHUNK_BYTES = 2**24
 
 
 def _as_list(value: Any) -> Any:
@@ -89,7 +90,7 @@ class LoadRequest(BaseModel):
     max_gb: Annotated[float, Field(gt=0)] = MAX_GB
     notes: list[str] = Field(default_factory=list)
     cautions: list[str] = Field(default_factory=list)
-    turned: list[str] = Field(default_factory=list)  # views with samples in columns
+    orientations: dict[str, Orientation] = Field(default_factory=dict)  # found, by view
     met: set[tuple[str, str]] = Field(default_factory=set)  # (key, name), once it has named a thing
 
     @classmethod
@@ -137,10 +138,22 @@ class LoadRequest(BaseModel):
     def check_size(self, n_bytes: float) -> None:
         check_size(n_bytes, self.max_gb, self.path)
 
+    def chunks_of(self, file: IO[bytes]) -> Iterator[bytes]:
+        """The bytes of a file as it is unpacked, since the size that it declares may be false."""
+        while chunk := file.read(_CHUNK_BYTES):
+            self.check_size(file.tell())
+            yield chunk
+
+    def for_descriptions(self) -> Self:
+        """For labels and sample tables: without the keys that say how the views are laid out."""
+        by_name = self.orientation if isinstance(self.orientation, dict) else None
+        layout = {"header": None, "skip_rows": 0, "orientation": by_name, "decimal": None}
+        return self.model_copy(update=layout | {"categorical": None})
+
     @property
     def key_names(self) -> set[str]:
-        """The plain names of the columns that may hold ids, labels or views."""
-        given = [self.labels, self.label_name, self.id_column, self.view_column]
+        """The plain names of the columns that may hold ids, labels, views or batches."""
+        given = [self.labels, self.label_name, self.id_column, self.view_column, self.batch]
         return {*ID_NAMES, *LABEL_NAMES, *VIEW_NAMES, *(plain(name) for name in given if name)}
 
     def categorical_names(self, view: str) -> list[str]:
@@ -161,9 +174,10 @@ class LoadRequest(BaseModel):
         return self.orientation[found[0]] if found else None
 
     def found_orientation(self, n_views: int) -> Orientation | dict[str, Orientation] | None:
-        """The key that would read another file as this one was read; None if it lay in rows."""
-        by_view: dict[str, Orientation] = dict.fromkeys(self.turned, "columns")
-        return "columns" if len(by_view) >= n_views else by_view or None
+        """The key that would read another file as this one was read; None if none is needed."""
+        found = list(self.orientations.values())
+        is_uniform = len(found) >= n_views and len(set(found)) == 1
+        return found[0] if is_uniform else dict(self.orientations) or None
 
     def unmet(self, key: str) -> list[str]:
         """The names in `ignore` or `orientation` that nothing has had so far."""

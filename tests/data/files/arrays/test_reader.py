@@ -333,3 +333,29 @@ def test_views_in_a_cell_of_structs(mat):
     data = load(mat(data=cell({"X": A, "y": Y}, {"X": B, "y": Y})))
     assert_array_equal(data.views[1], B)
     assert_array_equal(data.labels, Y)
+
+
+def test_a_folder_of_arrays(tmp_path):
+    for name, value in {"audio": A, "video": B.T, "y": Y, "mask": PRESENT}.items():
+        np.save(tmp_path / f"{name}.npy", value)
+    data = load(tmp_path)
+    assert (data.view_names, data.labels.tolist()) == (("audio", "video"), Y.tolist())
+    assert_array_equal(data.present, PRESENT)
+    assert_array_equal(data.views[1][0], B[0])
+    assert load(tmp_path, views="video", presence=False).view_names == ("video",)
+
+
+def test_a_folder_of_arrays_of_several_formats(tmp_path, mat):
+    mat("a.mat", X=A, y=Y)
+    sparse.save_npz(tmp_path / "b.npz", sparse.csr_array(B))
+    data = load(tmp_path)
+    assert (data.view_names, data.labels.tolist()) == (("a", "b"), Y.tolist())
+    mat("c.mat", X=cell(A, B))
+    with pytest.raises(DataError, match="Give the path of one file"):
+        load(tmp_path)
+
+
+def test_an_array_beside_tables(tmp_path):
+    np.save(tmp_path / "a.npy", A.T)
+    np.savetxt(tmp_path / "b.csv", B, delimiter=",")
+    assert_array_equal(np.hstack(load(tmp_path).views), np.hstack([A, B]))

@@ -152,10 +152,10 @@ def test_turned_tables_never_pair_by_order_under_numbers_that_disagree(folder, i
         table = pd.DataFrame({"x": scale * F, "y": scale * F[::-1]}, ids).iloc[order]
         return table.T.rename_axis(corner).to_csv()
 
-    path = folder({"a.csv": turned("gene", 1, range(5)), "b.csv": turned("miRNA", 10, ORDER)})
-    with pytest.raises(DataError, match="id_column=miRNA"):
+    path = folder({"a.csv": turned("gene", 1, range(5)), "b.csv": turned("lipid", 10, ORDER)})
+    with pytest.raises(DataError, match="id_column=lipid"):
         load(path, orientation="columns")
-    a, b = load(path, orientation="columns", id_column="miRNA").views
+    a, b = load(path, orientation="columns", id_column="lipid").views
     assert_array_equal(10 * a, b)
 
 
@@ -172,3 +172,22 @@ def test_a_view_without_ids_beside_labels_in_another_order_gets_a_caution(folder
         "labels.csv": csv({"id": TEXT, "label": list("xxyyy")}, ORDER),
     }
     assert any("b.csv has no id column" in text for text in load(folder(files)).cautions)
+
+
+@pytest.mark.parametrize("first", ["sample", "", None])
+@pytest.mark.parametrize("position", [0, 1, 2])
+@pytest.mark.parametrize(("name", "values"), [("IDS", AGE), ("name", [0, 2, 0, 1, 1])])
+def test_a_gene_or_a_term_may_be_called_like_ids(folder, first, position, name, values):
+    if first is None and name == "name":
+        name = "Ids"
+    columns = [("TP53", SPARSE), ("EGFR", DENSE)]
+    columns.insert(position, (name, values))
+    ids = {} if first is None else {first: TEXT}
+    data = load(folder({"a.csv": csv(ids | dict(columns))}))
+    assert_array_equal(data.views[0].T, [values for _, values in columns])
+
+
+def test_a_second_id_is_no_feature(folder):
+    data = load(folder({"a.csv": csv({"sample": TEXT, "f": F, "patient_id": [7, 7, 8, 8, 9]})}))
+    assert data.feature_names == (("f",),)
+    assert data.samples["patient_id"].tolist() == [7, 7, 8, 8, 9]

@@ -112,9 +112,9 @@ REFUSED = {
     "multi-label": (PLAIN | {"y.csv": "1,1\n0,1\n1,0\n"}, {"labels": False}),
     "Several files": (PLAIN | {"y.csv": "1\n2\n1\n", "gt.csv": "1\n"}, {"labels": "y.csv"}),
     "an id or a feature": ({"a.csv": NUMBERED, "b.csv": NUMBERED}, {"id_column": 1}),
-    "no column of numbers": ({"a.csv": A, "who.csv": "id,town\ns1,Oslo\n"}, {"ignore": "who.csv"}),
+    "no column of numbers": ({"who.csv": "id,town\ns1,Oslo\n"}, None),
     "another file gives": ({"a.csv": "y,p\n1,2\n", "b.csv": "y,r\n2,2\n"}, {"labels": False}),
-    "no CSV, TSV or .xlsx views": ({"data.mat": ""}, None),
+    "no views and no images": ({"data.zip": ""}, None),
 }
 
 

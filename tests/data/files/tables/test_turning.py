@@ -133,6 +133,10 @@ TAXONOMY = "gene\ts1\ts2\ts3\ttaxonomy\ng1\t1.1\t2.1\t3.1\tk__A; p__B\ng2\t1.2\t
     [
         (R, None),
         (LENGTHS, "Length"),
+        (LENGTHS, None),
+        (LENGTHS.replace("Length", "gene_length"), None),
+        (LENGTHS.replace("Length", "score"), "score"),
+        (R + "__no_feature\t7\t8\t9\n", None),
         (TAXONOMY, "taxonomy"),
         (TAXONOMY, None),
         ("gene\t" + R + "g3\t7\t8\t9\n", "g3"),
@@ -142,7 +146,7 @@ TAXONOMY = "gene\ts1\ts2\ts3\ttaxonomy\ng1\t1.1\t2.1\t3.1\tk__A; p__B\ng2\t1.2\t
         (
             "# Program:featureCounts\nGeneid\tChr\tStart\tStrand\tLength\ts1\ts2\ts3\n"
             "g1\tchr1\t10\t+\t900\t1.1\t2.1\t3.1\ng2\tchrX\t70\t-\t75\t1.2\t2.2\t3.2\n",
-            ["Start", "Length"],
+            None,
         ),
     ],
 )
@@ -182,4 +186,4 @@ def test_errors_give_the_line_in_the_file(folder, text, place):
 
 def test_an_ignored_name_that_matches_nothing_is_reported(folder):
     data = load(folder({"t.tsv": LENGTHS}), orientation="columns", ignore="Lenght")
-    assert "dataset.ignore names Lenght" in data.cautions[0]
+    assert "dataset.ignore names Lenght" in data.cautions[-1]

@@ -95,7 +95,7 @@ def _survey(path: Path, max_gb: float) -> list[str] | None:
     with path.open("rb") as file:
         version, _ = scipy.io.matlab.matfile_version(file)
         if version == 2:
-            check_size(_hdf5_bytes(path), max_gb, path)
+            check_size(hdf5_bytes(path), max_gb, path)
         if version != 1:
             return None
         unpacked, end = _walk_v5(file, size)
@@ -128,7 +128,8 @@ def _walk_v5(file: io.BufferedReader, size: int) -> tuple[int, int]:
     return unpacked, end
 
 
-def _hdf5_bytes(path: Path) -> int:
+def hdf5_bytes(path: Path) -> int:
+    """What the arrays of an HDF5 file take once they are unpacked."""
     sizes: list[int] = []
     with h5py.File(path, "r") as file:
         file.visititems(lambda _, item: sizes.append(getattr(item, "nbytes", 0)))

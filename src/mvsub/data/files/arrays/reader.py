@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
-from mvsub.data.containers import Matrix, Presence
+from mvsub.data.containers import Presence
 from mvsub.data.errors import DataError
 from mvsub.data.files.arrays import views as array_views
 from mvsub.data.files.arrays.indices import are_triplets
@@ -29,20 +29,28 @@ from mvsub.data.files.arrays.variables import (
     open_folder,
     pick,
 )
+from mvsub.data.files.contents import Description, as_float
 from mvsub.data.files.draft import Draft
 from mvsub.data.files.label_files import LabelFile
-from mvsub.data.files.names import ID_NAMES, VIEW_NAMES, listing
+from mvsub.data.files.names import ID_NAMES, VIEW_NAMES
 from mvsub.data.files.request import LoadRequest
+from mvsub.data.files.sample_table import add_sample_table
+from mvsub.data.files.tables.sources import description_of
+from mvsub.views.names import listing
 
 _BYTES_PER_ROW = 64  # an id and an index, which even an empty sparse row costs
 
 
 def read_array_files(
-    paths: Sequence[Path], label_file: LabelFile | None, request: LoadRequest
+    paths: Sequence[Path],
+    label_file: LabelFile | None,
+    descriptions: list[Description],
+    request: LoadRequest,
 ) -> Draft:
     variables = open_folder(paths, request)
-    if isinstance(request.labels, str) and label_file is None:
-        labelled = [pick(variables, request.labels)]
+    label_name = request.labels if request.labels and label_file is None else None
+    if label_name and not any(_has_column(each, label_name) for each in descriptions):
+        labelled, label_name = [pick(variables, label_name)], None
     else:
         labelled = find_label_variables(variables)
     sources = _view_variables(variables, labelled, request)
@@ -57,7 +65,7 @@ def read_array_files(
 
     # Each step below takes what it uses out of `spare`.
     spare = [each for each in variables if each not in sources and each not in labelled]
-    draft = Draft([_as_float(X) for X in matrices], [view.name for view in views])
+    draft = Draft([as_float(X, "A sparse view") for X in matrices], [view.name for view in views])
     draft.ids = _take_vector(spare, request.id_column, ID_NAMES, n_samples, "Ids", request)
     if len(views) == 1:
         draft.sample_views = _take_vector(
@@ -67,11 +75,34 @@ def read_array_files(
     if label_file:
         draft.labels = label_file.labels_for(draft.ids, n_samples)
         draft.ids = draft.ids or label_file.ids_by_order(n_samples)
-    elif request.labels is not False:
+        descriptions = descriptions + label_file.descriptions()
+    elif request.labels is not False and not label_name:
         draft.labels = _labels(labelled, spare, n_samples, request)
+    descriptions = descriptions + _take_descriptions(spare, n_samples, request)
+    add_sample_table(draft, descriptions, label_name, request)
     if spare:
         request.caution(f"Not used: {listing(spare)}.")
     return draft
+
+
+def _has_column(description: Description, name: str) -> bool:
+    return name.casefold() in map(str.casefold, description.frame)
+
+
+def _take_descriptions(
+    spare: list[Variable], n_samples: int, request: LoadRequest
+) -> list[Description]:
+    """The remaining vectors that have an entry for each sample, such as their sites or ages."""
+    columns = {}
+    for each in list(spare):
+        vector = as_vector(each.value)
+        if vector is not None and len(vector) == n_samples > 1 and vector.dtype.kind != "c":
+            columns[each.name] = vector
+            spare.remove(each)
+    if not columns:
+        return []
+    request.caution(f"Not used as views, but kept to describe the samples: {listing(columns)}.")
+    return [description_of(request.path, pd.DataFrame(columns), positions=np.arange(n_samples))]
 
 
 def _view_variables(
@@ -143,20 +174,6 @@ def _check_views(views: list[Variable], counts: set[int], request: LoadRequest) 
         )
 
 
-def _as_float(X: Any) -> Matrix:
-    if not sparse.issparse(X):
-        return np.ascontiguousarray(X, dtype=np.float64)
-    try:
-        if X.format != "coo":
-            X.check_format(full_check=True)  # converting trusts the indices
-    except ValueError as error:
-        raise DataError(f"A sparse view is damaged ({error}). Save the file again.") from error
-    X = sparse.csr_array(X, dtype=np.float64)
-    X.sum_duplicates()
-    X.eliminate_zeros()
-    return X
-
-
 def _take_vector(
     spare: list[Variable],
     name: str | bool | None,
@@ -222,7 +239,9 @@ def _labels(
     if fitting:
         request.note(f"Labels are read from {listing(each.name for each in fitting)}.")
         return read_labels(fitting, n_samples)
-    if suspects := [each for each in spare if _groups_samples(each, n_samples)]:
+    if suspects := [
+        it for it in spare if _groups_samples(it, n_samples) and it.name != request.batch
+    ]:
         raise DataError(
             f"No variable has a usual name for labels, but {listing(suspects)} could be them. "
             f"Set dataset.labels={suspects[0].name}, or dataset.labels=false."

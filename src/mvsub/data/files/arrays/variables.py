@@ -12,8 +12,9 @@ from mvsub.data.containers import find_names
 from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.matlab import read_variables
 from mvsub.data.files.arrays.npz import read_arrays
-from mvsub.data.files.names import listing, natural_key, plain, tidy
+from mvsub.data.files.names import natural_key, plain, tidy
 from mvsub.data.files.request import LoadRequest
+from mvsub.views.names import listing
 
 ARRAY_SUFFIXES = (".mat", ".npz", ".npy")
 

@@ -11,9 +11,9 @@ from mvsub.data.containers import find_names
 from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.indices import are_permutations, as_edge_list, graph_of
 from mvsub.data.files.arrays.variables import Variable, as_vector, is_matrix, is_numeric
-from mvsub.data.files.names import listing
 from mvsub.data.files.request import LoadRequest
 from mvsub.views.kinds import is_symmetric
+from mvsub.views.names import listing
 
 _USUAL_CELLS = frozenset({"x", "xs", "data", "fea", "feature", "features", "view", "views"})
 _GRAPH_NAMES = frozenset(
@@ -183,7 +183,7 @@ def samples_as_rows(views: Sequence[Variable], n_samples: int, request: LoadRequ
         matrices.append(X)
     if turned:
         request.note(f"Samples are the columns of {listing(turned)}.")
-        request.turned.extend(turned)
+        request.orientations.update(dict.fromkeys(turned, "columns"))
     return matrices
 
 

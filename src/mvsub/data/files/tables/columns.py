@@ -7,40 +7,51 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from mvsub.data.containers import Matrix
 from mvsub.data.errors import DataError
 from mvsub.data.files.classes import encode, without_points
+from mvsub.data.files.contents import Sheet
 from mvsub.data.files.names import (
     ID_NAMES,
     LABEL_NAMES,
     VIEW_NAMES,
     is_id_name,
+    is_row_index,
     is_subject_name,
-    listing,
     plain,
     tidy,
 )
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.headers import is_numeric_column
-from mvsub.data.files.tables.numbers import has_no_value
+from mvsub.data.files.tables.numbers import is_unknown
 from mvsub.data.files.tables.sources import key_of, stem_of
 from mvsub.data.files.tables.summaries import ends_with_sum, report_summaries
 from mvsub.data.files.tables.table import TextTable
 from mvsub.views.categories import are_categories, indicators
+from mvsub.views.names import listing
 
+_ORDINARY_WORDS = frozenset({"id", "sample", "name", "file"})
 _PERSON_NAMES = frozenset({"subject", "person", "identity"})  # classes, beside a view column
 
 
 @dataclass(frozen=True, eq=False)
 class ViewTable:
-    """A table with its columns understood."""
+    """A table with its columns understood.
+
+    Attributes:
+        has_unnamed_ids: Whether the ids have no heading, as the row numbers of pandas and R.
+        remarks: The columns that are no features, and go to the sample table.
+    """
 
     table: TextTable
-    X: NDArray[np.float64]
+    X: Matrix
     feature_names: tuple[str, ...] | None
     ids: list[str] | None
     labels: list[str] | None
     views: list[str] | None
     categorical: tuple[str, ...] = ()
+    has_unnamed_ids: bool = False
+    remarks: Sequence[int] = ()
 
 
 def read_view_table(
@@ -63,9 +74,10 @@ def read_view_table(
     label = table.find(label_name) if label_name else None
     if not label_name and request.labels is None:
         label = _only(table, usual_labels, "labels")
-    free = [j for j in free if j not in (view, label, *usual_labels)]
+    batch = table.find(request.batch) if request.batch else None
+    free = [j for j in free if j not in (view, label, batch, *usual_labels)]
     identifier = find_id_column(table, free, id_name, request)
-    declared = [j for j in declared if j not in (view, label, identifier)]
+    declared = [j for j in declared if j not in (view, label, batch, identifier)]
     free = [j for j in free if j != identifier]
     features, categorical = _feature_columns(table, free, declared, request)
 
@@ -82,8 +94,16 @@ def read_view_table(
     ids, labels, views = (
         None if j is None else without_points(table.column(j)) for j in roles.values()
     )
+    unused = set(free) - {*features, *categorical}
     parsed = ViewTable(
-        table, X, _comparable(names) if table.has_header else None, ids, labels, views
+        table,
+        X,
+        _comparable(names) if table.has_header else None,
+        ids,
+        labels,
+        views,
+        has_unnamed_ids=identifier is not None and is_row_index(table.columns[identifier]),
+        remarks=[j for j in range(len(table.columns)) if j in unused or j == batch],
     )
     return (
         _with_indicators(parsed, categorical, _comparable(names), request)
@@ -126,17 +146,21 @@ def find_id_column(
     if name is not None and (found := table.find(name)) is not None:
         return found
     usual = _called(table, free, ID_NAMES) + [j for j in free if is_id_name(table.columns[j])]
+    usual = [j for j in usual if not _is_plural_over_numbers(table, j)]
+    has_first = 0 in free and any(table.column(0))
+    first_is_ids = has_first and (is_row_index(table.columns[0]) or _is_distinct_text(table, 0))
+    if first_is_ids:  # A term such as "name" further on is then only a feature.
+        usual = [j for j in usual if j == 0 or _is_second_id(table, j)]
     if usual:
         return max(usual, key=lambda j: (_is_distinct(table, j), plain(table.columns[j]) == "id"))
-    has_first = 0 in free and any(table.column(0))
-    if has_first and (is_row_index(table.columns[0]) or _is_distinct_text(table, 0)):
+    if first_is_ids:
         return 0
     return next((j for j in free if _names_subjects(table, j)), None)
 
 
 def unclaimed_columns(table: TextTable, request: LoadRequest) -> list[int]:
     """The columns that are not ignored, and hold no labels, views or categories."""
-    given = [request.labels, request.label_name, request.view_column]
+    given = [request.labels, request.label_name, request.view_column, request.batch]
     claimed = LABEL_NAMES | VIEW_NAMES | {plain(name) for name in given if name}
     declared = declared_categorical(table, request)
     names = [(j, name) for j, name in enumerate(table.columns) if j not in declared]
@@ -196,11 +220,11 @@ def _feature_columns(
     table: TextTable, free: list[int], declared: list[int], request: LoadRequest
 ) -> tuple[list[int], list[int]]:
     """The columns of numbers, and those of categories."""
+    factors = table.path.factors if isinstance(table.path, Sheet) else ()
     numeric = {j for j in free if is_numeric_column(table.column(j))}
+    numeric -= {j for j in free if table.columns[j] in factors}
     free = [j for j in free if not (j == 0 and is_row_index(table.columns[j]) and j in numeric)]
-    usable = [
-        j for j in free if not (plain(table.columns[j]) in ID_NAMES or _names_subjects(table, j))
-    ]
+    usable = [j for j in free if not _is_second_id(table, j)]
     texts = [j for j in usable if j not in numeric and is_categorical(table.column(j))]
     categorical = texts if request.categorical == "onehot" else declared
     # An empty column is padding, unless it is to be filled or the whole view is missing.
@@ -224,14 +248,10 @@ def _feature_columns(
     if left_out := [table.columns[j] or f"number {j + 1}" for j in free if j not in used]:
         request.caution(
             f"{table.path.name}: left out as text, empty or a second id: column "
-            f"{listing(left_out)}. dataset.labels, view_column or id_column gives one a role.{cure}"
+            f"{listing(left_out)}. dataset.labels, batch, view_column or id_column gives one a "
+            f"role.{cure}"
         )
     return features, categorical
-
-
-def is_row_index(name: str) -> bool:
-    """Whether this is what pandas and R call the row names that they save."""
-    return plain(name) in ("", "unnamed0", "index")
 
 
 def _is_distinct(table: TextTable, column: int) -> bool:
@@ -240,6 +260,31 @@ def _is_distinct(table: TextTable, column: int) -> bool:
 
 def _is_distinct_text(table: TextTable, column: int) -> bool:
     return _is_distinct(table, column) and not is_numeric_column(table.column(column))
+
+
+def _is_second_id(table: TextTable, column: int) -> bool:
+    """Whether it holds ids. A gene or a term may be called like them, so numbers must fit too."""
+    name = table.columns[column]
+    if not is_id_name(name) and not _names_subjects(table, column):
+        return False
+    cells = without_points(table.column(column))
+    if not is_numeric_column(cells):
+        return plain(name) in ID_NAMES or _names_subjects(table, column)
+    if _is_plural_over_numbers(table, column) or not all(map(str.isdigit, filter(None, cells))):
+        return False
+    if plain(name) not in _ORDINARY_WORDS and is_id_name(name):  # such as patient_id
+        return True
+    neighbours = [j for j in (column - 1, column + 1) if 0 < j < len(table.columns)]
+    is_among_features = sum(is_numeric_column(table.column(j)) for j in neighbours) == 2
+    return _is_distinct(table, column) and not (is_among_features and column > 2)
+
+
+def _is_plural_over_numbers(table: TextTable, column: int) -> bool:
+    """As the gene IDS is. Only in small letters, and in the first column, does it head ids."""
+    name = table.columns[column]
+    if plain(name) not in ("ids", "names") or (column == 0 and name.islower()):
+        return False
+    return is_numeric_column(table.column(column))
 
 
 def _names_subjects(table: TextTable, column: int) -> bool:
@@ -279,7 +324,6 @@ def encode_column(
 
 
 def _levels(cells: Sequence[str]) -> list[str]:
-    """Each cell is judged alone, so that it means the same in any file. `none` is a level."""
-    is_unknown = {cell: has_no_value(cell) and cell.casefold() != "none" for cell in set(cells)}
-    spelling = {cell: "" if it else without_points([cell])[0] for cell, it in is_unknown.items()}
+    """Each cell is judged alone, so that it means the same in any file."""
+    spelling = {cell: "" if is_unknown(cell) else without_points([cell])[0] for cell in set(cells)}
     return [spelling[cell] for cell in cells]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.names import AXIS_NAMES, is_id_name, plain
+from mvsub.data.files.names import is_axis_name, is_id_name, is_subject_name, plain
 from mvsub.data.files.tables.numbers import has_no_value, is_text, looks_like_number, loose_numbers
 
 _TOP_ROWS = 40  # how far down a header is looked for
@@ -17,6 +17,7 @@ _SAMPLE_CELLS = 40
 
 _Item = TypeVar("_Item")
 _ROWS, _COLUMNS = 40, 200  # as much of the table as it takes to tell
+_GENES_NAMED_LIKE_KEYS = ("IDS", "Ids")
 _FAR = 10  # times the range of the data
 
 
@@ -142,7 +143,8 @@ def _is_title(cells: list[str], numeric: list[bool]) -> bool:
 def _names_a_key(rows: Sequence[list[str]], index: int, key_names: Collection[str]) -> bool:
     """Whether a cell says `id`, `label` or the like. One that recurs is a class of that name."""
     return any(
-        (plain(cell) in key_names or is_id_name(cell))
+        (plain(cell) in key_names or is_id_name(cell) or (column == 0 and is_subject_name(cell)))
+        and cell not in _GENES_NAMED_LIKE_KEYS
         and sum(row[column] == cell for row in rows) == 1
         and not (plain(cell) == "y" and any(plain(row[column]) == "n" for row in rows))
         for column, cell in enumerate(rows[index])
@@ -190,7 +192,7 @@ def is_numeric_header(rows: Sequence[list[str]], numeric: list[bool]) -> bool | 
 
 def is_axis(name: str, values: NDArray[np.float64]) -> bool:
     """Whether these are wavelengths, genes' numbers or the like, and no measurements."""
-    if plain(name.partition("(")[0]) not in AXIS_NAMES or not 1 < len(values) == len(set(values)):
+    if not is_axis_name(name) or not 1 < len(values) == len(set(values)):
         return False
     return bool((values % 1 == 0).all()) or (len(values) > 2 and _is_monotonic(values))
 

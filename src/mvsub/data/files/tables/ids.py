@@ -10,13 +10,16 @@ from itertools import combinations, product
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.classes import without_points
-from mvsub.data.files.names import id_key, is_id_name, is_subject_name, listing, name_stem
+from mvsub.data.files.names import is_id_name, is_row_index, is_subject_name, name_stem
 from mvsub.data.files.request import LoadRequest
-from mvsub.data.files.tables.columns import is_row_index, unclaimed_columns
+from mvsub.data.files.tables.columns import unclaimed_columns
 from mvsub.data.files.tables.headers import is_numeric_column
 from mvsub.data.files.tables.matching import shared_id_name
 from mvsub.data.files.tables.numbers import is_text
 from mvsub.data.files.tables.table import TextTable
+from mvsub.views.ids import shortened
+from mvsub.views.names import id_key, listing
+from mvsub.views.rules import Rules
 
 _TOO_FEW_TO_TELL = 3
 _SPARSE = 5  # numbers that fill less than a fifth of their range do not coincide by chance
@@ -41,6 +44,7 @@ class _Column:
     index: int
     cells: list[str]
     is_own: bool
+    rules: Rules
 
     def __str__(self) -> str:
         return f"column '{self.table.columns[self.index]}' of {self.table.path.name}"
@@ -59,7 +63,7 @@ class _Column:
 
     @cached_property
     def keys(self) -> set[str]:
-        return {id_key(cell) for cell in self.cells}
+        return {id_key(cell) for cell in shortened(self.cells, self.rules)}
 
     @cached_property
     def is_distinct(self) -> bool:
@@ -93,7 +97,11 @@ class _Column:
         if is_subject_name(self.name):  # a patient may have several visits; a term has many zeros
             has_visits = 2 < len(self.keys) >= len(self.cells) / 2 and self.cells.count("0") < 2
             return self.is_text or self.is_own or (self.is_whole and has_visits)
-        return is_id_name(self.name) and (self.is_own or self.is_varied)
+        return is_id_name(self.name) and (self.is_own or (self.is_varied and not self._is_gene))
+
+    @property
+    def _is_gene(self) -> bool:
+        return self.name.casefold() == "ids" and not self.is_text
 
     @property
     def is_key(self) -> bool:
@@ -109,7 +117,7 @@ def choose_id_columns(
     tables: Sequence[TextTable], own: Sequence[int | None], request: LoadRequest
 ) -> list[int | None]:
     """Each table's id column: the one that it shares with the others, or else its `own`."""
-    if request.id_column is False or len(tables) < 2 or _are_declared(tables, own):
+    if request.id_column is False or len(tables) < 2 or _are_declared(tables, own, request):
         return list(own)
     only_shared = None if request.id_column else shared_id_name(tables, request)
     columns = [list(_columns(*each, request)) for each in zip(tables, own, strict=True)]
@@ -132,9 +140,15 @@ def choose_id_columns(
     return [chosen.get(table, index) for table, index in zip(tables, own, strict=True)]
 
 
-def _are_declared(tables: Sequence[TextTable], own: Sequence[int | None]) -> bool:
+def _are_declared(
+    tables: Sequence[TextTable], own: Sequence[int | None], request: LoadRequest
+) -> bool:
     """Whether the tables' own ids fit together, so that nothing could outrank them."""
-    group = [_column(t, j, is_own=True) for t, j in zip(tables, own, strict=True) if j is not None]
+    group = [
+        _column(t, j, request, is_own=True)
+        for t, j in zip(tables, own, strict=True)
+        if j is not None
+    ]
     return len(group) == len(tables) and _trust(group) == _Trust.DECLARED
 
 
@@ -149,13 +163,14 @@ def _columns(table: TextTable, own: int | None, request: LoadRequest) -> Iterato
         may_be_numbers = is_named or (is_at_edge and not is_in_series)
         if not (may_be_numbers or is_text(table.cells[0, j]) or is_text(table.cells[-1, j])):
             continue
-        column = _column(table, j, is_own=j == own)
+        column = _column(table, j, request, is_own=j == own)
         if column.cells and (column.is_own or column.is_first or column.is_text or column.is_whole):
             yield column
 
 
-def _column(table: TextTable, index: int, *, is_own: bool) -> _Column:
-    return _Column(table, index, list(filter(None, without_points(table.column(index)))), is_own)
+def _column(table: TextTable, index: int, request: LoadRequest, *, is_own: bool) -> _Column:
+    cells = list(filter(None, without_points(table.column(index))))
+    return _Column(table, index, cells, is_own, request.rules)
 
 
 def _group(seed: _Column, columns: list[list[_Column]], request: LoadRequest) -> list[_Column]:

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.classes import without_points
-from mvsub.data.files.names import listing
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.table import TextTable
 from mvsub.views.ids import match_ids
+from mvsub.views.names import listing
 
 Positions = NDArray[np.intp]  # for each row of a table, the sample that it belongs to
 
@@ -48,14 +48,15 @@ def check_ids(ids: Sequence[str], table: TextTable) -> None:
 
 
 def match_by_id(
-    tables: Sequence[TextTable], id_lists: Sequence[Sequence[str]], request: LoadRequest
+    tables: Sequence[TextTable],
+    id_lists: Sequence[Sequence[str]],
+    unnamed: Sequence[str],
+    request: LoadRequest,
 ) -> tuple[list[str], list[Positions]]:
     """All ids, in the order of the longest table, and the position of each table's rows."""
     for table, ids in zip(tables, id_lists, strict=True):
         check_ids(ids, table)
     titles = [table.path.name for table in tables]
-    # An id column without a heading is what pandas and R write for their row numbers.
-    unnamed = [table.path.name for table in tables if not table.columns[0]]
     matching = match_ids(dict(zip(titles, id_lists, strict=True)), request.rules, unnamed)
     return matching.ids, list(matching.positions)
 

@@ -43,6 +43,11 @@ def has_no_value(cell: str) -> bool:
     return cell.casefold() in _NO_VALUE
 
 
+def is_unknown(cell: str) -> bool:
+    """The same among categories, where `none` is one."""
+    return has_no_value(cell) and cell.casefold() != "none"
+
+
 def looks_like_number(cell: str) -> bool:
     """Generous on purpose: a column of `12%` must be refused, not dropped as text."""
     return bool(_NUMBER_LIKE.fullmatch(cell)) or cell.casefold() in _WORDS

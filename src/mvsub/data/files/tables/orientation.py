@@ -1,74 +1,189 @@
-"""Whether a table's samples are its rows or its columns, and turning it if need be."""
+"""Whether a table's samples are its rows or its columns, judged by the names along its edges.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+The evidence counts in this order: the key or the file's format; ids that another file gives; labels
+along a line; what the names look like; and for a matrix, its size. What is left lies in rows,
+unless the other way round is as likely, which is refused.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TypeAlias
 
 from mvsub.data.errors import DataError
+from mvsub.data.files.contents import NamedMatrix
 from mvsub.data.files.names import (
-    AXIS_NAMES,
     ID_NAMES,
     LABEL_NAMES,
     VIEW_NAMES,
-    id_key,
-    listing,
+    feature_likeness,
+    is_annotation_name,
+    is_axis_name,
+    is_id_name,
+    is_row_index,
+    is_subject_name,
+    name_pattern,
     plain,
 )
-from mvsub.data.files.request import LoadRequest
-from mvsub.data.files.tables.headers import (
-    TITLE_ROWS,
-    AmbiguousHeaderError,
-    is_axis,
-    spans_table,
-    spread,
-)
-from mvsub.data.files.tables.numbers import is_text, looks_like_number, loose_numbers
-from mvsub.data.files.tables.rows import TextRow
-from mvsub.data.files.tables.sources import stem_of
-from mvsub.data.files.tables.summaries import find_summaries, report_summaries
-from mvsub.data.files.tables.table import RawTable, TableBounds, find_bounds, note_skipped
+from mvsub.data.files.request import LoadRequest, Orientation
+from mvsub.data.files.tables.headers import TITLE_ROWS, is_axis, spread
+from mvsub.data.files.tables.numbers import is_text, loose_numbers
+from mvsub.data.files.tables.sources import file_of, stem_of
+from mvsub.data.files.tables.table import RawTable
+from mvsub.views.ids import shortened
+from mvsub.views.names import id_key
+from mvsub.views.rules import Rules
+
+Names: TypeAlias = frozenset[str]
+
+# How far `Edges.leaning` must go for the names alone to settle the matter.
+SURE = 2
+
+_IDS_ON_TOP = "has ids along its header"
+_LOOKS_TURNED = "seems to have a row for each feature"
+_SHARED_HEADER = "shares its header with another view"
 
 
-@dataclass(frozen=True, eq=False)
-class _Edges:
-    """The names along the top of a table and down its side; none if they cannot be ids."""
+@dataclass(eq=False)
+class Edges:
+    """The names along the top of a table and down its side, and which of them are the samples.
 
-    raw: RawTable
+    Attributes:
+        is_known: Whether the key or the file's format gave the orientation.
+        reason: Why the samples are taken to be the columns, if that was worked out.
+    """
+
+    table: RawTable | NamedMatrix
     corner: str
-    top: frozenset[str]
-    side: frozenset[str]
+    header: Sequence[str]
+    first_column: Sequence[str]
+    shape: tuple[int, int]
+    rules: Rules
+    orientation: Orientation | None = None
+    is_known: bool = False
+    reason: str = ""
 
+    @property
+    def name(self) -> str:
+        return self.table.path.name
 
-def oriented(
-    raws: Sequence[RawTable], labels: RawTable | None, request: LoadRequest
-) -> list[RawTable]:
-    """Each view's table with samples in rows, as `labels` already has them."""
-    stated = [request.orientation_of(stem_of(raw.path), raw.path.name) for raw in raws]
-    known = [turn(f, request) if s == "columns" else f for f, s in zip(raws, stated, strict=True)]
-    if all(stated):
-        return known
-    edges = [_edges(raw) for raw in known]
-    label_ids = _edges(labels).side if labels else frozenset()
-    result, in_doubt = [], []
-    for own, is_stated in zip(edges, stated, strict=True):
-        ids = [label_ids] if label_ids else [other.side for other in edges if other is not own]
-        is_header = plain(own.corner) in map(
-            plain, request.categorical_names(stem_of(own.raw.path))
+    @cached_property
+    def top(self) -> Names:
+        """Empty, like `side`, if they cannot be ids."""
+        return _names(self.header, self.rules)
+
+    @cached_property
+    def side(self) -> Names:
+        return (
+            frozenset(self.first_column)
+            if self._has_numbered_axis
+            else _names(self.first_column, self.rules)
         )
-        has_labels = not is_header and has_labels_across(own.raw)
-        if not is_stated and (_has_ids_on_top(own, ids) or has_labels):
+
+    @property
+    def samples(self) -> Names:
+        return self.top if self.orientation == "columns" else self.side
+
+    @property
+    def features(self) -> Names:
+        return self.side if self.orientation == "columns" else self.top
+
+    @cached_property
+    def leaning(self) -> int:
+        """Above 0 if the names suggest that samples are columns, and below 0 if rows."""
+        header = [name for name in self.header if not is_annotation_name(name)]
+        if any(plain(name) in LABEL_NAMES - {"y"} | VIEW_NAMES for name in header):
+            return -SURE
+        leaning = feature_likeness(self.first_column) - feature_likeness(header)
+        if is_axis_name(self.corner) and self.side and not self._numbers_an_axis(self.header):
+            # Whole numbers under "protein" may as well be grams of it.
+            is_sure = not self._has_numbered_axis or len(self.header) - len(header) > 2
+            return leaning + (SURE if is_sure else 1)
+        if is_subject_name(self.corner):
+            return leaning - SURE
+        return leaning - is_id_name(self.corner)
+
+    def settle(self, orientation: Orientation, reason: str = "") -> None:
+        self.orientation, self.reason = orientation, reason
+
+    @cached_property
+    def _has_numbered_axis(self) -> bool:
+        return self._numbers_an_axis(self.first_column)
+
+    def _numbers_an_axis(self, cells: Sequence[str]) -> bool:
+        """Whether these are the wavelengths or the genes' numbers that the corner speaks of."""
+        if not cells or not is_axis_name(self.corner):
+            return False
+        return is_axis(self.corner, loose_numbers([spread(cells)])[0])
+
+
+def edges_of(table: RawTable | NamedMatrix, request: LoadRequest) -> Edges:
+    if isinstance(table, NamedMatrix):
+        return Edges(table, "", table.columns or (), table.rows or (), table.X.shape, request.rules)
+    header, *body = table.grid
+    is_counted = is_row_index(header[0]) and all(cells[0].isdigit() for cells in spread(body))
+    start = int(is_counted and len(header) > 2 and is_axis_name(header[1]))  # past pandas' index
+    side = [cells[start] for cells in body]
+    top = header[start + 1 :]
+    return Edges(table, header[start], top, side, (len(side), len(top)), request.rules)
+
+
+def agree(first: Names, second: Names) -> bool:
+    return 2 * len(first & second) > min(len(first), len(second))
+
+
+def orient(
+    views: Sequence[Edges], sure: Sequence[Edges], likely: Sequence[Edges], request: LoadRequest
+) -> None:
+    """Settle each view that has evidence of its own. `check_orientations` sees to the rest.
+
+    Args:
+        sure: Tables that have a row for each sample, such as the labels.
+        likely: Tables of text, which describe either the samples or the features.
+    """
+    _apply_known(views, request)
+    known = [view for view in views if view.is_known]
+    likely = [each for each in likely if each.leaning < SURE]
+    for view in views:
+        if not view.is_known:
+            _orient_by_ids(view, [sure, known])
+        if view.orientation is None:
+            _orient_by_signs(view, likely, request)
+    # If each of two views has the other's ids on top, the one that looks more like it is turned.
+    unsettled = [view for view in views if view.orientation is None and view.leaning > -SURE]
+    for view in sorted(unsettled, key=lambda each: -each.leaning):
+        others = [each for each in views if each is not view]
+        has_ids_in_rows = any(view.side & each.samples for each in [*others, *likely])
+        if not has_ids_in_rows and any(_has_ids_on_top(view, each.samples) for each in others):
+            view.settle("columns", _IDS_ON_TOP)
+
+
+def check_orientations(
+    views: Sequence[Edges], descriptions: Sequence[Edges], request: LoadRequest
+) -> None:
+    """Settle the remaining views by what they share with the others, or refuse them."""
+    # Tables go first, since a matrix may have only their sizes to go by.
+    for view in sorted(views, key=lambda each: isinstance(each.table, NamedMatrix)):
+        others = [each for each in views if each is not view]
+        turned = [each for each in others if each.orientation == "columns"]
+        if view.orientation is None:
+            _orient_by_ids(view, [turned])
+        if view.orientation is None:
+            _orient_by_sharing(view, others, descriptions, request)
+    for view in views:
+        is_stated = request.orientation_of(stem_of(view.table.path), view.name) is not None
+        if not is_stated and request.id_column is None:
+            _check_shared_features(view, [each for each in views if each is not view], request)
+    for view in views:
+        if view.orientation == "columns" and not view.is_known:
             request.caution(
-                f"{own.raw.path.name} has ids or labels along a line, so its columns are read as "
-                "samples. dataset.orientation settles it."
+                f"{view.name} {view.reason}, so its columns are read as samples. "
+                "dataset.orientation settles it."
             )
-            result.append(turn(own.raw, request))
-            request.turned.append(stem_of(own.raw.path))
-            continue
-        result.append(own.raw)
-        if not is_stated and not own.side & label_ids:
-            in_doubt.append(own)
-    for own in in_doubt if request.id_column is None else []:
-        _check_shared_header(own, [other for other in edges if other is not own], request)
-    return result
+        # New data may lack the evidence that outweighed the names, such as the labels.
+        if not view.is_known and (view.orientation == "columns" or _lists_features(view)):
+            request.orientations[stem_of(view.table.path)] = view.orientation or "rows"
 
 
 def has_labels_across(raw: RawTable) -> bool:
@@ -89,148 +204,150 @@ def has_labels_across(raw: RawTable) -> bool:
     )
 
 
-def _edges(raw: RawTable) -> _Edges:
-    width = len(raw.rows[len(raw.rows) // 2].cells)
-    rows = [row.cells for row in raw.rows if len(row.cells) == width]
-    start = next((i for i, cells in enumerate(rows) if spans_table(cells)), 0)
-    corner, *top = rows[start]
-    side = [cells[0] for cells in rows[start + 1 :]]
-    is_numbered = is_axis(corner, loose_numbers([spread(side)])[0])
-    return _Edges(raw, corner, _names(top), frozenset(side) if is_numbered else _names(side))
-
-
-def _names(cells: list[str]) -> frozenset[str]:
-    names = frozenset(id_key(cell) for cell in cells if is_text(cell))
+def _names(cells: Sequence[str], rules: Rules) -> Names:
+    if 2 * sum(map(is_text, spread(cells))) <= len(spread(cells)):
+        return frozenset()
+    names = frozenset(map(id_key, shortened(cells, rules))) - {""}
     return names if 2 * len(names) > len(cells) else frozenset()
 
 
-def _agree(first: frozenset[str], second: frozenset[str]) -> bool:
-    return 2 * len(first & second) > min(len(first), len(second))
+def _lists_features(view: Edges) -> bool:
+    return is_axis_name(view.corner) or feature_likeness(view.first_column) >= SURE
 
 
-def _has_ids_on_top(own: _Edges, id_sets: list[frozenset[str]]) -> bool:
-    is_across = any(len(own.top & ids) > 1 and _agree(own.top, ids) for ids in id_sets)
-    return bool(own.side) and is_across and not any(own.side & ids for ids in id_sets)
+def _apply_known(views: Sequence[Edges], request: LoadRequest) -> None:
+    """An orientation for all views is meant for those whose format does not tell it."""
+    oriented = [v for v in views if isinstance(v.table, NamedMatrix) and v.table.is_oriented]
+    is_for_others = isinstance(request.orientation, str) and len(oriented) < len(views)
+    for view in views:
+        view.orientation = request.orientation_of(stem_of(view.table.path), view.name)
+        if view in oriented and (is_for_others or not view.orientation):
+            view.orientation = "rows"
+        view.is_known = view.orientation is not None
 
 
-def _check_shared_header(own: _Edges, others: list[_Edges], request: LoadRequest) -> None:
-    """Such tables are views with samples in columns, or parts of one, such as train and test."""
-    names_features = plain(own.corner) in AXIS_NAMES
-    alike = [each for each in others if (each.side or names_features) and _agree(own.top, each.top)]
-    if not own.side or not alike or any(_agree(own.side, other.side) for other in others):
-        return
-    name, other = own.raw.path.name, alike[0].raw.path.name
-    cure = "If samples are columns, set dataset.orientation=columns"
-    are_meant_as_ids = plain(own.corner) in ID_NAMES
-    if any(own.side & other.side for other in others):
-        if not are_meant_as_ids:
-            request.caution(f"{name} and {other} share their headers, but few ids. {cure}.")
-    elif len(own.side) > 2 or not are_meant_as_ids:  # a new sample or two may lack other views
+def _orient_by_ids(view: Edges, groups: Iterable[Sequence[Edges]]) -> None:
+    for tables in groups:
+        if any(view.side & each.samples for each in tables):
+            view.settle("rows")
+            return
+        if any(_has_ids_on_top(view, each.samples) for each in tables):
+            view.settle("columns", _IDS_ON_TOP)
+            return
+
+
+def _orient_by_signs(view: Edges, likely: Sequence[Edges], request: LoadRequest) -> None:
+    categorical = request.categorical_names(stem_of(view.table.path))
+    may_have_labels = plain(view.corner) not in map(plain, categorical)
+    if isinstance(view.table, RawTable) and may_have_labels and has_labels_across(view.table):
+        view.settle("columns", "has labels along a line")
+    elif view.leaning >= 0 and any(_has_ids_on_top(view, each.samples) for each in likely):
+        view.settle("columns", _IDS_ON_TOP)
+    elif view.leaning >= SURE:
+        view.settle("columns", _LOOKS_TURNED)
+
+
+def _has_ids_on_top(view: Edges, ids: Names) -> bool:
+    # A header of nothing but ids, above rows without names, is a graph's.
+    has_side = bool(view.side) or id_key(view.corner) not in ids
+    return has_side and len(view.top & ids) > 1 and agree(view.top, ids)
+
+
+def _orient_by_sharing(
+    view: Edges, others: Sequence[Edges], descriptions: Sequence[Edges], request: LoadRequest
+) -> None:
+    """Views share their samples. So one edge that is shared tells, and two are ambiguous."""
+    same_side = [it for it in others if agree(view.side, it.samples) or agree(view.side, it.side)]
+    same_top = [each for each in others if agree(view.top, each.top)]
+    is_matrix = isinstance(view.table, NamedMatrix)
+    shares_only_rows = any(each not in same_top for each in same_side)
+    is_described = any(agree(view.side, each.samples) for each in descriptions)
+    is_graph = agree(view.side, view.top)
+    has_id_column = request.id_column is not None and not is_matrix
+    if shares_only_rows or is_described or is_graph or has_id_column or view.leaning <= -SURE:
+        view.settle("rows")
+    elif same_top and _has_own_rows(view, same_top):
+        view.settle("columns", _SHARED_HEADER)
+    elif is_matrix and (by_size := _by_size(view, others, descriptions)):
+        view.settle(by_size, "has a column for each sample that the other tables have")
+    elif is_matrix and view.leaning > 0:
+        view.settle("columns", _LOOKS_TURNED)
+    else:
+        _check_rows(view, same_side, request)
+        view.settle("rows")
+
+
+def _check_rows(view: Edges, same_side: Sequence[Edges], request: LoadRequest) -> None:
+    """Refuse or caution, if hardly anything says that the samples are the rows."""
+    if same_side and view.leaning == 0:
         raise DataError(
-            f"No id of {name} is in another view, but {other} has the same header. {cure}; to "
-            "match rows by their order, set dataset.id_column=false."
+            f"{view.name} and {same_side[0].name} share the names of both their rows and their "
+            "columns, so either could be the samples. Set dataset.orientation=rows or "
+            "dataset.orientation=columns."
+        )
+    if isinstance(view.table, NamedMatrix):
+        is_doubtful = view.leaning == 0 and view.shape[0] != view.shape[1]
+    else:
+        has_only_corner = view.leaning == -1 and is_id_name(view.corner)
+        is_doubtful = bool(same_side) and has_only_corner
+    if is_doubtful:
+        request.caution(
+            f"Little says which way round {view.name} lies. Its rows are taken as samples; if they "
+            "are its columns, set dataset.orientation=columns."
         )
 
 
-def turn(raw: RawTable, request: LoadRequest) -> RawTable:
-    """The file's columns as rows, without what surrounds the table or describes its features."""
-    bounds = _bounds_across(raw, request)
-    kept = _table_rows(raw, bounds, request)
-    grid = [bounds.grid[i] for i in kept]
-    header = None if bounds.header is None else kept.index(bounds.header)
-    if header is not None and _names_a_role(grid[header][0], request):
-        header = 0 if header else None
-    left_out = _left_out_columns(raw, grid, header, bounds.used, request)
-    columns, first = zip(bounds.used, zip(*grid, strict=True), strict=True), raw.first_column
-    rows = [
-        TextRow(j + first, list(cells)) for j, cells in columns if j not in left_out and any(cells)
-    ]
-    if not rows:
-        raise DataError(f"dataset.ignore leaves no sample in {raw.path.name}. Name fewer.")
-    if header is not None and request.id_column is None:
-        rows = _with_numbers_as_ids(rows, header)
-    width = max(len(row.cells) for row in raw.rows)
-    return replace(
-        raw,
-        rows=rows,
-        slot_lines=[j + first for j in range(width) if j not in left_out],
-        column_lines=[raw.rows[i].line for i in kept],
-    )
+def _has_own_rows(view: Edges, others: Sequence[Edges]) -> bool:
+    """Whether its rows are its own features, and not further samples of the others' table.
+
+    R keeps samples in columns, so for a matrix it is enough that its rows are named otherwise.
+    """
+    if isinstance(view.table, RawTable) or view.leaning != 0:
+        return bool(view.side) and view.leaning > 0
+    own = {name_pattern(name) for name in spread(view.first_column)}
+    theirs = {name_pattern(name) for each in others for name in spread(each.first_column)}
+    return own.isdisjoint(theirs)
 
 
-def _bounds_across(raw: RawTable, request: LoadRequest) -> TableBounds:
-    """Here the header is the line of ids. The `header` key speaks of the turned table instead."""
-    id_names = {name for name in request.key_names if not _names_a_role(name, request)}
-    try:
-        return find_bounds(raw, request, id_names, None)
-    except AmbiguousHeaderError:
-        if request.id_column is None:
-            request.caution(
-                f"{raw.path.name} starts with a line of numbers that may name the samples. If "
-                "it does, set dataset.id_column to its first cell, or to 1 if that is a number."
-            )
-        return find_bounds(raw, request, id_names, False)
+def _by_size(
+    view: Edges, others: Sequence[Edges], descriptions: Sequence[Edges]
+) -> Orientation | None:
+    """For a matrix: the one axis that is as long as the other tables, if there is just one."""
+    counts = set()
+    for each in [*descriptions, *(it for it in others if it.orientation)]:
+        counts.add(count := each.shape[each.orientation == "columns"])
+        if isinstance(each.table.path, Path):  # Its first line may be a sample too.
+            counts.add(count + 1)
+    shapes = [each.shape for each in others if isinstance(each.table, NamedMatrix)]
+    shared = set(view.shape).intersection(*shapes)
+    for sizes in (shared & counts, shared if shapes else set(), counts):
+        if len(fitting := [axis for axis in (0, 1) if view.shape[axis] in sizes]) == 1:
+            return "columns" if fitting[0] else "rows"
+    return None
 
 
-def _names_a_role(name: str, request: LoadRequest) -> bool:
-    """Whether a line that starts so holds the samples' labels or views."""
-    given = (request.labels, request.label_name, request.view_column)
-    return plain(name) in LABEL_NAMES | VIEW_NAMES | {plain(each) for each in given if each}
+def _check_shared_features(view: Edges, others: Sequence[Edges], request: LoadRequest) -> None:
+    """Tables with the same features and no common samples lie the other way, or are no views."""
+    if isinstance(view.table, NamedMatrix) and view.table.is_oriented:
+        others = [each for each in others if not _are_from_one_file(view, each)]
+    alike = [each for each in others if agree(view.features, each.features) and each.samples]
+    if not alike or not view.samples or any(agree(view.samples, it.samples) for it in others):
+        return
+    other_way = "rows" if view.orientation == "columns" else "columns"
+    edge = "the same rows" if view.orientation == "columns" else "the same header"
+    cure = f"If samples are {other_way}, set dataset.orientation={other_way}"
+    are_meant_as_ids = plain(view.corner) in ID_NAMES
+    # Matrices are not given this doubt: the barcodes of different runs coincide now and then.
+    if isinstance(view.table, RawTable) and any(view.samples & each.samples for each in others):
+        if not are_meant_as_ids:
+            request.caution(f"{view.name} and {alike[0].name} have {edge}, but few ids. {cure}.")
+    elif len(view.samples) > 2 or not are_meant_as_ids:  # a new sample or two may lack other views
+        raise DataError(
+            f"No id of {view.name} is in another view, but {alike[0].name} has {edge}. {cure}; if "
+            "the two hold different samples of one view, join them; to match rows by their order, "
+            "set dataset.id_column=false."
+        )
 
 
-def _table_rows(raw: RawTable, bounds: TableBounds, request: LoadRequest) -> list[int]:
-    """All but titles and footers. Several full lines may stand above the data."""
-    grid = bounds.grid
-    top = bounds.start if bounds.header is None else bounds.header
-    above = [
-        i
-        for i in range(top)
-        if grid[i][1:].count("") <= grid[top][1:].count("") or _names_a_role(grid[i][0], request)
-    ]
-    kept = [*above, *range(top, max(bounds.end, top + 1))]
-    note_skipped(raw, kept, request)
-    data = [i for i in range(bounds.start, bounds.end) if not _names_a_role(grid[i][0], request)]
-    found = find_summaries([grid[i] for i in data], range(len(grid[0])), request)
-    summaries = [data[i] for i in found.rows]
-    report_summaries(raw.path, raw.unit, [raw.rows[i].line for i in summaries], request)
-    return [i for i in kept if i not in summaries]
-
-
-def _left_out_columns(
-    raw: RawTable, grid: list[list[str]], header: int | None, used: list[int], request: LoadRequest
-) -> set[int]:
-    """The table's columns that are ignored, or that hold text on the features besides names."""
-    names = [""] * len(used) if header is None else grid[header]
-    ignored = [j for j, name in enumerate(names) if name and request.ignores(name)]
-    remarks = _remark_columns(grid, [j for j in range(len(used)) if j not in ignored], header)
-    if remarks:
-        found = listing(names[j] or used[j] + raw.first_column for j in remarks)
-        request.caution(f"{raw.path.name}: left out as no sample: column {found}.")
-    return {used[j] for j in ignored + remarks}
-
-
-def _remark_columns(grid: list[list[str]], free: list[int], header: int | None) -> list[int]:
-    body = spread(grid if header is None else grid[header + 1 :])
-    features = [cells for cells in body if any(map(looks_like_number, spread(cells[1:])))]
-    texts = [j for j in free if _is_text_only([cells[j] for cells in features])]
-    # The names come before the first sample, perhaps after a column that numbers the features.
-    first_sample = next((j for j in free[1:] if j not in texts), None)
-    if first_sample is None:
-        return []
-    leading = [j for j in texts if j < first_sample]
-    names = max(leading, key=lambda j: len({cells[j] for cells in grid} - {""}), default=free[0])
-    return [j for j in free if j < names or (j > names and j in texts)]
-
-
-def _is_text_only(cells: list[str]) -> bool:
-    return any(map(is_text, cells)) and not any(map(looks_like_number, cells))
-
-
-def _with_numbers_as_ids(rows: list[TextRow], header: int) -> list[TextRow]:
-    """Make a header of numbers the row index, so that it cannot pass for a feature."""
-    if len(rows) < 2 or not all(looks_like_number(row.cells[header]) for row in rows[1:]):
-        return rows
-    line, names = rows[0]
-    if looks_like_number(names[header]):  # a sample, as nothing names the features
-        line, names, rows = 0, [f"feature {i}" for i in range(len(names))], [rows[0], *rows]
-    return [TextRow(line, [*names[:header], "", *names[header + 1 :]]), *rows[1:]]
+def _are_from_one_file(first: Edges, second: Edges) -> bool:
+    return file_of(first.table.path) == file_of(second.table.path)

@@ -1,14 +1,17 @@
-"""A data set from one table, or from a table per view."""
+"""A data set from one table, or from a table or a matrix for each view."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
+from mvsub.data.containers import Matrix
 from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.indices import are_triplets
+from mvsub.data.files.contents import Description, NamedMatrix, as_float
 from mvsub.data.files.draft import Draft
+from mvsub.data.files.folders import FolderContents
 from mvsub.data.files.label_files import (
     LabelFile,
     as_label_table,
@@ -18,6 +21,7 @@ from mvsub.data.files.label_files import (
 )
 from mvsub.data.files.names import plain
 from mvsub.data.files.request import LoadRequest
+from mvsub.data.files.sample_table import add_sample_table
 from mvsub.data.files.tables.columns import (
     ViewTable,
     find_id_column,
@@ -28,28 +32,60 @@ from mvsub.data.files.tables.columns import (
 from mvsub.data.files.tables.ids import choose_id_columns
 from mvsub.data.files.tables.matching import Positions, match_by_id, match_by_order
 from mvsub.data.files.tables.numbers import is_text
-from mvsub.data.files.tables.orientation import oriented
-from mvsub.data.files.tables.sources import TableSource, is_table, stem_of
+from mvsub.data.files.tables.roles import sort_tables
+from mvsub.data.files.tables.sources import is_table, stem_of
 from mvsub.data.files.tables.summaries import find_summaries, report_summaries
-from mvsub.data.files.tables.table import RawTable, TextTable, as_table, read_raw_table
+from mvsub.data.files.tables.table import RawTable, TextTable, as_table, table_of_ids
+from mvsub.data.files.tables.turning import geo_description
+from mvsub.views.ids import Matching
 
 _ROW_NAMES = frozenset({"i", "row", "rows", "doc", "docid"})  # how a list of triplets starts
 
 
-def read_tables(
-    paths: Sequence[TableSource], label_path: TableSource | None, request: LoadRequest
-) -> Draft:
-    views, label_file = _read_view_tables(paths, label_path, request)
+def read_tables(contents: FolderContents, request: LoadRequest) -> Draft:
+    paths = [each for each in contents.tables if isinstance(each, Path)]
+    request.check_size(sum(path.stat().st_size for path in paths))
+    views, label_file, descriptions = _read_view_tables(contents, request)
     _refuse_triplets(views, label_file, request)
     ids, n_samples, positions = _match(views, label_file, request)
 
-    request.check_size(8 * n_samples * sum(view.X.shape[1] for view in views))
-    draft = Draft([], [stem_of(path) for path in paths], ids, sample_views=views[0].views)
-    draft.positions = positions
+    request.check_size(sum(_bytes_needed(view.X, n_samples) for view in views))
+    matching = Matching(ids or list(range(n_samples)), positions)
+    draft = Draft(
+        [as_float(matching.place(v, view.X), view.table.path.name) for v, view in enumerate(views)],
+        [stem_of(view.table.path) for view in views],
+        ids,
+        sample_views=views[0].views,
+        positions=positions,
+    )
+    _record_columns(draft, views)
+    _record_categorical(draft, views)
+    labels = [""] * n_samples
+    if label_file:
+        labels = label_file.labels_for(ids, n_samples)
+        draft.ids = ids or label_file.ids_by_order(n_samples)
+        descriptions += label_file.descriptions()
+    draft.labels = _merge_labels(views, positions, labels)
+
     for view, rows in zip(views, positions, strict=True):
-        X = np.full((n_samples, view.X.shape[1]), np.nan)
-        X[rows] = view.X
-        draft.matrices.append(X)
+        if view.remarks:
+            descriptions.append(view.table.description(view.remarks, positions=rows))
+    is_found = label_file is not None or any(view.labels is not None for view in views)
+    add_sample_table(draft, descriptions, None if is_found else request.labels or None, request)
+    return draft
+
+
+def read_descriptions(contents: FolderContents, request: LoadRequest) -> list[Description]:
+    """The sample tables beside arrays or images."""
+    _, raws = sort_tables(contents, None, request)
+    return [_as_description(_description_table(raw, request), contents) for raw in raws]
+
+
+def _bytes_needed(X: Matrix, n_samples: int) -> int:
+    return 8 * n_samples * X.shape[1] if isinstance(X, np.ndarray) else 12 * X.nnz
+
+
+def _record_columns(draft: Draft, views: list[ViewTable]) -> None:
     if any(view.feature_names for view in views):
         draft.feature_names = [
             view.feature_names or tuple(str(j + 1) for j in range(view.X.shape[1]))
@@ -58,14 +94,8 @@ def read_tables(
         draft.spellings = {
             own: {name.casefold(): name for name in view.table.columns}
             for own, view in zip(draft.names, views, strict=True)
+            if not isinstance(view.table.path, NamedMatrix)
         }
-    _record_categorical(draft, views)
-    labels = [""] * n_samples
-    if label_file:
-        labels = label_file.labels_for(ids, n_samples)
-        draft.ids = ids or label_file.ids_by_order(n_samples)
-    draft.labels = _merge_labels(views, positions, labels)
-    return draft
 
 
 def _record_categorical(draft: Draft, views: list[ViewTable]) -> None:
@@ -80,42 +110,90 @@ def _record_categorical(draft: Draft, views: list[ViewTable]) -> None:
 
 
 def _read_view_tables(
-    paths: Sequence[TableSource], label_path: TableSource | None, request: LoadRequest
-) -> tuple[list[ViewTable], LabelFile | None]:
-    request.check_size(sum(path.stat().st_size for path in paths if isinstance(path, Path)))
-    raw_labels = None
+    contents: FolderContents, request: LoadRequest
+) -> tuple[list[ViewTable], LabelFile | None, list[Description]]:
+    label_path, raw_labels = contents.labels, None
     if label_path and is_table(label_path):
         raw_labels = read_raw_labels(label_path, request)
-    tables = _read_samples(paths, raw_labels, request)
-    label_name = request.labels if request.labels and label_path is None else None
-    for key, name in (("id_column", request.id_column), ("labels", label_name)):
-        if name:
-            require_column(tables, name, key)
-    for name in request.categorical if isinstance(request.categorical, list) else []:
-        require_column(tables, name, "categorical")
+    ignored = {name.casefold() for name in request.unmet("ignore")}  # but no file's name
+    oriented, raw_descriptions = sort_tables(contents, raw_labels, request)
+    raws = [each for each in oriented if isinstance(each, RawTable)]
+    tables = _with_only_samples([as_table(raw, request) for raw in raws], ignored, request)
+    described = [_description_table(raw, request) for raw in raw_descriptions]
+    _check_named_columns(tables, described, request)
+
     label_table = as_label_table(raw_labels, request) if raw_labels else None
-    id_names = _id_names(tables, label_table, request)
+    id_names = _id_names([*tables, *described], label_table, request)
     label_file = None
     if label_path:
         label_file = read_label_file(label_path, request, id_names[-1] if raw_labels else None)
-        label_file = replace(label_file, may_have_header=tables[0].has_header)
-    views = [
-        read_view_table(
-            table, request, id_name=id_name, label_name=label_name, alone=len(tables) == 1
+        label_file = replace(label_file, may_have_header=bool(tables) and tables[0].has_header)
+
+    label_name = request.labels if request.labels and label_path is None else None
+    descriptions = [_as_description(table, contents) for table in described]
+    descriptions += [geo_description(raw) for raw in raws if raw.sample_lines]
+    descriptions += contents.stored
+    if label_name and tables and not descriptions:
+        require_column(tables, label_name, "labels")
+    read = {
+        table.path: read_view_table(
+            table, request, id_name=id_name, label_name=label_name, alone=len(oriented) == 1
         )
         for table, id_name in zip(tables, id_names, strict=False)
+    }
+    views = [
+        read[each.path] if isinstance(each, RawTable) else _matrix_view(each, request)
+        for each in oriented
     ]
-    return views, label_file
+    return views, label_file, descriptions
 
 
-def _read_samples(
-    paths: Sequence[TableSource], labels: RawTable | None, request: LoadRequest
+def _matrix_view(matrix: NamedMatrix, request: LoadRequest) -> ViewTable:
+    if 0 in matrix.X.shape:
+        raise DataError(f"{matrix.name} is empty. Set dataset.ignore=[{matrix.stem}].")
+    X, rows, columns = as_float(matrix.X, matrix.name), matrix.rows, matrix.columns
+    if request.ignore and rows and not all(kept := _not_ignored(rows, request)):
+        X, rows = X[np.flatnonzero(kept)], list(compress(rows, kept))
+    if request.ignore and columns and not all(kept := _not_ignored(columns, request)):
+        X, columns = X[:, np.flatnonzero(kept)], list(compress(columns, kept))
+    request.note(f"{matrix.name}: {X.shape[0]} samples and {X.shape[1]} features.")
+    table = table_of_ids(replace(matrix, X=X, rows=rows))
+    ids = None if request.id_column is False else rows
+    return ViewTable(
+        table, X, tuple(columns) if columns else None, ids, None, None, has_unnamed_ids=True
+    )
+
+
+def _not_ignored(names: list[str], request: LoadRequest) -> list[bool]:
+    return [not request.ignores(name) for name in names]
+
+
+def _description_table(raw: RawTable, request: LoadRequest) -> TextTable:
+    return as_table(raw, request.for_descriptions(), may_be_text=True)
+
+
+def _as_description(table: TextTable, contents: FolderContents) -> Description:
+    return table.description(range(len(table.columns)), is_required=table.path is contents.samples)
+
+
+def _check_named_columns(
+    tables: list[TextTable], described: list[TextTable], request: LoadRequest
+) -> None:
+    listed = request.categorical if isinstance(request.categorical, list) else []
+    if not tables and (listed or request.view_column):
+        key = "categorical" if listed else "view_column"
+        raise DataError(f"dataset.{key} does not apply to matrices. Leave it out.")
+    if request.id_column and tables:
+        require_column([*tables, *described], request.id_column, "id_column")
+    for name in listed:
+        require_column(tables, name, "categorical")
+
+
+def _with_only_samples(
+    tables: list[TextTable], ignored: set[str], request: LoadRequest
 ) -> list[TextTable]:
-    """Each file with a row per sample, and no other rows."""
-    ignored = {name.casefold() for name in request.unmet("ignore")}  # but no file's name
-    raws = oriented([read_raw_table(path, request) for path in paths], labels, request)
-    tables = [as_table(raw, request) for raw in raws]
-    ignored -= {name.casefold() for table in tables for name in table.columns}
+    """The tables without summaries, and without the rows that `ignore` names."""
+    ignored = ignored - {name.casefold() for table in tables for name in table.columns}
     return [_without_summaries(_without_named(t, ignored, request), request) for t in tables]
 
 
@@ -194,7 +272,8 @@ def _match(
             "dataset.id_column=…, or match rows by their order with dataset.id_column=false."
         )
     if len(id_lists) == len(views):
-        ids, positions = match_by_id(tables, id_lists, request)
+        unnamed = [view.table.path.name for view in views if view.has_unnamed_ids]
+        ids, positions = match_by_id(tables, id_lists, unnamed, request)
         return ids, len(ids), positions
     if id_lists and label_file and label_file.ids and list(label_file.ids) != id_lists[0]:
         request.caution(

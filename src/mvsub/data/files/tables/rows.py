@@ -18,11 +18,11 @@ from mvsub.data.files.tables.numbers import is_text, looks_like_number
 from mvsub.data.files.tables.sources import TableSource, is_gzipped, is_workbook, sheets_of
 
 _CHARACTERS: dict[Delimiter, str] = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}
-_CHUNK_BYTES = 2**24
 _SAMPLE_ROWS = 60
 _QUOTED = r'"[^"]*"'
 _SPACED = re.compile(rf"({_QUOTED}|[\w.+-]+(,\d+)?)( +({_QUOTED}|[\w.+-]+(,\d+)?))+")
 _ADVICE_ON_KEYS = re.compile(r", or [^.]*dataset\..*")
+_GEO_NOTE = re.compile(r'^"?!(?!Sample_).*', flags=re.MULTILINE)
 _BARE_IN_R = {"NA", "NaN", "Inf", "TRUE", "FALSE", "e"}
 
 
@@ -50,6 +50,8 @@ def read_rows(
     if declared := re.match(r'"?sep=(.)"?\n', text, flags=re.IGNORECASE):  # Excel's convention
         by_character = {character: name for name, character in _CHARACTERS.items()}
         delimiter, skip_rows = delimiter or by_character.get(declared[1]), max(skip_rows, 1)
+    if text.startswith(("!", '"!')):  # GEO's notes, which fill the top of the file
+        text = _GEO_NOTE.sub("", text)
     try:
         delimiter = delimiter or _find_delimiter(_head(text, skip_rows), request)
         n_cells = text.count(_CHARACTERS.get(delimiter, " ")) + text.count("\n")
@@ -83,8 +85,8 @@ def _read_text(path: Path, request: LoadRequest) -> str:
         return path.read_text(encoding=request.encoding)
     try:
         with gzip.open(path) as file:
-            while file.read(_CHUNK_BYTES):  # the size that it declares wraps round at 4 GB
-                request.check_size(file.tell())
+            for _ in request.chunks_of(file):
+                pass
         with gzip.open(path, "rt", encoding=request.encoding) as file:
             return file.read()
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
@@ -127,8 +129,8 @@ def _words(line: str) -> list[str]:
 
 
 def _head(text: str, skip_rows: int) -> str:
-    end = skip_rows + _SAMPLE_ROWS
-    return "\n".join(text.split("\n", end)[skip_rows:end])
+    rest = text.split("\n", skip_rows)[-1].lstrip("\n")
+    return "\n".join(rest.split("\n", _SAMPLE_ROWS)[:_SAMPLE_ROWS])
 
 
 def _find_delimiter(head: str, request: LoadRequest) -> Delimiter:

@@ -1,12 +1,10 @@
-"""Where a table comes from: a text file, perhaps gzipped, or a sheet of a workbook."""
+"""Where a table comes from: a text file, perhaps gzipped, or a sheet of a workbook or R file."""
 
-from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from mvsub.data.errors import DataError
-from mvsub.data.files.contents import Sheet
-from mvsub.data.files.names import LABEL_NAMES, listing, plain, tidy
+from mvsub.data.files.contents import Description, Part, Sheet
+from mvsub.data.files.names import LABEL_NAMES, plain, tidy
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.workbooks import read_workbook
 
@@ -24,29 +22,38 @@ def is_gzipped(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
 
 
-def suffix_of(source: TableSource) -> str:
+def file_of(source: Path | Part) -> Path:
+    return source.file if isinstance(source, Part) else source
+
+
+def suffix_of(source: Path | Part) -> str:
     """In lower case, and that of the table within if it is gzipped."""
-    path = source.file if isinstance(source, Sheet) else source
+    path = file_of(source)
     inner = Path(path.stem).suffix.lower()
     return inner if is_gzipped(path) and inner in TABLE_SUFFIXES else path.suffix.lower()
 
 
-def stem_of(source: TableSource) -> str:
+def stem_of(source: Path | Part) -> str:
     """What the table is called as a view."""
     is_packed = isinstance(source, Path) and is_gzipped(source)
     return tidy(Path(source.stem).stem if is_packed else source.stem)
 
 
-def key_of(source: TableSource) -> str:
+def key_of(source: Path | Part) -> str:
     """What the table is called in `ignore` and `labels`."""
-    return source.stem if isinstance(source, Sheet) else source.name
+    return source.stem if isinstance(source, Part) else source.name
 
 
-def line_unit(source: TableSource) -> str:
-    return "row" if isinstance(source, Sheet) else "line"
+def description_of(source: Path | Part, frame: Any, **facts: Any) -> Description:
+    names = {"file": file_of(source), "name": source.name, "stem": stem_of(source)}
+    return Description(frame=frame, **names, **facts)
 
 
-def is_table(source: TableSource) -> bool:
+def line_unit(source: Path | Part) -> str:
+    return "row" if isinstance(source, Part) else "line"
+
+
+def is_table(source: Path | Part) -> bool:
     return isinstance(source, Sheet) or suffix_of(source) in TABLE_SUFFIXES
 
 
@@ -54,12 +61,12 @@ def is_workbook(path: Path) -> bool:
     return path.suffix.lower() in WORKBOOK_SUFFIXES
 
 
-def is_prose(source: TableSource) -> bool:
+def is_prose(source: Path | Part) -> bool:
     names = _PROSE_SHEETS if isinstance(source, Sheet) else _PROSE_NAMES
     return plain(stem_of(source)) in names
 
 
-def is_named_labels(source: TableSource) -> bool:
+def is_named_labels(source: Path | Part) -> bool:
     name = plain(stem_of(source))
     return name in LABEL_NAMES or name.endswith(("label", "labels"))
 
@@ -79,22 +86,3 @@ def sheets_of(path: Path, request: LoadRequest) -> list[Sheet]:
         else:
             request.note(f"Not used: {sheet.name}.")
     return sheets
-
-
-def sheets_among_files(path: Path, request: LoadRequest) -> list[Sheet]:
-    """In a folder, a workbook with a single table goes by the file's name."""
-    sheets = sheets_of(path, request)
-    return [replace(sheets[0], stem=tidy(path.stem))] if len(sheets) == 1 else sheets
-
-
-def label_sheet(path: Path, request: LoadRequest) -> Sheet:
-    """The sheet of a workbook that was given as the file of labels."""
-    sheets = sheets_among_files(path, request)
-    named = sheets if len(sheets) == 1 else list(filter(is_named_labels, sheets))
-    if len(named) != 1:
-        raise DataError(
-            f"It is unclear which sheet of {path.name} holds the labels: "
-            f"{listing(sheet.title for sheet in sheets) or 'all are empty'}. Call it 'labels', or "
-            "leave the others out with dataset.ignore=[…]."
-        )
-    return named[0]

@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mvsub.data.files.names import listing, plain
+from mvsub.data.files.names import plain
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.headers import spread
 from mvsub.data.files.tables.numbers import is_text, looks_like_number, loose_numbers
 from mvsub.data.files.tables.sources import TableSource
+from mvsub.views.names import listing
 
 _Values = NDArray[np.float64]
 _Formula = Callable[..., Any]

@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.contents import Sheet
-from mvsub.data.files.names import ID_NAMES, listing, plain
+from mvsub.data.files.contents import Description, NamedMatrix, Sheet
+from mvsub.data.files.names import ID_NAMES, name_pattern, plain
 from mvsub.data.files.request import DecimalMark, Delimiter, LoadRequest
 from mvsub.data.files.tables.headers import (
     TITLE_ROWS,
@@ -27,7 +29,8 @@ from mvsub.data.files.tables.numbers import (
     parse_numbers,
 )
 from mvsub.data.files.tables.rows import TextRow, read_rows
-from mvsub.data.files.tables.sources import TableSource, line_unit, stem_of
+from mvsub.data.files.tables.sources import TableSource, description_of, line_unit, stem_of
+from mvsub.views.names import listing
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,7 @@ class RawTable:
     Attributes:
         slot_lines: The lines that could stand for a sample, empty ones included.
         column_lines: The line that each column came from, if the table is turned.
+        sample_lines: The header and GEO's `!Sample_…` lines, which are no part of `rows`.
     """
 
     path: TableSource
@@ -44,6 +48,16 @@ class RawTable:
     rows: list[TextRow]
     slot_lines: Sequence[int]
     column_lines: list[int] | None = None
+    sample_lines: Sequence[list[str]] = ()
+
+    @cached_property
+    def grid(self) -> list[list[str]]:
+        """The header and the data, roughly; to judge the table by before it is read with care."""
+        width = len(self.rows[len(self.rows) // 2].cells)
+        rows = [row.cells for row in self.rows if len(row.cells) == width]
+        rows = rows[next((i for i, cells in enumerate(rows) if spans_table(cells)), 0) :]
+        margin = next(j for j in range(width) if any(cells[j] for cells in rows))
+        return [cells[margin:] for cells in rows] if margin else rows
 
     @property
     def unit(self) -> str:
@@ -74,6 +88,8 @@ class TableBounds:
 
 def read_raw_table(path: TableSource, request: LoadRequest) -> RawTable:
     rows, delimiter = read_rows(path, request, request.skip_rows)
+    geo = {row.line: row.cells for row in rows if "".join(row.cells[:1]).startswith("!Sample_")}
+    rows = [row for row in rows if row.line not in geo]
     filled = _with_whole_titles([row for row in rows if any(row.cells)])
     if not filled:
         raise DataError(f"{path.name} is empty. Export it again.")
@@ -81,7 +97,8 @@ def read_raw_table(path: TableSource, request: LoadRequest) -> RawTable:
     request.check_size(8 * width * len(filled))
     # A line without even a delimiter is only spacing, unless the table has a single column.
     slot_lines = [row.line for row in rows if width == 1 or len(row.cells) > 1]
-    return RawTable(path, delimiter, _with_corner(filled, delimiter), slot_lines)
+    raw = RawTable(path, delimiter, _with_corner(filled, delimiter), slot_lines)
+    return replace(raw, sample_lines=[raw.grid[0], *geo.values()]) if geo else raw
 
 
 def find_bounds(
@@ -210,7 +227,7 @@ class TextTable:
         column_lines: Each column's line in the file, if the table was turned.
     """
 
-    path: TableSource
+    path: TableSource | NamedMatrix
     columns: list[str]
     has_header: bool
     cells: NDArray[np.object_]
@@ -261,11 +278,26 @@ class TextTable:
     def without_last_row(self) -> Self:
         return self.without([len(self) - 1])
 
+    def description(self, columns: Sequence[int], **facts: Any) -> Description:
+        """These columns, as a part of the sample table."""
+        factors = self.path.factors if isinstance(self.path, Sheet) else ()
+        frame = {}
+        for j in columns:
+            name, cells = self.columns[j], self.column(j)
+            if not self.has_header:
+                name = stem_of(self.path) if len(self.columns) < 3 and j == columns[-1] else name
+            if name in factors:
+                cells = pd.Categorical([None if cell == "<NA>" else cell for cell in cells])
+            frame[f"{name} ({j + 1})" if name in frame else name] = cells
+        return description_of(self.path, pd.DataFrame(frame), **facts)
+
     def numbers(self, columns: list[int], request: LoadRequest) -> NDArray[np.float64]:
         """The values of these columns, NaN where a cell has none."""
         cells, stated = self.cells[:, columns], request.decimal
-        if isinstance(self.path, Sheet) and self.path.has_fractions:
-            stated = stated or "point"  # a cell of text must not change what a stored number is
+        if isinstance(self.path, Sheet):
+            stated = (
+                self.path.decimal or stated
+            )  # a cell of text must not change what a stored number is
         try:
             likely: DecimalMark = "comma" if self.delimiter == "semicolon" else "point"
             values, decimal = parse_numbers(cells, stated, likely)
@@ -289,11 +321,18 @@ class TextTable:
         return values
 
 
-def as_table(raw: RawTable, request: LoadRequest) -> TextTable:
+def as_table(raw: RawTable, request: LoadRequest, *, may_be_text: bool = False) -> TextTable:
+    """`may_be_text` if words in the first row can be a header though no numbers stand below."""
+    if isinstance(raw.path, Sheet) and raw.path.has_header and raw.column_lines is None:
+        request = request.model_copy(update={"header": True})
     listed = request.categorical_names(stem_of(raw.path))
     key_names = request.key_names | set(map(plain, listed))
     bounds = find_bounds(raw, request, key_names, request.header)
-    if request.categorical and request.header is None and _has_names_over_text(bounds):
+    if (
+        (may_be_text or request.categorical)
+        and request.header is None
+        and _has_names_over_text(bounds)
+    ):
         bounds = find_bounds(raw, request, key_names, True)
     header, start, end = bounds.header, bounds.start, bounds.end
     if start >= end:
@@ -319,10 +358,19 @@ def as_table(raw: RawTable, request: LoadRequest) -> TextTable:
     )
 
 
+def table_of_ids(matrix: NamedMatrix) -> TextTable:
+    """A matrix's rows as a table of their ids alone, to be matched as any table's are."""
+    n_rows = matrix.X.shape[0]
+    rows, ids = np.arange(n_rows), np.array(matrix.rows or [""] * n_rows, dtype=object)
+    return TextTable(matrix, ["id"], True, ids[:, None], rows + 1, rows, n_rows, "tab")
+
+
 def _has_names_over_text(bounds: TableBounds) -> bool:
     """Whether a row of words heads a table in which no numbers showed a header."""
     rows = [cells for cells in bounds.grid[bounds.start : bounds.end] if spans_table(cells)]
     if bounds.header is not None or not rows:
+        return False
+    if len(rows) > 1 and name_pattern(rows[0][0]) == name_pattern(rows[1][0]):  # s1 above s2
         return False
     return all(is_text(cell) for cell in rows[0] if cell) and heads_categories(rows)
 

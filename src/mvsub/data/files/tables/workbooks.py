@@ -57,6 +57,7 @@ def _read_sheet(
     if not used and not uncomputed:
         return None
     left, right = min(used, default=0), max(used, default=0) + 1
+    has_fractions = any(isinstance(x, float) and x % 1 for row in values for x in row)
     title = tidy(about.name)
     return Sheet(
         file=path,
@@ -66,7 +67,7 @@ def _read_sheet(
         cells=[row[left:right] for row in cells],
         margin=left,
         is_hidden=about.visible != SheetVisibleEnum.Visible,
-        has_fractions=any(isinstance(x, float) and x % 1 for row in values for x in row),
+        decimal=(request.decimal or "point") if has_fractions else None,
         uncomputed=uncomputed,
         only_zero_results=set(results.values()) == {"0"},
     )

@@ -1,0 +1,1 @@
+"""The formats of R and of single-cell tools. Each is opened by its own library."""
