@@ -21,17 +21,14 @@ parts:
         <<: *cub
         dataset: scene15
         dataset.views: [[PHOG, GIST]]
-        method: [mflvc, divide, dvimc, corregen, nemo, snf, ee_imvc, dss_msc,
+        method: [dcp, mflvc, divide, dvimc, corregen, nemo, snf, ee_imvc, dss_msc,
                  first_view, concat_kmeans, concat_spectral, auto_cluster]
       - { <<: *scene15, mask: samples, mask.rate: 0.5 }
       - { <<: *scene15, pairing: [unaligned, mismatched], pairing.rate: 0.5 }
-      # Two methods have settings of their authors' for this set that are not the defaults.
+      # Its authors' setting for this set, as DCP's below.
       - &scene15_vital { <<: *scene15, method: vital, method.batch_size: 512 }
       - { <<: *scene15_vital, mask: samples, mask.rate: 0.5 }
       - { <<: *scene15_vital, pairing: [unaligned, mismatched], pairing.rate: 0.5 }
-      - &scene15_dcp { <<: *scene15, method: dcp, method.scaling: none }
-      - { <<: *scene15_dcp, mask: samples, mask.rate: 0.5 }
-      - { <<: *scene15_dcp, pairing: [unaligned, mismatched], pairing.rate: 0.5 }
 
       - &landuse21
         <<: *cub
@@ -41,7 +38,7 @@ parts:
                  first_view, concat_kmeans, concat_spectral, auto_cluster]
       - { <<: *landuse21, mask: samples, mask.rate: 0.5 }
       - { <<: *landuse21, pairing: [unaligned, mismatched], pairing.rate: 0.5 }
-      - &landuse21_dcp { <<: *landuse21, method: dcp, method.scaling: none, method.code_width: 40 }
+      - &landuse21_dcp { <<: *landuse21, method: dcp, method.code_width: 40 }
       - { <<: *landuse21_dcp, mask: samples, mask.rate: 0.5 }
       - { <<: *landuse21_dcp, pairing: [unaligned, mismatched], pairing.rate: 0.5 }
     outputs:

@@ -13,7 +13,7 @@ reconstruction_weight: 0.1
 hidden_width: 1024
 code_width: 128
 predictor_width: 128
-scaling: minmax             # zscore | minmax | none
+scaling: if_extreme         # zscore | minmax | if_extreme | none
 n_init: 10                  # starts of k-means
 n_stages: 11                # epochs at which the clusters are kept and scored
 device: auto                # auto | cpu | cuda

@@ -12,7 +12,7 @@ temperature: 0.5       # τ
 momentum: 0.98         # of the target encoders
 hidden_width: 1024
 code_width: 128
-scaling: zscore        # zscore | minmax | none
+scaling: zscore        # zscore | minmax | if_extreme | none
 n_init: 10             # starts of k-means
 n_stages: 11           # epochs at which the clusters are kept and scored
 device: auto           # auto | cpu | cuda

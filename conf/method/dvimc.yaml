@@ -12,7 +12,7 @@ prior_rate: 0.05       # learning rate of the mixture
 alpha: 20.0            # α, weight of the coherence between the views
 hidden_width: 500
 code_width: 10
-scaling: zscore        # zscore | minmax | none
+scaling: zscore        # zscore | minmax | if_extreme | none
 n_init: 10             # starts of k-means
 n_stages: 11           # epochs at which the clusters are kept and scored
 device: auto           # auto | cpu | cuda

@@ -13,7 +13,7 @@ label_temperature: 1.0  # τ between clusters
 hidden_width: 500
 code_width: 512
 feature_width: 128
-scaling: minmax         # zscore | minmax | none
+scaling: minmax         # zscore | minmax | if_extreme | none
 n_init: 100             # starts of k-means
 n_stages: 11            # epochs at which the clusters are kept and scored
 device: auto            # auto | cpu | cuda

@@ -12,7 +12,7 @@ alpha: 0.1             # α, which lowers the weight of doubtful pairs
 temperature: 0.4       # τ
 hidden_width: 1024
 code_width: 128
-scaling: minmax        # zscore | minmax | none
+scaling: minmax        # zscore | minmax | if_extreme | none
 n_init: 10             # starts of k-means
 n_stages: 11           # epochs at which the clusters are kept and scored
 device: auto           # auto | cpu | cuda

@@ -127,5 +127,5 @@ def test_a_narrowed_benchmark_keeps_its_terms_and_takes_a_users_method(
 
 def test_an_added_method_does_not_get_the_settings_of_the_one_that_it_joins(options):
     (part,) = parts(options, "experiment=benchmark_deep", "method=dcp", "+method=mine")
-    scalings = {(point["method"], point.get("method.scaling")) for point in part.points}
-    assert scalings == {("dcp", None), ("dcp", "none"), ("mine", None)}
+    widths = {(point["method"], point.get("method.code_width")) for point in part.points}
+    assert widths == {("dcp", None), ("dcp", 40), ("mine", None)}

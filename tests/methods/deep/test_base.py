@@ -114,9 +114,15 @@ def test_sparse_views_give_what_dense_ones_do(scaling):
 
 def test_scaling_goes_by_the_samples_that_have_the_view():
     Xs, present, _ = gappy()
-    scaling = tiny(DCP).fit([X + 5 for X in Xs], present=present).scalings_[1]
+    scaling = tiny(DCP, scaling="minmax").fit([X + 5 for X in Xs], present=present).scalings_[1]
     scaled = scaling.apply(Xs[1][present[:, 1]] + 5)
     assert np.allclose([scaled.min(axis=0), scaled.max(axis=0)], [[0], [1]])
+
+
+@pytest.mark.parametrize(("size", "largest"), [(1e-3, 1), (0.5, 0.5), (30, 30), (1e4, 1)])
+def test_dcp_scales_only_views_of_an_extreme_size(size, largest):
+    X = size * np.array([[0.0], [1.0]])
+    assert fit_scaling(X, DCP().scaling).apply(X).max() == pytest.approx(largest)
 
 
 def test_a_constant_feature_is_ignored_in_new_samples_too():

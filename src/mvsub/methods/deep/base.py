@@ -41,7 +41,8 @@ class DeepClusterer(Clusterer):
         batch_size: The samples in a minibatch.
         learning_rate: Adam's learning rate.
         scaling: Each feature gets mean 0 and variance 1 ("zscore") or the range 0 to 1 ("minmax")
-            over the samples that have its view, or stays as it is ("none").
+            over the samples that have its view, or stays as it is ("none"). "if_extreme" is
+            "minmax" for a view whose largest value is below 0.1 or above 100 in size, else "none".
         n_init: The starts of k-means.
         n_stages: At how many evenly spaced epochs, from 0 to the last, the clusters are kept in
             `stages_`. This does not change the result.
@@ -183,7 +184,7 @@ class DeepClusterer(Clusterer):
 
     def _complete_samples(self, views: Views) -> Mask:
         """The samples that have every view, for a method that needs one per cluster."""
-        complete = views.present.all(axis=1)
+        complete = np.asarray(views.present.all(axis=1))
         if complete.sum() < self.n_clusters:
             raise ValueError(
                 f"{type(self).__name__} learns from the samples that have every view, and needs "

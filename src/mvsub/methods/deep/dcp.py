@@ -80,8 +80,8 @@ class DCP(DeepClusterer):
 
     epochs: Count = 500
     learning_rate: Positive = 1e-4
-    # The decoders cannot give negative values.
-    scaling: ScalingRule = "minmax"
+    # The authors scale nothing, but their features are all of a moderate size.
+    scaling: ScalingRule = "if_extreme"
     warmup: Fraction = 0.2
     alpha: NonNegative = 9.0
     prediction_weight: NonNegative = 0.1

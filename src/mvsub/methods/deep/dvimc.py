@@ -67,7 +67,7 @@ class MixturePrior(nn.Module):
     def make_valid(self) -> None:
         self.variances.clamp_(min=_FLOOR)
         self.weights.clamp_(min=_FLOOR)
-        self.weights /= self.weights.sum()
+        self.weights.div_(self.weights.sum())
 
 
 class ExpertNetworks(nn.Module):

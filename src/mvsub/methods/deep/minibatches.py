@@ -12,9 +12,11 @@ from mvsub.numerics.arrays import Indices, Matrix, dense
 from mvsub.numerics.scaling import FeatureScaling, feature_scaling
 from mvsub.views.views import Views
 
-ScalingRule: TypeAlias = Literal["zscore", "minmax", "none"]
+ScalingRule: TypeAlias = Literal["zscore", "minmax", "if_extreme", "none"]
 
 _EVALUATION_ROWS = 1024
+# A network can take a view as it is if the size of its largest value lies between these.
+_MODERATE = 0.1, 100.0
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,8 @@ class ScaledViews:
 
 def fit_scaling(X: Matrix, rule: ScalingRule) -> FeatureScaling:
     """The shift and the factor of each feature of X. Scaling makes a constant feature 0."""
+    if rule == "if_extreme":
+        rule = "none" if _MODERATE[0] <= max(X.max(), -X.min()) <= _MODERATE[1] else "minmax"
     if rule == "none":
         return FeatureScaling(np.zeros(X.shape[1]), np.ones(X.shape[1]))
     z_scores = feature_scaling(X)
