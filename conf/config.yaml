@@ -27,6 +27,8 @@ order: shuffled # sorted is an audit: samples come class by class, which a metho
 data_dir: null # null: MVSUB_DATA_DIR, else data/ in a checkout, else the user's cache folder
 output_dir: outputs/runs
 export_splits: false # also write each protocol's splits, masks, pairs and noise as .mat and .npz
+published: null # a CSV file of figures from papers, which the tables quote
+pdf: false # also compile the tables and figures into report.pdf; it needs pdflatex
 time_limit: null # seconds; a fit that takes longer is stopped, and its cell is skipped
 memory_limit: null # the same in GB
 

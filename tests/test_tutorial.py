@@ -10,68 +10,77 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-ABSENT = [program for program in ("octave", "pdflatex", "bibtex") if not shutil.which(program)]
+TUTORIAL = (ROOT / "docs" / "tutorial.md").read_text("utf-8")
+BLOCKS = re.findall(r"```sh\n(.*?)```", TUTORIAL, re.DOTALL)
+HAS_LATEX = all(map(shutil.which, ["pdflatex", "bibtex"]))
+
+pytestmark = pytest.mark.slow
+
+
+def with_programs_from(*folders):
+    path = [*map(str, folders), str(Path(sys.executable).parent), os.environ["PATH"]]
+    return os.environ | {"PATH": os.pathsep.join(path)}
 
 
 def install_wheel(folder):
+    """Returns the environment in which the commands come from the wheel."""
     build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     (wheel,) = folder.glob("*.whl")
-    install = [
-        sys.executable,
-        "-m",
-        "pip",
-        "install",
-        "--no-deps",
-        "--no-index",
-        "--target",
-        folder,
-    ]
-    subprocess.run([*install, wheel], check=True, capture_output=True)
-    path = os.pathsep.join(
-        [str(folder / "bin"), str(Path(sys.executable).parent), os.environ["PATH"]]
-    )
-    return os.environ | {"PATH": path, "PYTHONPATH": str(folder)}
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--no-compile"]
+    subprocess.run([*pip, "--target", folder, wheel], check=True, capture_output=True)
+    return with_programs_from(folder / "bin") | {"PYTHONPATH": str(folder)}
 
 
-def follow_tutorial(folder):
-    """Runs each block of commands whose programs are installed. Returns the working folder."""
-    environment, work = install_wheel(folder / "site"), folder / "work"
-    text = (ROOT / "docs" / "tutorial.md").read_text()
-    for name, content in re.findall(
-        r"^`(\S+)`:\n\n```\w+\n(.*?)```", text, re.DOTALL | re.MULTILINE
-    ):
+def follow(blocks, work, environment):
+    """Write the tutorial's files, and run these blocks of its commands. Returns their output."""
+    files = re.findall(r"^`(\S+)`:\n\n```\w+\n(.*?)```", TUTORIAL, re.DOTALL | re.MULTILINE)
+    for name, content in files:
         (work / name).parent.mkdir(parents=True, exist_ok=True)
-        (work / name).write_text(content)
-    where = "python -c 'from mvsub.data.locations import CONF_DIR; print(CONF_DIR)'\n"
-    blocks = re.findall(r"```sh\n(.*?)```", text, re.DOTALL)
-    script = where + "".join(block for block in blocks if not {*ABSENT} & {*block.split()})
-
+        (work / name).write_text(content, "utf-8")
+    command = ["bash", "-ec", "".join(blocks)]
     done = subprocess.run(
-        ["bash", "-ec", script], cwd=work, env=environment, input="", capture_output=True, text=True
+        command, cwd=work, env=environment, input="", capture_output=True, text=True
     )
-
     assert done.returncode == 0, done.stderr + done.stdout[-2000:]
-    assert done.stdout.startswith(str(folder / "site" / "mvsub" / "conf"))
     assert "warning:" not in done.stderr.lower()
-    return work
+    return done.stdout
 
 
-def test_the_tutorial_works_from_a_wheel(tmp_path):
-    work = follow_tutorial(tmp_path)
+def without_latex(blocks):
+    return [block.replace(" pdf=true", "") for block in blocks if "pdflatex" not in block]
 
+
+def test_one_command_takes_a_method_to_a_pdf_from_a_wheel(tmp_path):
+    blocks = [block for block in BLOCKS if "octave" not in block]
+    blocks = blocks if HAS_LATEX else without_latex(blocks)
+    where = "python -c 'from mvsub.data.locations import CONF_DIR; print(CONF_DIR)'\n"
+    work = tmp_path / "work"
+
+    printed = follow([where, *blocks], work, install_wheel(tmp_path / "site"))
+
+    assert printed.startswith(str(tmp_path / "site" / "mvsub" / "conf"))
     table = (work / "runs" / "scores.tex").read_text()
-    assert re.findall(r"^(Mean kernel.*?|Co.*?) &", table, re.MULTILINE) == [
-        r"Co-Reg~\cite{kumar2011coreg}",
-        "Mean kernel (ours)",
-    ]
+    measured = [r"Co-Reg~\cite{kumar2011coreg}", "Mean kernel (ours)"]
+    methods = re.findall(r"& ((?:Mean kernel|Co-Reg|Rival).*?) &", table)
+    assert methods == [*measured, "Rival A (quoted)", *measured, *measured]
+    assert r"88.4$\pm$1.2$^{a}$ & 66.0$^{a}$" in table
+    assert "Quoted from A made-up paper, Table 2." in table
     assert {"curve.pdf", "tsne.pdf", "mvsub.bib"} <= {it.name for it in (work / "runs").iterdir()}
-    if "octave" not in ABSENT:
-        accuracies = re.findall(r"^k-means\$\^\\S\$ & \D*(\d+)", table, re.MULTILINE)
-        assert int(accuracies[0]) > 60
-    if not {"pdflatex", "bibtex"} & {*ABSENT}:
-        log = (work / "paper.log").read_text(errors="replace")
-        assert "Output written on paper.pdf" in log
-        assert not re.search("undefined|Overfull", log)
-    if ABSENT:
-        pytest.skip(f"all steps passed but those that need {' and '.join(ABSENT)}, which is absent")
+    if not HAS_LATEX:
+        pytest.skip("every step passed but the PDFs, which need pdflatex and bibtex")
+    assert (work / "runs" / "report.pdf").read_bytes().startswith(b"%PDF")
+    log = (work / "paper.log").read_text(errors="replace")
+    assert "Output written on paper.pdf" in log
+    assert "runs/curve.pdf" in log
+    assert not re.search("undefined|Overfull", log)
+
+
+@pytest.mark.skipif(not shutil.which("octave"), reason="Octave is not installed")
+def test_a_rival_in_octave_joins_the_table(tmp_path):
+    follow(without_latex(BLOCKS), tmp_path, with_programs_from())
+
+    table = (tmp_path / "runs" / "scores.tex").read_text()
+    accuracies = re.findall(r"k-means\$\^\\S\$ & \D*(\d+)", table)
+    assert len(accuracies) == 3
+    assert int(accuracies[0]) > 60

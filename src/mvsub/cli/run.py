@@ -18,8 +18,8 @@ from mvsub.records.store import collector_paused
 _EXAMPLES = """\
 other keys:
   repeats, seed, threads, data_dir, output_dir, export_splits, max_samples,
-  shuffle_labels, order, time_limit, memory_limit, and each option's own, such
-  as method.lam (--cfg lists them)
+  shuffle_labels, order, time_limit, memory_limit, published, pdf, and each
+  option's own, such as method.lam (--cfg lists them)
 
 examples:
   mvsub-run                                   IMSL on the embedded digits
@@ -28,6 +28,7 @@ examples:
   mvsub-run dataset=cub method=nemo pairing=unaligned pairing.rate=0.5
   mvsub-run dataset=file dataset.path=mine.mat method=auto_cluster
   mvsub-run -m dataset=orl,yale method=smcc,amgl output_dir=outputs/faces
+  mvsub-run -m dataset=cub method=nemo,snf published=quoted.csv pdf=true
   mvsub-run experiment=table1 repeats=1
 
 A second run computes only what is missing. `mvsub --help` lists the other commands."""

@@ -13,6 +13,7 @@ from mvsub.api import carry_out
 from mvsub.cli.exits import FAILED
 from mvsub.config.composing import ConfigOptions
 from mvsub.records.record import Record
+from mvsub.report.quoted import Quote
 from mvsub.report.tables.terminal import print_summary, print_table, table_console
 from mvsub.runner.executing import Listener
 from mvsub.runner.experiment import Job
@@ -81,7 +82,7 @@ def show_run(plan: Plan, options: ConfigOptions, hydra_overrides: list[str], com
     log = ConsoleListener(Console(stderr=True))
     results = carry_out(plan, options, hydra_overrides, command, log)
     for part in results.parts:
-        _print(part, table_console())
+        _print(part, plan.quotes, table_console())
     log.say(f"Wrote to {results.folder}: {', '.join(path.name for path in results.written)}")
     n_fits = len(plan.jobs)
     n_failed = sum(record.failure is not None for record in results.records)
@@ -98,9 +99,9 @@ def show_run(plan: Plan, options: ConfigOptions, hydra_overrides: list[str], com
     return FAILED if n_failed or results.n_unfinished else 0
 
 
-def _print(part: PartResults, console: Console) -> None:
+def _print(part: PartResults, quotes: list[Quote], console: Console) -> None:
     if not part.outputs and not part.left_out:
-        print_summary(part.records, console)
+        print_summary(part.records, console, quotes)
     for output in part.outputs:
         for table in output.tables.values():
             print_table(table, console)

@@ -109,22 +109,27 @@ def _reading(what: str) -> Iterator[None]:
 
 
 def anchored(group: str, spec: dict[str, Any], config_folders: Sequence[Path]) -> dict[str, Any]:
-    """The spec with each path that is found from a config folder made absolute.
+    """The spec with each path that is found from a config folder made absolute."""
+    found = dict(spec)
+    for name, value in spec.items():
+        key = f"{group}.{name}"
+        if key in (*FILE_KEYS, *MAYBE_FILE_KEYS) and isinstance(value, str):
+            found[name] = located(value, config_folders, group, may_be_folder=key in FILE_KEYS)
+    return found
 
-    A path is sought in the folder itself, beside its YAML files, and in its parent. One that is
-    in none of these stays relative to the working folder.
+
+def located(
+    path: str, config_folders: Sequence[Path], group: str = "", may_be_folder: bool = False
+) -> str:
+    """Where a path in a user's YAML file leads.
+
+    It is sought in each config folder, beside its YAML files, and in its parent. One that is in
+    none of these stays relative to the working folder.
     """
-    bases = [
-        base
-        for folder in config_folders
-        for base in (folder, folder / "experiment", folder / group, folder.parent)
-    ]
-    return {name: _found(f"{group}.{name}", value, bases) for name, value in spec.items()}
-
-
-def _found(key: str, value: Any, bases: list[Path]) -> Any:
-    if key not in (*FILE_KEYS, *MAYBE_FILE_KEYS) or not isinstance(value, str):
-        return value
-    is_there = Path.exists if key in FILE_KEYS else Path.is_file
-    places = [] if Path(value).is_absolute() else [base / value for base in bases]
-    return next((str(path.resolve()) for path in places if is_there(path)), value)
+    if Path(path).is_absolute():
+        return path
+    for folder in config_folders:
+        for base in (folder, folder / "experiment", folder / group, folder.parent):
+            if (base / path).is_file() or (may_be_folder and (base / path).exists()):
+                return str((base / path).resolve())
+    return path

@@ -25,7 +25,8 @@ GROUPS = (
 # A method's place in a table.
 Role = Literal["paper", "variant", "control", "ours", "user"]
 
-FOLDER_KEYS = ("data_dir", "output_dir")
+# One path each, for the whole command.
+RUN_PATH_KEYS = ("data_dir", "output_dir", "published")
 FILE_KEYS = ("dataset.path", "mask.path")
 # These name a file, or else something inside the data.
 MAYBE_FILE_KEYS = ("dataset.labels", "dataset.samples")
@@ -59,6 +60,8 @@ class RunSettings(_Checked):
     data_dir: str | None
     output_dir: str
     export_splits: bool
+    published: str | None = None
+    pdf: bool = False
     time_limit: float | None = Field(default=None, gt=0)
     memory_limit: float | None = Field(default=None, gt=0)
 

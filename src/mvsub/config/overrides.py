@@ -11,7 +11,7 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.errors import HydraException
 
-from mvsub.config.keys import FILE_KEYS, FOLDER_KEYS, MAYBE_FILE_KEYS
+from mvsub.config.keys import FILE_KEYS, MAYBE_FILE_KEYS, RUN_PATH_KEYS
 
 _ITEM = re.compile(r"[^,\[\]]+")
 
@@ -78,7 +78,7 @@ def parse_overrides(words: Sequence[str], *, multirun: bool) -> Overrides:
 
 
 def _values(key: str, text: str, multirun: bool) -> list[Any]:
-    if key in FOLDER_KEYS:
+    if key in RUN_PATH_KEYS:
         return [None if text == "null" else _path(text)]
     if key in FILE_KEYS:
         several = multirun and not Path(_path(text)).exists() and not _is_quoted(text)

@@ -16,7 +16,7 @@ import numpy as np
 from mvsub.config.components import ConfigError, target
 from mvsub.config.composing import ConfigOptions
 from mvsub.config.inputs import IN_MEMORY
-from mvsub.config.keys import FILE_KEYS, FOLDER_KEYS, GROUPS, MAYBE_FILE_KEYS
+from mvsub.config.keys import FILE_KEYS, GROUPS, MAYBE_FILE_KEYS, RUN_PATH_KEYS
 from mvsub.config.overrides import Overrides, Variant, absolute
 from mvsub.config.python_objects import LiveCode, PythonObjects, is_importable, live_code
 from mvsub.data.containers import Dataset
@@ -143,7 +143,7 @@ class PythonOverrides:
     def _setting(self, key: str, value: Any) -> Any:
         if isinstance(value, str | PathLike):
             is_file = key in MAYBE_FILE_KEYS and Path(absolute(value)).is_file()
-            if is_file or key in (*FOLDER_KEYS, *FILE_KEYS):
+            if is_file or key in (*RUN_PATH_KEYS, *FILE_KEYS):
                 return absolute(value)
         return self._plain(list(value) if isinstance(value, tuple) else value)
 

@@ -30,7 +30,8 @@ def require_latex() -> None:
 
 def compile_pdf(outputs: Sequence[Rendered]) -> bytes:
     """The outputs in their order, and the references that they cite."""
-    require_latex()
+    if any(output.picture and f"{output.name}.pdf" == PDF_NAME for output in outputs):
+        raise ValueError(f"A figure is saved as {PDF_NAME} already. Give it another name.")
     files: dict[str, bytes] = {}
     body = []
     for number, output in enumerate(outputs):

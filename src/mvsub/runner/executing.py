@@ -22,6 +22,10 @@ from mvsub.evaluation.scores import task_scores
 from mvsub.records.record import Record
 from mvsub.records.staleness import current
 from mvsub.records.store import RecordStore
+from mvsub.report.cells import gather
+from mvsub.report.document import PDF_NAME, compile_pdf
+from mvsub.report.outputs import OutputContext
+from mvsub.report.rendered import write_files
 from mvsub.report.selection import NothingToShowError
 from mvsub.report.spreadsheet import to_csv, write_results
 from mvsub.runner.experiment import Experiment, Job, config_fingerprint
@@ -120,6 +124,7 @@ def execute(
         n_unfinished=len(plan.jobs) - len(records),
         parts=parts,
         written=written,
+        quotes=plan.quotes,
     )
 
 
@@ -257,13 +262,18 @@ def write_outputs(
     folder = plan.settings.output_folder
     written = [folder / "results.csv"]
     write_results(everything, written[0])
+    context = OutputContext.of(with_imported(list(records.values()), everything), plan.quotes)
     parts = [
-        _rendered(part, with_imported(found, everything))
+        _rendered(part, with_imported(found, everything), context, plan.settings.pdf)
         for part in plan.parts
         if (found := [records[job.key] for job in part.jobs if job.key in records])
     ]
-    written += [path for part in parts for it in part.outputs for path in it.write(folder)]
-    return parts, list(dict.fromkeys(written)) + _write_assignments(records.values(), folder)
+    outputs = [output for part in parts for output in part.outputs]
+    written += [path for output in outputs for path in output.write(folder)]
+    written += _write_assignments(records.values(), folder)
+    if plan.settings.pdf and outputs:
+        written += write_files({PDF_NAME: compile_pdf(outputs)}, folder)
+    return parts, list(dict.fromkeys(written))
 
 
 def with_imported(records: list[Record], everything: Iterable[Record]) -> list[Record]:
@@ -277,11 +287,19 @@ def _protocol_of(record: Record) -> tuple[str, str]:
     return protocol_key(record.config), record.data_checksum
 
 
-def _rendered(part: PlannedPart, records: list[Record]) -> PartResults:
+def _rendered(
+    part: PlannedPart, records: list[Record], context: OutputContext, for_pdf: bool
+) -> PartResults:
+    """A PDF of a part that names no outputs holds what `mvsub report` would make of it."""
+    if for_pdf and not part.outputs:
+        from mvsub.report.overview import ReportOptions, build_report
+
+        report = build_report(gather(records), ReportOptions(quotes=context.quotes))
+        return PartResults(records, report.outputs, {})
     outputs, left_out = [], {}
     for planned in part.outputs:
         try:
-            outputs.append(planned.render(records))
+            outputs.append(planned.render(records, context))
         except NothingToShowError as reason:
             left_out[planned.output.name] = str(reason)
     return PartResults(records, outputs, left_out)

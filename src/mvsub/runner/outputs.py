@@ -44,8 +44,7 @@ class PlannedOutput:
             raise ValueError(f"Output '{output.name}': only a table of scores can quote figures.")
         return cls(output, [it for it in metrics if it != FIT_SECONDS], functions, quotes)
 
-    def render(self, records: Sequence[Record], context: OutputContext | None = None) -> Rendered:
-        context = context or OutputContext.of(records)
+    def render(self, records: Sequence[Record], context: OutputContext) -> Rendered:
         cells = gather(rescored(_in_one_table(records), self.metrics, self.functions))
         if self.quotes:
             context = replace(context, quotes=for_their_tasks(self.quotes, cells))

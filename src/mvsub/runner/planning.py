@@ -17,7 +17,7 @@ from mvsub.config.components import (
     suggestion,
     target,
 )
-from mvsub.config.composing import Config, ConfigOptions, plain
+from mvsub.config.composing import Config, ConfigOptions, located, plain
 from mvsub.config.inputs import Inputs, data_checksum, protocol_key
 from mvsub.config.keys import RunSettings
 from mvsub.config.overrides import Overrides
@@ -39,9 +39,12 @@ from mvsub.evaluation.masks import FoldMask
 from mvsub.evaluation.protocol import Protocol
 from mvsub.methods.parameters import is_auto
 from mvsub.records.fingerprint import forget_sources
+from mvsub.report.document import require_latex
+from mvsub.report.quoted import Quote
+from mvsub.report.specs import ScoresOutput
 from mvsub.runner.experiment import Experiment, Job, config_fingerprint
 from mvsub.runner.limits import Limits
-from mvsub.runner.results import PlannedOutput
+from mvsub.runner.outputs import PlannedOutput, names_quotes, read_quotes
 from mvsub.runner.tuning import validation_folds
 
 _PAPERS_REPEATS: dict[Task, int] = {"recognition": 5, "semi_supervised": 10, "clustering": 10}
@@ -208,6 +211,11 @@ class PlannedPart:
     jobs: list[Job]
     outputs: list[PlannedOutput]
 
+    @property
+    def has_table_of_scores(self) -> bool:
+        """A part without outputs prints one."""
+        return not self.outputs or any(isinstance(it.output, ScoresOutput) for it in self.outputs)
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -216,6 +224,8 @@ class Plan:
     parts: list[PlannedPart]
     # What the user should know about how the command was understood.
     remarks: list[str]
+    # The figures of the file `published`.
+    quotes: list[Quote]
 
     @cached_property
     def jobs(self) -> list[Job]:
@@ -235,6 +245,9 @@ def make_plan(options: ConfigOptions, overrides: Overrides, multirun: bool) -> P
     forget_sources()
     base = compose_base(options, overrides)
     settings = run_settings(base, overrides)
+    if settings.pdf:
+        require_latex()
+    quotes = read_quotes(settings.published and located(settings.published, options.user_folders))
     parts = expand(options, base, overrides, multirun)
     inputs = Inputs(resolve_data_dir(settings.data_dir or None))
     resolver = Resolver(options, plain(base.task_defaults), inputs)
@@ -247,13 +260,24 @@ def make_plan(options: ConfigOptions, overrides: Overrides, multirun: bool) -> P
     if refusals[0] is not None and None not in refusals:
         raise refusals[0]
     planned = [
-        PlannedPart(_jobs(part_verdicts), [PlannedOutput.of(spec) for spec in part.outputs])
+        PlannedPart(_jobs(part_verdicts), _outputs(part.outputs, options))
         for part, part_verdicts in zip(parts, verdicts, strict=True)
     ]
     remarks = unused_keys(base) + resolver.remarks(overrides.values)
     for verdict in itertools.chain.from_iterable(verdicts):
         remarks += _notes(verdict.experiments[0], inputs)
-    return Plan(settings, inputs, planned, list(dict.fromkeys(remarks)))
+    if quotes and not any(part.has_table_of_scores for part in planned):
+        raise ConfigError("published needs a table of scores, and this preset makes none.")
+    return Plan(settings, inputs, planned, list(dict.fromkeys(remarks)), quotes)
+
+
+def _outputs(specs: list[dict[str, Any]], options: ConfigOptions) -> list[PlannedOutput]:
+    planned = []
+    for spec in specs:
+        if isinstance(file := spec.get("published"), str) and names_quotes(file):
+            spec = spec | {"published": located(file, options.user_folders)}
+        planned.append(PlannedOutput.of(spec))
+    return planned
 
 
 def _notes(experiment: Experiment, inputs: Inputs) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from mvsub.report.cells import Cell, group_by
 from mvsub.report.figures.palette import Palette, SeriesStyle
@@ -70,7 +71,7 @@ class Canvas:
         if not cells:
             raise NothingToShowError("no run has what it shows")
         self.labeller = Labeller(cells, dict.fromkeys([*output.axes, *(series_keys or [])]))
-        self.figure = Figure(layout="constrained")
+        self.figure = Figure(layout=ConstrainedLayoutEngine(hspace=0.07))
         # What the legend shows for each series, by its label.
         self.handles: dict[str, Any] = {}
         self._output, self._palette = output, palette
@@ -90,7 +91,11 @@ class Canvas:
         return [cell for group in self._groups for cell in group]
 
     def panels(
-        self, measures: Sequence[str] = ("",), across: int = 3, aspect: float = 0.7
+        self,
+        measures: Sequence[str] = ("",),
+        across: int = 3,
+        aspect: float = 0.7,
+        tallest: float = 1.8,
     ) -> Iterator[Panel]:
         """A panel for each group of cells and each measure. Measures stand side by side.
 
@@ -98,6 +103,7 @@ class Canvas:
             measures: The scores or series to draw.
             across: The most panels in a row, if there is one measure. 1 gives wide panels.
             aspect: The height of a panel's plot over its width.
+            tallest: The most inches that the plot takes.
         """
         if self._output.max_panels:
             n_kept = self._output.max_panels  # Measures that stand side by side count as one.
@@ -111,7 +117,7 @@ class Canvas:
             room = max(int(width / (_LEAST_PANEL_WIDTH * font_scale())), 1)
             n_columns = even_width(count, min(across if len(measures) == 1 else 3, room))
         n_rows, panel_width = math.ceil(count / n_columns), width / n_columns
-        plot_height = min(aspect * (panel_width - 0.4), 2.6)
+        plot_height = min(aspect * (panel_width - 0.4), tallest * font_scale())
         height = max(plot_height, 0.9) + _PANEL_TEXT_HEIGHT * font_scale()
         self.figure.set_size_inches(width, height * n_rows)
         for number, (cells, measure) in enumerate(product(self._groups, measures), start=1):

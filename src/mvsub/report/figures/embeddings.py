@@ -81,7 +81,7 @@ def affinity(output: AffinityOutput, cells: Sequence[Cell], palette: Palette) ->
     cells = [cell for cell in without_borrowed_fills(cells) if cell.first.affinity]
     canvas = Canvas(output, cells, palette, series_keys=None)
     canvas.figure.set_layout_engine("compressed")  # Square panels would push their titles out.
-    for panel in canvas.panels(aspect=0.85):
+    for panel in canvas.panels(aspect=0.85, tallest=2.6):
         record = panel.cells[0].first
         weights = np.abs(np.array(record.affinity))
         top = np.percentile(weights[weights > 0], AFFINITY_PERCENTILE) if weights.any() else 1

@@ -27,7 +27,7 @@ _MAX_WRITTEN_SIDE = 10
 def bars(output: BarsOutput, cells: Sequence[Cell], palette: Palette) -> Drawing:
     _require_values(cells, output.metrics)
     canvas = Canvas(output, cells, palette, output.series)
-    for panel in canvas.panels(output.metrics, across=1, aspect=0.6):
+    for panel in canvas.panels(output.metrics, across=1, tallest=2.2):
         groups = canvas.labeller.groups(output.x, panel.cells)
         place = {cell: index for index, group in enumerate(groups) for cell in group}
         every_series = list(canvas.series(panel.cells))
@@ -69,7 +69,7 @@ def heatmap(output: HeatmapOutput, cells: Sequence[Cell], palette: Palette) -> D
     cells = [cell for cell in cells if _has(cell, output.x) and _has(cell, output.y)]
     _require_values(cells, output.metrics, output.x, output.y)
     canvas = Canvas(output, cells, palette, series_keys=None)
-    for panel in canvas.panels(output.metrics, across=2):
+    for panel in canvas.panels(output.metrics, across=2, tallest=2.4):
         axes = panel.axes
         columns = canvas.labeller.groups([output.x], panel.cells)
         rows = canvas.labeller.groups([output.y], panel.cells)
