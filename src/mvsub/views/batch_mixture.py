@@ -17,6 +17,7 @@ from mvsub.numerics.arrays import Array, Indices, Mask, one_hot
 
 _GROUP_COUNTS = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32)
 _PATIENCE = 3
+_SAMPLES_PER_GROUP = 20
 _MAX_STEPS, _TOLERANCE = 100, 1e-4
 # Coordinates have a variance of about 1, and a group of identical samples must not end the fit.
 _LEAST_VARIANCE = 1e-3
@@ -57,6 +58,11 @@ class BatchMixture:
     offsets: Array
     shares: Array
 
+    @property
+    def offset_spread(self) -> float:
+        """The variance of the offsets, in units of the noise."""
+        return float(np.mean(self.offsets**2 / self.variances))
+
     def memberships(self, points: Coordinates) -> tuple[Array, float]:
         """Each sample's probability of each group, and the log-likelihood of them all."""
         scale = np.sqrt(self.variances)
@@ -69,19 +75,33 @@ class BatchMixture:
         likelihood = totals.sum() - (Y**2).sum() / 2 - points.known.sum(axis=0) @ np.log(scale)
         return np.exp(scores - totals), float(likelihood)
 
-    def for_new_batch(self, points: Coordinates) -> Self:
+    def for_new_batch(self, points: Coordinates) -> "BatchMixture":
         """The same groups, with the offset and the shares of one further batch."""
         n_groups = len(self.centres)
         start = replace(self, shares=np.full((1, n_groups), 1 / n_groups))
         centred = points.batch_means(points.Z, 1) - self.shares.mean(axis=0) @ self.centres
-        fits = [
+        fits: list[BatchMixture] = [
             replace(start, offsets=offsets).refined(points, keep_groups=True)
             for offsets in (np.zeros_like(centred), centred)
         ]
-        # A batch of one group could be moved onto any group. It is taken to have moved about as
-        # far as the fit's batches did.
-        spread = self.variances * max(float(np.mean(self.offsets**2 / self.variances)), 1)
-        return max(fits, key=lambda it: it.memberships(points)[1] - (it.offsets**2 / spread).sum())
+        return _most_plausible(fits, points, self.offset_spread)
+
+    def misfit(self, points: Coordinates) -> float | None:
+        """How far each batch's part of each group lies from its place, as a multiple of chance.
+
+        It is about 1 if the model holds. None if too few batches share groups to tell.
+        """
+        R, _ = self.memberships(points)
+        squares, n_parts = 0.0, 0
+        for batch, offset in enumerate(self.offsets):
+            rows = points.batches == batch
+            known = points.known[rows]
+            sizes = R[rows].T @ known
+            residuals = R[rows].T @ (known * (points.Z[rows] - offset)) - sizes * self.centres
+            squares += (residuals**2 / np.maximum(sizes, 1) / self.variances).sum()
+            n_parts += int((R[rows].sum(axis=0) >= 1).sum())
+        freedom = n_parts - len(self.centres) - len(self.offsets) + 1
+        return max(squares / (freedom * len(self.variances)), 1.0) if freedom > 0 else None
 
     def refined(self, points: Coordinates, *, keep_groups: bool = False) -> Self:
         """After expectation-maximisation from here."""
@@ -103,7 +123,11 @@ class BatchMixture:
         centres = R.T @ Y / np.maximum(sizes, 1e-9)
         squares = (Y**2).sum(axis=0) - (sizes * centres**2).sum(axis=0)
         variances = np.maximum(squares / np.maximum(sizes.sum(axis=0), 1), _LEAST_VARIANCE)
-        return replace(self, centres=centres, variances=variances)
+        # Centres and offsets could trade any common shift. The offsets are kept about 0.
+        level = self.offsets.mean(axis=0)
+        return replace(
+            self, centres=centres + level, variances=variances, offsets=self.offsets - level
+        )
 
     def with_batches(self, points: Coordinates, R: Array) -> Self:
         """With the best offsets and shares for the memberships R. No share is 0."""
@@ -114,29 +138,49 @@ class BatchMixture:
 
 
 def fit_mixture(points: Coordinates, n_batches: int) -> BatchMixture:
-    """The mixture with the best BIC. With one group, the offsets are the batches' means."""
-    n_samples, n_dimensions = points.Z.shape
+    """The mixture with as many groups as the batches agree on. With one, it centres each batch."""
     means = points.batch_means(points.Z, n_batches)
-
-    def bic(mixture: BatchMixture) -> float:
-        n_parameters = len(mixture.centres) * (n_dimensions + n_batches)
-        return n_parameters * float(np.log(n_samples)) - 2 * mixture.memberships(points)[1]
-
     best, n_worse = _started(points, means, 1), 0
     for n_groups in _GROUP_COUNTS:
-        if n_worse == _PATIENCE or 5 * n_groups > n_samples:
+        if n_worse == _PATIENCE or n_groups > max(3, len(points.Z) / _SAMPLES_PER_GROUP):
             break
         # Centring is the better start if the shares are alike, and no offset if they are not.
-        starts = [_started(points, offsets, n_groups) for offsets in (means, 0 * means)]
-        found = min((start.refined(points) for start in starts), key=bic)
-        best, n_worse = (found, 0) if bic(found) < bic(best) else (best, n_worse + 1)
+        fits = [_started(points, part * means, n_groups).refined(points) for part in (1, 0.5, 0)]
+        found = _most_plausible(fits, points, min(fit.offset_spread for fit in fits))
+        best, n_worse = (found, 0) if _is_better(found, best, points) else (best, n_worse + 1)
     return best
+
+
+def _is_better(finer: BatchMixture, coarser: BatchMixture, points: Coordinates) -> bool:
+    """By Hannan and Quinn's criterion, with the gain in likelihood discounted by the misfit.
+
+    Real batches have small groups of their own, such as replicates. A mixture gains by fitting
+    those, but pairs them with unrelated groups of other batches, which leads its offsets astray.
+    """
+    misfit = finer.misfit(points)
+    if misfit is None:
+        return False
+    gain = finer.memberships(points)[1] - coarser.memberships(points)[1]
+    per_group = len(finer.variances) + len(finer.offsets)
+    n_parameters = (len(finer.centres) - len(coarser.centres)) * per_group
+    return bool(gain / misfit > n_parameters * np.log(np.log(len(points.Z))))
+
+
+def _most_plausible(fits: list[BatchMixture], points: Coordinates, spread: float) -> BatchMixture:
+    """Where batches lack groups, several offsets fit equally well. The small ones are preferred."""
+
+    def plausibility(fit: BatchMixture) -> float:
+        return fit.memberships(points)[1] - float((fit.offsets**2 / fit.variances).sum()) / max(
+            spread, 1
+        )
+
+    return max(fits, key=plausibility)
 
 
 def _started(points: Coordinates, offsets: Array, n_groups: int) -> BatchMixture:
     Y = points.known * (points.Z - offsets[points.batches])
-    # It warns if there are fewer distinct samples than groups, which the BIC then rejects.
+    # It warns if there are fewer distinct samples than groups, a fit that is then rejected.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        R = one_hot(KMeans(n_groups, n_init=3, random_state=0).fit_predict(Y), n_groups)
+        R = one_hot(KMeans(n_groups, n_init=2, random_state=0).fit_predict(Y), n_groups)
     empty = BatchMixture(np.empty(0), np.empty(0), offsets, np.empty(0))
     return empty.with_groups(points, R).with_batches(points, R)

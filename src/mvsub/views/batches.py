@@ -26,7 +26,9 @@ from mvsub.views.views import Views
 SMALLEST_BATCH = 5
 
 _MOST_ROWS, _MOST_COLUMNS, _MOST_AXES = 3000, 2000, 15
-_SKEWED = 1.0
+# Groups that lie mostly in different batches show only faintly within them.
+_SPARE_AXES = 2
+_SKEWED, _FULL = 1.0, 0.9
 _FITTING_STEPS = 50
 # How much of the uncertainty about the one the other may remove, for batches and classes to differ.
 _MOST_CONFOUNDED = 0.9
@@ -69,8 +71,11 @@ class BatchEffects:
             R: (n_samples, n_groups); each sample's probability of each group.
         """
         X = abs(X) if self.is_scaled else X
-        fit = _fit_factors if self.is_scaled else _fit_shifts
-        centres, effects = fit(members.T @ X, R.T @ X, members.T @ R, _typical_value(X))
+        sums = members.T @ X, R.T @ X, members.T @ R
+        if self.is_scaled:
+            centres, effects = _fit_factors(*sums, prior=_typical_value(X))
+        else:
+            centres, effects = _fit_shifts(*sums)
         return replace(self, centres=centres, effects=effects)
 
     def effect_on(self, X: Matrix, R: Array) -> Array:
@@ -85,7 +90,8 @@ class BatchEffects:
         """X without the effects, which have a row for each of the `batches`' numbers."""
         X = X.copy()
         if sparse.issparse(X):
-            X.data /= effects[np.repeat(batches, np.diff(X.indptr)), X.indices]
+            by_cell = effects[np.repeat(batches, np.diff(X.indptr)), X.indices]
+            X.data = X.data / by_cell if self.is_scaled else X.data - by_cell
             return X
         for batch, effect in enumerate(effects):
             rows = batches == batch
@@ -204,23 +210,21 @@ def correct_batches(views: Views) -> Views:
     for view, (each, X) in enumerate(zip(effects, matrices, strict=True)):
         weights = usable[:, [view]]
         effects[view] = each and each.fitted(X, members * weights, R * weights)
+    views.rules.caution(f"The differences between the batches {listing(names)} are removed.")
     return BatchCorrection(names, tuple(effects), mixture).apply(views)
 
 
 def check_not_confounded(batches: NDArray[Any], labels: Indices, rules: Rules) -> None:
     """Refuse batches that give away the classes, or the reverse. A label of -1 is passed over."""
     known = labels >= 0
-    _, batch_codes = np.unique(batches[known], return_inverse=True)
-    _, class_codes = np.unique(labels[known], return_inverse=True)
-    counts = (
-        sparse.coo_array((np.ones(known.sum()), (batch_codes, class_codes)))
-        if known.any()
-        else None
-    )
+    batch_names, batch_codes = np.unique(batches[known], return_inverse=True)
+    classes, class_codes = np.unique(labels[known], return_inverse=True)
+    counts = np.zeros((len(batch_names), len(classes)))
+    np.add.at(counts, (batch_codes, class_codes), 1)
     # With only a label or two for each, batches and classes may agree by chance.
-    if counts is None or min(counts.shape) < 2 or known.sum() < 3 * max(counts.shape):
+    if min(counts.shape) < 2 or counts.sum() < 3 * max(counts.shape):
         return
-    for table in (counts.toarray(), counts.toarray().T):
+    for table in (counts, counts.T):
         # Goodman and Kruskal's lambda: the share of wrong guesses that knowing the row prevents.
         blind, informed = table.sum(axis=0).max(), table.max(axis=1).sum()
         if informed - blind >= _MOST_CONFOUNDED * (table.sum() - blind):
@@ -273,7 +277,9 @@ def _with_axes(X: Matrix, present: Mask, kind: Kind, batches: Indices) -> BatchE
         return None
     rows = _spread(np.flatnonzero(present), batches)
     sample, is_counts = X[rows], kind == "counts"
-    is_scaled = is_counts or sparse.issparse(X) or _is_skewed_amount(X, sample, batches[rows])
+    # A shift would fill in the zeros of a sparse view.
+    has_gaps = sparse.issparse(X) and stored(sample).size < _FULL * len(rows) * X.shape[1]
+    is_scaled = is_counts or has_gaps or _is_skewed_amount(X, sample, batches[rows])
     sample = _comparable(sample, is_scaled, is_counts)
     means = sample.mean(axis=0)
     columns = np.argsort(means**2 - (sample * sample).mean(axis=0))[:_MOST_COLUMNS]
@@ -288,7 +294,7 @@ def _with_axes(X: Matrix, present: Mask, kind: Kind, batches: Indices) -> BatchE
     _, sigma, Vt = randomized_svd(within, min(_MOST_AXES, *within.shape), random_state=0)
     # Noise alone would reach about this far (Marchenko and Pastur).
     noise = np.sqrt(np.mean(within**2)) * np.sqrt(within.shape).sum()
-    n_axes = max(int((sigma > noise).sum()), min(2, len(sigma)))
+    n_axes = min(int((sigma > noise).sum()) + _SPARE_AXES, len(sigma))
 
     axes = np.zeros((X.shape[1], n_axes))
     scale = np.sqrt(len(within)) / (float(np.sqrt(np.mean(sigma[:n_axes] ** 2))) or 1)
@@ -326,7 +332,7 @@ def _typical_value(X: Matrix) -> Array:
     return np.divide(X.sum(axis=0), counts, out=np.ones(X.shape[1]), where=counts > 0)
 
 
-def _fit_shifts(by_batch: Array, by_group: Array, counts: Array, _: Array) -> tuple[Array, Array]:
+def _fit_shifts(by_batch: Array, by_group: Array, counts: Array) -> tuple[Array, Array]:
     """The least-squares fit of x = centre of its group + effect of its batch.
 
     Args:
