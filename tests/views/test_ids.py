@@ -43,7 +43,7 @@ NEAR = {
 @pytest.mark.parametrize("change", NEAR)
 def test_ids_that_nearly_match_are_refused_until_a_key_settles_them(read, change):
     tables = frames(IDS, [*map(NEAR[change], IDS[:10]), *IDS[10:]])
-    with pytest.raises(DataError, match="10 ids nearly match.*id_pattern"):
+    with pytest.raises(DataError, match=r"10 ids nearly match.*id_pattern"):
         read(tables)
     assert_paired(read(tables, lookalikes="merge"))
     assert_paired(read(tables, id_pattern=r"TCGA-\w+-\d+"))
@@ -62,7 +62,7 @@ def test_a_prefix_matches_views_that_share_no_whole_id(read):
     tables = frames(short, [name + ".11R" for name in short])
     tables["b"] = tables["b"][::-1]
     assert_paired(read(tables, id_prefix=16))
-    with pytest.raises(DataError, match="makes one id, 'TCGA.A1.000', of several rows"):
+    with pytest.raises(DataError, match=r"makes one id, 'TCGA.A1.000', of several rows"):
         read(tables, id_prefix=11)
 
 
@@ -91,7 +91,7 @@ FILTERED = np.flatnonzero(np.arange(75) % 5)
     "other", [FILTERED, np.arange(1, 61), np.arange(20, 80)], ids=["filter", "from 1", "slice"]
 )
 def test_a_reset_index_is_refused_unless_it_is_named(read, other):
-    with pytest.raises(DataError, match="only count its rows.*wrong rows"):
+    with pytest.raises(DataError, match=r"only count its rows.*wrong rows"):
         read(frames(other, range(60), name=None))
     assert read(frames(other, range(60))).n_samples == len({*other, *range(60)})
 
