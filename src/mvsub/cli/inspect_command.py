@@ -15,13 +15,15 @@ if TYPE_CHECKING:
     from mvsub.data.containers import Dataset, PairedData, UnpairedData
 
 _CLASSES_SHOWN = 20
+_VALUES_SHOWN = 4
+_LONGEST_VALUE = 24
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "path",
         metavar="PATH",
-        help="a .mat, .npz, .xlsx or CSV file, or a folder of tables or images",
+        help="a file or a folder of tables, arrays, R files, single-cell files or images",
     )
     parser.add_argument(
         "settings",
@@ -44,7 +46,10 @@ def run(args: argparse.Namespace) -> int:
         summary, table = _unpaired_summary(data), _unpaired_views(data)
     for line in [args.path, *summary, *_label_summary(data)]:
         console.print(_printable(line), soft_wrap=True)
-    console.print("", table, "", "Notes:", sep="\n")
+    console.print("", table, sep="\n")
+    if data.samples is not None:
+        console.print("", "Sample table, which no method sees:", _columns(data.samples), sep="\n")
+    console.print("", "Notes:", sep="\n")
     for note in data.notes:
         console.print(_printable(f"- {note}"), soft_wrap=True)
     return 0
@@ -128,6 +133,23 @@ def _unpaired_views(data: "UnpairedData") -> Table:
     return _table(("View", "Samples", "Classes", "Missing classes"), rows)
 
 
+def _columns(samples: Any) -> Table:
+    from mvsub.views.names import listing
+
+    rows = []
+    for name, column in samples.items():
+        counts = column.value_counts()
+        if column.dtype.kind in "iuf" and len(counts) > _VALUES_SHOWN:
+            values = f"numbers from {column.min():g} to {column.max():g}"
+        else:
+            shown = (f"{_cut(str(value))} ({n})" for value, n in counts.items() if n)
+            values = listing(shown, _VALUES_SHOWN)
+        rows.append((name, _share(column.isna().sum(), len(column)), values))
+    table = _table(("Column", "Missing", "Values"), rows)
+    table.columns[-1].justify = "left"
+    return table
+
+
 def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
     table = Table(box=None, pad_edge=False)
     for index, heading in enumerate(headings):
@@ -135,6 +157,10 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
     for row in rows:
         table.add_row(*(_printable(str(cell)) for cell in row))
     return table
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST_VALUE else f"{text[: _LONGEST_VALUE - 1]}…"
 
 
 def _share(count: int, total: int) -> str:

@@ -20,7 +20,9 @@ from mvsub.config.keys import FILE_KEYS, GROUPS, MAYBE_FILE_KEYS, RUN_PATH_KEYS
 from mvsub.config.overrides import Overrides, Variant, absolute
 from mvsub.config.python_objects import LiveCode, PythonObjects, is_importable, live_code
 from mvsub.data.containers import Dataset
+from mvsub.data.in_memory import paired_data
 from mvsub.methods.parameters import AUTO, is_auto
+from mvsub.views.annotated import is_annotated
 
 
 @dataclass
@@ -33,7 +35,7 @@ class PythonOverrides:
 
     def overrides(self, keys: Mapping[str, Any]) -> Overrides:
         found = Overrides()
-        for key, value in keys.items():
+        for key, value in _with_annotated_data_read(keys).items():
             if key.lstrip("+").startswith(("hydra.", "hydra/")):
                 found.for_hydra.append(f"{key}={'null' if value is None else value}")
             elif key == "experiment":
@@ -74,8 +76,9 @@ class PythonOverrides:
             return Variant(IN_MEMORY, definition={"_target_": reference}, title=title)
         if not isinstance(value, str | PathLike):
             raise ConfigError(
-                f"A data set must be a name, a path or what mvsub.load returns, not a "
-                f"{type(value).__name__}. For arrays, pass mvsub.paired_data(Xs, y)."
+                f"A data set must be a name, a path, a MuData, an AnnData or what mvsub.load "
+                f"returns, not a {type(value).__name__}. For arrays, pass "
+                "mvsub.paired_data(Xs, y)."
             )
         if isinstance(value, str):
             path = Path(value).expanduser()
@@ -163,6 +166,26 @@ class PythonOverrides:
         reference = f"<{getattr(value, '__name__', type(value).__name__)} {code.digest[:12]}>"
         self.python_objects.objects[reference], self.python_objects.code[reference] = value, code
         return reference
+
+
+def _with_annotated_data_read(keys: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Each MuData or AnnData as a data set, made with keys such as `dataset.labels`."""
+    given = keys.get("dataset")
+    is_titled = isinstance(given, Mapping)
+    listed = given if isinstance(given, list | tuple) else [given]
+    items = dict(given if isinstance(given, Mapping) else enumerate(listed))
+    if not any(map(is_annotated, items.values())):
+        return keys
+    names = {f"dataset.{name}": name for name in inspect.signature(paired_data).parameters}
+    names["dataset.labels"] = "y"
+    arguments = {names[key]: value for key, value in keys.items() if key in names}
+    read = {
+        title: paired_data(item, **arguments) if is_annotated(item) else item
+        for title, item in items.items()
+    }
+    are_used_up = all(map(is_annotated, items.values()))
+    others = {key: value for key, value in keys.items() if not (are_used_up and key in names)}
+    return others | {"dataset": read if is_titled else list(read.values())}
 
 
 def _arguments(instance: Any, group: str) -> dict[str, Any]:

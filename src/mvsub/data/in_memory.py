@@ -1,4 +1,4 @@
-"""A user's arrays or DataFrames as a data set."""
+"""A user's arrays, DataFrames, MuData or AnnData as a data set."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -7,6 +7,7 @@ import numpy as np
 
 from mvsub.data.containers import Codes, PairedData
 from mvsub.data.from_views import as_paired_data, ready_to_fit, settle_samples
+from mvsub.views.annotated import is_annotated, sample_table
 from mvsub.views.batch_names import with_batches
 from mvsub.views.categories import Categorical
 from mvsub.views.indexes import rows_for
@@ -14,6 +15,7 @@ from mvsub.views.kinds import KindChoice
 from mvsub.views.labels import read_labels
 from mvsub.views.marks import UNLABELLED, unlabelled_marks
 from mvsub.views.multi_view import MultiView, check_listed
+from mvsub.views.names import find_column, listing
 from mvsub.views.reading import read_views
 from mvsub.views.rules import DataError, LabelCopies, Lookalikes, Rules, ZeroRows
 from mvsub.views.views import Views
@@ -55,8 +57,9 @@ def paired_data(
 
     Args:
         Xs: Views in any form that an estimator takes.
-        y: (n_samples,); the labels, if there are any.
+        y: (n_samples,), or a column of `samples`: the labels, if there are any.
         samples: A DataFrame that describes the samples, matched by its index. No method sees it.
+            For a MuData or AnnData it is `obs`, and a column called `label` or the like is `y`.
         batch: (n_samples,), or a column of `samples`: the batches whose differences to remove.
         unlabelled: A further label that means unknown, or False if "unknown" and the like are
             classes.
@@ -79,6 +82,11 @@ def paired_data(
         caller="paired_data",
         log=log,
     )
+    if is_annotated(Xs) and samples is None:
+        from mvsub.data.files.sample_table import usual_label_column  # Arrays need no readers.
+
+        samples = sample_table(Xs)
+        y = usual_label_column(samples) if y is None else y
     if isinstance(Xs, MultiView):
         Xs = Xs.for_fit()
         rules = _with_rules_of(Xs, rules, categorical)
@@ -88,7 +96,8 @@ def paired_data(
 
     samples = None if samples is None else _in_order(samples, views)
     views = with_batches(views, batch, samples)
-    labels, class_names = (None, ()) if y is None else _encoded(y, views, unlabelled)
+    y = _column(samples, y) if isinstance(y, str) else y
+    labels, class_names = (None, ()) if y is None or y is False else _encoded(y, views, unlabelled)
     views, rows = settle_samples(views, kinds, positions)
     labels = None if labels is None else labels[rows]
     numbered = tuple(f"X{view + 1}" for view in range(len(views.matrices)))
@@ -130,6 +139,16 @@ def _in_order(samples: Any, views: Views) -> Any:
             "or give the table and the views the samples' ids as their index."
         )
     return samples
+
+
+def _column(samples: Any, name: str) -> Any:
+    columns = [] if samples is None else samples.columns
+    if (column := find_column(columns, name)) is None:
+        raise DataError(
+            f"The labels {name!r} are no column of the sample table, which has: "
+            f"{listing(columns, 20) or 'none'}."
+        )
+    return samples.iloc[:, column].to_numpy()
 
 
 def _encoded(y: Any, views: Views, unlabelled: object) -> tuple[Codes, tuple[str, ...]]:

@@ -24,6 +24,12 @@ class AnnotatedView:
     ids: list[str]
     columns: list[str] | None
 
+    def without_columns(self) -> Any:
+        """A DataFrame that is matched with others as this view should be."""
+        import pandas as pd  # Slow to import, and arrays do without it.
+
+        return pd.DataFrame(index=self.ids)
+
 
 def is_annotated(data: object) -> bool:
     """Whether this is an AnnData or a MuData."""
@@ -49,10 +55,16 @@ def annotated_views(data: Any, name: str, also: Collection[str] = ()) -> dict[st
             "The parts of this MuData share their features (axis=1), so they are no views of the "
             "same samples. Join them with anndata.concat."
         )
-    views = {modality: _main_view(each, modality) for modality, each in data.mod.items()}
+    views = {modality: main_view(each, modality) for modality, each in data.mod.items()}
     for modality, each in data.mod.items():
         views |= _further_views(each, f"{modality}:", also)
     return views
+
+
+def as_plain_views(Xs: Any) -> Any:
+    """A MuData or AnnData as a dict of its views; as a list if X is its one view."""
+    views = annotated_views(Xs, "X")
+    return [views["X"]] if list(views) == ["X"] else views
 
 
 def sample_table(data: Any) -> Any:
@@ -81,7 +93,7 @@ def split_by_type(view: AnnotatedView, types: Sequence[str]) -> dict[str, Annota
 
 
 def _by_type(data: Any, name: str) -> dict[str, AnnotatedView]:
-    view = _main_view(data, name)
+    view = main_view(data, name)
     for column in _TYPE_COLUMNS:
         types = as_names(data.var[column]) if column in data.var else ()
         if len(set(types)) > 1 and _MAIN_TYPES.intersection(types):
@@ -89,7 +101,7 @@ def _by_type(data: Any, name: str) -> dict[str, AnnotatedView]:
     return {name: view}
 
 
-def _main_view(data: Any, name: str) -> AnnotatedView:
+def main_view(data: Any, name: str) -> AnnotatedView:
     if data.X is None:
         raise DataError(
             f"{name} has no matrix X. Put the measurements there, as with "

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mvsub.views.categories import level_name
-from mvsub.views.names import listing
+from mvsub.views.names import find_column, listing
 from mvsub.views.rules import DataError
 from mvsub.views.views import Views
 
@@ -56,11 +56,9 @@ def _column(samples: Any, name: str, views: Views) -> Any:
             f"{key} names the column '{name}', but there is no table that describes the samples. "
             f"{cure}."
         )
-    columns = [str(column) for column in samples.columns]
-    alike = [j for j, column in enumerate(columns) if column.casefold() == name.casefold()]
-    if not alike:
+    if (column := find_column(samples.columns, name)) is None:
         raise DataError(
             f"{key} names '{name}', which is no column of the sample table. Choose from: "
-            f"{listing(columns, 20)}."
+            f"{listing(samples.columns, 20)}."
         )
-    return samples.iloc[:, columns.index(name) if name in columns else alike[0]]
+    return samples.iloc[:, column]

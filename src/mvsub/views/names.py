@@ -51,6 +51,15 @@ def columns_of(X: Any) -> tuple[str, ...] | None:
     return as_names(X.columns) if hasattr(X, "iloc") and X.ndim == 2 else None
 
 
+def find_column(names: Iterable[object], wanted: str) -> int | None:
+    """A column of a sample table: by its name, in any letter case, or without its `modality:`."""
+    texts = as_names(names)
+    for key in (str, str.casefold, lambda name: name.casefold().rpartition(":")[2]):
+        if found := [j for j, name in enumerate(texts) if key(name) == key(wanted)]:
+            return found[0]
+    return None
+
+
 def numbered_columns(width: int) -> tuple[str, ...]:
     """Names for columns that have none, which keep their place in the source once some are gone."""
     return tuple(f"column {j + 1}" for j in range(width))

@@ -9,9 +9,11 @@ from scipy import sparse
 from sklearn.utils import check_array
 
 from mvsub.numerics.arrays import Indices, Mask, Matrix
+from mvsub.views.annotated import AnnotatedView, as_plain_views, is_annotated, main_view
 from mvsub.views.categories import Categorical, encoded, text_columns
 from mvsub.views.cells import present_rows
-from mvsub.views.indexes import align_views
+from mvsub.views.ids import Matching
+from mvsub.views.indexes import Alignment, align_views
 from mvsub.views.kinds import UNDECIDED
 from mvsub.views.names import as_names, columns_of, find_columns
 from mvsub.views.rules import DEFAULT_RULES, DataError, Rules
@@ -29,8 +31,8 @@ def read_views(
     """The views with their rows lined up. Their cells are unchecked, and kinds may be UNDECIDED.
 
     Args:
-        Xs: A list or dict of matrices or DataFrames, or a single one; or `Views`, or an object
-            with `as_views()`. A view that is None gets no columns.
+        Xs: A list or dict of matrices or DataFrames, or a single one; a MuData or AnnData;
+            `Views`, or an object with `as_views()`. A view that is None gets no columns.
         present: (n_samples, n_views), to hide further rows.
         categorical: The columns to encode. A mapping lists them for each view of a fit, in order.
         rules: How ids are matched.
@@ -100,12 +102,13 @@ def _from_matrices(
     choices = _categorical_by_view(categorical, names, len(items))
     items, encodings = zip(*map(encoded, items, choices, titles), strict=True)
     given = {title: X for title, X in zip(titles, items, strict=True) if X is not None}
-    alignment = align_views(given, rules)
+    alignment = _align(Xs, given, rules)
 
     placed: dict[str, Matrix] = {}
     rows: dict[str, Indices] = {}
     for table, (title, X) in enumerate(given.items()):
-        placed[title] = as_float_matrix(X, title, keep_single=keep_single)
+        values = X.X if isinstance(X, AnnotatedView) else X
+        placed[title] = as_float_matrix(values, title, keep_single=keep_single)
         rows[title] = np.arange(placed[title].shape[0])
         if alignment.matching:
             placed[title] = alignment.matching.place(table, placed[title])
@@ -119,13 +122,34 @@ def _from_matrices(
         present_rows(matrices, positions),
         kinds=tuple("features" if columns else UNDECIDED for columns in encodings),
         names=names,
-        columns=tuple(map(columns_of, items)),
+        columns=tuple(map(_column_names, items)),
         ids=alignment.ids,
         is_merged=alignment.is_merged,
         categorical=encodings,
         rules=rules,
     )
     return views, positions if alignment.matching else None
+
+
+def _align(Xs: Any, given: Mapping[str, Any], rules: Rules) -> Alignment:
+    """The samples of a MuData keep the order of its `obs`, so that results can be put there."""
+    if is_annotated(Xs) and not hasattr(Xs, "mod"):
+        return Alignment(Xs.obs_names)
+    frames = {
+        title: X.without_columns() if isinstance(X, AnnotatedView) else X
+        for title, X in given.items()
+    }
+    alignment = align_views(frames, rules)
+    if not is_annotated(Xs) or alignment.ids.equals(ids := Xs.obs_names):
+        return alignment
+    if set(alignment.ids) != set(ids):  # `obs` is out of date, or the ids were shortened
+        return alignment
+    positions = [ids.get_indexer(frame.index) for frame in frames.values()]
+    return Alignment(ids, Matching(ids.tolist(), positions))
+
+
+def _column_names(X: Any) -> tuple[str, ...] | None:
+    return tuple(X.columns) if isinstance(X, AnnotatedView) and X.columns else columns_of(X)
 
 
 def _as_described(views: Views, Xs: ViewList) -> Views:
@@ -141,10 +165,13 @@ def _as_described(views: Views, Xs: ViewList) -> Views:
 
 
 def _unpack(Xs: Any) -> tuple[tuple[str, ...], Sequence[Any]]:
+    if is_annotated(Xs):
+        Xs = as_plain_views(Xs)
     if sparse.issparse(Xs) or getattr(Xs, "ndim", None) == 2:
         return (), [Xs]
     names, items = (as_names(Xs), Xs.values()) if isinstance(Xs, Mapping) else ((), Xs)
     items = list(items) if np.iterable(items) else []
+    items = [main_view(X, "An AnnData") if is_annotated(X) else X for X in items]
     if all(X is None for X in items):
         raise DataError(
             "Xs is empty. Pass a list or dict with one (n_samples, n_features) array per view."

@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.utils.validation import validate_data
 
 from mvsub.numerics.arrays import Array
+from mvsub.views.annotated import is_annotated
 from mvsub.views.categories import text_columns
 from mvsub.views.cells import check_magnitude
 from mvsub.views.indexes import index_of, rows_for
@@ -16,6 +17,7 @@ from mvsub.views.rules import DataError
 
 def training_samples(estimator: Any, X: Any, *, fewest: int = 1) -> Array:
     """X as a checked float64 array. The estimator remembers its columns."""
+    X = _as_table(X)
     columns = columns_of(X)
     if texts := text_columns(X):
         raise DataError(
@@ -30,6 +32,7 @@ def training_samples(estimator: Any, X: Any, *, fewest: int = 1) -> Array:
 
 def new_samples(estimator: Any, X: Any) -> Array:
     """X as a checked float64 array, with a DataFrame's columns in their fitted order."""
+    X = _as_table(X)
     # A subclass with a `fit` of its own has at most scikit-learn's own record of the names.
     fitted = getattr(estimator, "columns_", getattr(estimator, "feature_names_in_", None))
     fitted = None if fitted is None else tuple(fitted)
@@ -50,3 +53,8 @@ def check_same_order(X: Any, y: Any) -> None:
             "X and y list their ids differently, and this step does not pass the ids on. Match "
             "them first, with y.reindex(X.index)."
         )
+
+
+def _as_table(X: Any) -> Any:
+    """These methods need dense samples, so an AnnData becomes its DataFrame."""
+    return X.to_df() if is_annotated(X) and not hasattr(X, "mod") else X

@@ -1,7 +1,7 @@
 """The sample table: what a study's files say about its samples, and what no method may see."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -17,7 +17,7 @@ from mvsub.data.files.names import LABEL_NAMES, is_id_name, is_row_index, is_sub
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.numbers import NotANumberError, is_unknown, parse_numbers
 from mvsub.views.ids import find_rows, shortened
-from mvsub.views.names import NOWHERE, are_names, id_key, listing
+from mvsub.views.names import NOWHERE, are_names, find_column, id_key, listing
 
 _IDS_TO_JUDGE = 500
 _WORD_LIKE_NUMBER = re.compile(r"0\d+|\d+_\d.*|none|true|false", flags=re.IGNORECASE)
@@ -38,7 +38,7 @@ def add_sample_table(
     if label_name:
         _take_labels(draft, columns, _named_column(columns, label_name), request)
     elif request.labels is None and not any(draft.labels or ()):
-        _take_labels(draft, columns, _usual_label_column(columns), request)
+        _take_labels(draft, columns, usual_label_column(columns), request)
     if columns and request.samples is not False:
         draft.samples = pd.DataFrame({name: _typed(it, request) for name, it in columns.items()})
 
@@ -171,11 +171,9 @@ def _add_columns(
         request.note(f"{source.name} describes the samples: {listing(added)}.")
 
 
-def _named_column(columns: dict[str, pd.Series], wanted: str) -> str:
-    """By its exact name, or in any letter case, or without the `modality:` before it."""
-    for key in (str, str.casefold, lambda name: name.casefold().rpartition(":")[2]):
-        if found := [name for name in columns if key(name) == key(wanted)]:
-            return found[0]
+def _named_column(columns: Mapping[str, pd.Series], wanted: str) -> str:
+    if (found := find_column(columns, wanted)) is not None:
+        return list(columns)[found]
     known = (
         f"The sample table has: {listing(columns, 20)}." if columns else "There is no sample table."
     )
@@ -185,7 +183,8 @@ def _named_column(columns: dict[str, pd.Series], wanted: str) -> str:
     )
 
 
-def _usual_label_column(columns: dict[str, pd.Series]) -> str | None:
+def usual_label_column(columns: Mapping[str, pd.Series]) -> str | None:
+    """The column that is called `label`, `class` or the like, and holds no measurements."""
     found = []
     for name, column in columns.items():
         word = plain(name.rpartition(":")[2])

@@ -12,6 +12,7 @@ from numpy.testing import assert_array_equal
 from scipy import sparse
 from scipy.io import mmwrite
 
+import mvsub
 from mvsub import load
 from mvsub.data.errors import DataError
 
@@ -162,3 +163,34 @@ def test_anndata_refusals(tmp_path, cells, monkeypatch):
     monkeypatch.setitem(sys.modules, "anndata", None)
     with pytest.raises(DataError, match=r"pip install '\.\[omics\]'"):
         load(path)
+
+
+def test_objects_give_what_their_files_give(tmp_path, cells, modalities):
+    for data, name in ((cells, "a.h5ad"), (modalities, "a.h5mu")):
+        data.write(tmp_path / name)
+        from_file, given = load(tmp_path / name, labels="kind"), mvsub.paired_data(data, "kind")
+        assert given.checksum == from_file.checksum
+        assert given.samples.equals(from_file.samples)
+
+
+def test_an_estimator_keeps_the_order_of_obs(cells):
+    mudata = pytest.importorskip("mudata", reason="the omics extra is not installed")
+    study = mudata.MuData({"adt": cells[:0:-1, 5:].copy(), "rna": cells[:, :5].copy()})
+    rows = cells.obs_names.get_indexer(study.obs_names)
+    protein = sparse.csr_array(X[rows, 5:] * (rows > 0)[:, None])
+    present = np.column_stack([rows > 0, rows >= 0])
+    method = mvsub.NEMO(n_clusters=3, random_state=0)
+    expected = method.fit_predict([protein, sparse.csr_array(X[rows, :5])], present=present)
+    assert_array_equal(method.fit_predict(study), expected)
+    assert_array_equal(method.fit_predict(cells[:, :5]), method.fit_predict([cells.X[:, :5]]))
+
+
+def test_a_recogniser_takes_an_anndata(cells):
+    assert mvsub.KNN().fit(cells, [0, 1] * 6).predict(cells[:4]).tolist() == [0, 1, 0, 1]
+
+
+@pytest.mark.slow
+def test_an_experiment_takes_a_mudata(tmp_path, modalities):
+    keys = {"dataset.labels": "kind", "hydra/launcher": "basic"}
+    results = mvsub.run(modalities, "concat_kmeans", keys, repeats=1, output_dir=tmp_path)
+    assert "accuracy" in set(results.frame["metric"])

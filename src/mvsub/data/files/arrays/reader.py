@@ -36,7 +36,7 @@ from mvsub.data.files.names import ID_NAMES, VIEW_NAMES
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.sample_table import add_sample_table
 from mvsub.data.files.tables.sources import description_of
-from mvsub.views.names import listing
+from mvsub.views.names import find_column, listing
 
 _BYTES_PER_ROW = 64  # an id and an index, which even an empty sparse row costs
 
@@ -48,8 +48,9 @@ def read_array_files(
     request: LoadRequest,
 ) -> Draft:
     variables = open_folder(paths, request)
+    described = [name for each in descriptions for name in each.frame]
     label_name = request.labels if request.labels and label_file is None else None
-    if label_name and not any(_has_column(each, label_name) for each in descriptions):
+    if label_name and find_column(described, label_name) is None:
         labelled, label_name = [pick(variables, label_name)], None
     else:
         labelled = find_label_variables(variables)
@@ -83,10 +84,6 @@ def read_array_files(
     if spare:
         request.caution(f"Not used: {listing(spare)}.")
     return draft
-
-
-def _has_column(description: Description, name: str) -> bool:
-    return name.casefold() in map(str.casefold, description.frame)
 
 
 def _take_descriptions(
