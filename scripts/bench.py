@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks import (
     clustering,
+    loading,
     million,
     peer_rivals,
     peers,
@@ -67,6 +68,11 @@ def bench_sparsity(args: argparse.Namespace) -> None:
     print_table("Full and wide sparse views: CPU seconds and peak memory of one fit", rows)
 
 
+def bench_loading(args: argparse.Namespace) -> None:
+    title = "Loading 50,000 cells × 20,000 genes at 5% density: CPU seconds and peak memory"
+    print_table(title, loading.compare(args.only, args.threads))
+
+
 def bench_records(args: argparse.Namespace) -> None:
     report, rerun = reporting.report_seconds(), reporting.rerun_seconds(args.table1)
     again = "run `make reproduce-table1` first" if rerun is None else f"{rerun:.1f}"
@@ -97,6 +103,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "scale": bench_scale,
     "million": bench_million,
     "sparsity": bench_sparsity,
+    "loading": bench_loading,
     "records": bench_records,
     "peers": bench_peers,
     "rivals": bench_rivals,

@@ -127,6 +127,6 @@ def _view(X: Any, data: Any, columns: Any) -> AnnotatedView:
     X = X.to_memory() if hasattr(X, "to_memory") else X  # from a file opened with backed="r"
     return AnnotatedView(
         sparse.csr_array(X) if sparse.issparse(X) else np.asarray(X),
-        list(as_names(data.obs_names)),
-        None if columns is None else list(as_names(columns)),
+        data.obs_names.tolist(),
+        None if columns is None else columns.astype(str).tolist(),
     )

@@ -33,7 +33,10 @@ def stored(X: Matrix) -> Array:
 
 def nan_rows(X: Matrix) -> Mask:
     if not isinstance(X, np.ndarray):
-        return _count_per_row(X, np.isnan(X.data)) == X.shape[1]
+        rows = np.diff(X.indptr) == X.shape[1]  # Any other row has a zero.
+        full = X[rows]
+        rows[rows] = _count_per_row(full, np.isnan(full.data)) == X.shape[1]
+        return rows
     rows = np.isnan(X[:, :1]).all(axis=1)
     rows[rows] = np.isnan(X[rows]).all(axis=1)
     return rows
@@ -49,7 +52,7 @@ def present_rows(matrices: Sequence[Matrix], positions: Sequence[Indices] | None
 
 def zero_rows(X: Matrix) -> Mask:
     if not isinstance(X, np.ndarray):
-        return _count_per_row(X, X.data != 0) == 0
+        return np.diff(X.indptr) == 0 if X.data.all() else _count_per_row(X, X.data != 0) == 0
     rows = ~X[:, :1].any(axis=1)
     rows[rows] = ~X[rows].any(axis=1)
     return rows
@@ -76,6 +79,8 @@ def zeros_mean_missing(X: Matrix, others: Mask, n_zero: int) -> bool:
 def bad_rows(X: Matrix, present: Mask) -> Mask:
     """Which of the present rows have a bad cell."""
     with np.errstate(invalid="ignore", over="ignore"):
+        if not isinstance(X, np.ndarray) and np.isfinite(X.data @ X.data):
+            return np.zeros_like(present)
         rows = present & ~np.isfinite(X.sum(axis=1))
     if rows.any():  # A sum may also have overflowed.
         suspects = X[rows]

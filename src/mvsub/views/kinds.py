@@ -48,9 +48,15 @@ def is_mostly_zero(X: Matrix, present: Mask | None = None) -> bool:
 
     The median, because imputed rows are full.
     """
-    filled = (X != 0).sum(axis=1)
-    filled = filled if present is None else filled[present]
-    return bool(filled.size and np.median(filled) < (1 - _MOSTLY_ZERO) * X.shape[1])
+
+    def are_few(filled: NDArray[Any]) -> bool:
+        filled = filled if present is None else filled[present]
+        return bool(filled.size and np.median(filled) < (1 - _MOSTLY_ZERO) * X.shape[1])
+
+    # The stored entries are counted already, and a row has no more filled ones than those.
+    if getattr(X, "format", None) == "csr" and are_few(np.diff(X.indptr)):
+        return True
+    return are_few((X != 0).sum(axis=1))
 
 
 def is_symmetric(X: Any) -> bool:

@@ -114,7 +114,8 @@ def as_float(X: Any, title: str) -> Matrix:
     X = sparse.csr_array(X)
     X.data = X.data.astype(np.float64, copy=False)  # `astype` would copy the indices too
     X.sum_duplicates()
-    X.eliminate_zeros()
+    if not X.data.all():
+        X.eliminate_zeros()
     return X
 
 

@@ -52,7 +52,7 @@ def read_tables(contents: FolderContents, request: LoadRequest) -> Draft:
     request.check_size(sum(_bytes_needed(view.X, n_samples) for view in views))
     matching = Matching(ids or list(range(n_samples)), positions)
     draft = Draft(
-        [as_float(matching.place(v, view.X), view.table.path.name) for v, view in enumerate(views)],
+        [_placed(matching, number, view.X) for number, view in enumerate(views)],
         [stem_of(view.table.path) for view in views],
         ids,
         sample_views=views[0].views,
@@ -65,7 +65,8 @@ def read_tables(contents: FolderContents, request: LoadRequest) -> Draft:
         labels = label_file.labels_for(ids, n_samples)
         draft.ids = ids or label_file.ids_by_order(n_samples)
         descriptions += label_file.descriptions()
-    draft.labels = _merge_labels(views, positions, labels)
+    labels = _merge_labels(views, positions, labels)
+    draft.labels = labels if any(labels) else None
 
     for view, rows in zip(views, positions, strict=True):
         if view.remarks:
@@ -79,6 +80,14 @@ def read_descriptions(contents: FolderContents, request: LoadRequest) -> list[De
     """The sample tables beside arrays or images."""
     _, raws = sort_tables(contents, None, request)
     return [_as_description(_description_table(raw, request), contents) for raw in raws]
+
+
+def _placed(matching: Matching, table: int, X: Matrix) -> Matrix:
+    placed = matching.place(table, X)
+    if isinstance(placed, np.ndarray):
+        return np.ascontiguousarray(placed)
+    placed.sort_indices()
+    return placed
 
 
 def _bytes_needed(X: Matrix, n_samples: int) -> int:
