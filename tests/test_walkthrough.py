@@ -1,4 +1,4 @@
-"""Runs the walk-through's own code and commands."""
+"""Runs the walk-through's own code and commands, and holds the page to what they print."""
 
 import re
 import shlex
@@ -6,30 +6,41 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from sklearn.datasets import load_wine
 from sklearn.metrics import adjusted_rand_score
 
 from mvsub.cli.main import main
 
-PAGE = (Path(__file__).parents[1] / "docs" / "walkthrough.md").read_text()
+PAGE = (Path(__file__).parents[1] / "docs" / "walkthrough.md").read_text(encoding="utf-8")
 
 
-@pytest.mark.filterwarnings("default:The file has no view", "error::mvsub.NoEvidenceWarning")
-def test_the_walk_through_finds_the_cultivars(tmp_path, monkeypatch, capsys):
+def without_figures(text):
+    return re.sub(r"\d\.\d\d\b", "#", text)
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("error::mvsub.NoEvidenceWarning")
+def test_the_walk_through_finds_the_laboratories_and_then_the_cultivars(
+    tmp_path, monkeypatch, capsys
+):
     monkeypatch.chdir(tmp_path)
+    printed = ""
     for language, code in re.findall(r"```(\w+)\n(.*?)```", PAGE, re.DOTALL):
         if language == "python":
             exec(code, {})
-        else:
+        elif language == "sh":
             assert {main(shlex.split(line)[1:]) for line in code.splitlines()} == {0}
+            printed = capsys.readouterr().out
+        else:
+            assert "chose 3 clusters" in printed
+            assert without_figures(code + "\n") in without_figures(printed)
 
-    assert "auto_cluster chose 3 clusters" in capsys.readouterr().out
-    assert all(map(Path.is_file, map(Path, re.findall(r"`(\w+\.(?:csv|html|mvsub))`", PAGE))))
-    report = Path("wines.html").read_text(encoding="utf-8")
-    assert {*re.findall(r"\*\*(.*?)\*\*", PAGE)} - {*re.findall("<h2>(.*)</h2>", report)} == {
-        "Warnings"
-    }
-    found = pd.concat(map(pd.read_csv, ["wines_auto_cluster.csv", "later_predicted.csv"]))
-    cultivars = load_wine().target[found.id.str.removeprefix("wine").astype(int)]
-    assert len(found) == 178
-    assert adjusted_rand_score(cultivars, found.cluster) > 0.8
+    assert all(Path(name).is_file() for name in re.findall(r"`(wines\w*\.\w+)`", PAGE))
+    sections = re.findall("<h2>(.*)</h2>", Path("wines.html").read_text(encoding="utf-8"))
+    assert set(re.findall(r"(?<!\*)\*(\w[^*\n]*)\*(?!\*)", PAGE)) <= set(sections)
+
+    old, new = (pd.read_csv(f"{folder}/metadata.csv") for folder in ("wines", "later"))
+    assert adjusted_rand_score(old.lab, pd.read_csv("first.csv").cluster) > 0.95
+    assert adjusted_rand_score(old.cultivar, pd.read_csv("wines_auto_cluster.csv").cluster) > 0.7
+    accuracy = (pd.read_csv("later_predicted.csv").label == new.cultivar).mean()
+    assert accuracy > 0.85
+    assert re.search(rf"auto_classify +{accuracy:.2f} ", printed)

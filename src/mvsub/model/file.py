@@ -32,6 +32,16 @@ def save_model(model: Any, path: str | PathLike[str], trusted: Iterable[type | s
     """Save a fitted estimator, a Pipeline of them or a `Model`, replacing the file if it exists.
 
     `trusted` lists any further classes of yours whose instances your estimator holds.
+
+    Examples:
+        >>> import tempfile
+        >>> import mvsub
+        >>> model = mvsub.KNN().fit([[1.0, 0.0], [0.0, 1.0]], ["right", "up"])
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     mvsub.save_model(model, f"{folder}/knn.mvsub")
+        ...     loaded = mvsub.load_model(f"{folder}/knn.mvsub")
+        >>> loaded.predict([[0.1, 0.9]]).tolist()
+        ['up']
     """
     content = model_bytes(model, trusted)
     write_atomically(Path(path).expanduser(), content)
@@ -60,7 +70,7 @@ def load_model(path: str | PathLike[str], trusted: Iterable[type | str] = ()) ->
     """What `save_model` was given, or the `Model` that `mvsub fit` made.
 
     Of classes outside mvsub, only the `trusted` ones are built. Give the classes themselves, or
-    their paths as "module:Class".
+    their paths as "module:Class". `save_model` has an example.
     """
     path = Path(path).expanduser()
     if not path.is_file():

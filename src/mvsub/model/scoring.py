@@ -75,7 +75,7 @@ def score_clusters(model: Model, data: Dataset, found: Indices, seed: int) -> Sc
         control = kmeans.fit_predict(_plain_features(data.take(rows)))
     scored = rows[is_known[rows]]
     answers = {model.name: found[scored], "k-means (control)": control[is_known[rows]]}
-    description = f"The clusters of {len(scored):,} samples against their labels, which no fit saw."
+    description = f"The clusters of {len(scored):,} samples against their labels."
     if is_known.sum() > _MOST_LABELLED:
         description += f" They are a random part of all {is_known.sum():,} with a label."
     return _cluster_scorecard(description, data.labels[scored], answers, data.class_names)

@@ -11,7 +11,7 @@ from matplotlib.colors import to_hex
 from numpy.typing import NDArray
 from scipy.stats import rankdata
 
-from mvsub.report.figures.embeddings import palette, tsne_map
+from mvsub.report.figures.embeddings import class_colours, tsne_map
 from mvsub.report.findings import (
     DOUBTFUL,
     MEASURES,
@@ -68,7 +68,7 @@ def fit_page(findings: Findings, explanation: Explanation, markers_name: str) ->
         stable=STABLE,
         doubtful=DOUBTFUL,
         significant=SIGNIFICANT,
-        colours=[to_hex(colour) for colour in palette(len(findings.groups))],
+        colours=[to_hex(colour) for colour in class_colours(len(findings.groups))],
         size=_MAP_SIZE,
         places=places.round(1).tolist(),
         unsure=_UNSURE,
@@ -112,7 +112,7 @@ def _colouring(column: MappedColumn) -> _Colouring:
 def _level_colours(texts: list[str | None]) -> tuple[list[str], list[tuple[str, str]]]:
     counts = Counter(text for text in texts if text is not None)
     levels = sorted(level for level, _ in counts.most_common(_MOST_LEVELS))
-    legend = list(zip(levels, map(to_hex, palette(len(levels))), strict=False))
+    legend = list(zip(levels, map(to_hex, class_colours(len(levels))), strict=False))
     colour_of = {None: _NO_VALUE} | dict(legend)
     if len(counts) > len(levels):
         legend.append((f"{len(counts) - len(levels)} rarer values", _OTHER_LEVEL))

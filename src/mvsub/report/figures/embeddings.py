@@ -211,6 +211,3 @@ def _name_classes(figure: Figure, sketches: list[Sketch]) -> None:
         for label, name in enumerate(names)
     }
     add_legend(figure, handles)
-
-
-palette = class_colours  # fit_page.py imports it by this name.
