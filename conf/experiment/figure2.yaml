@@ -11,5 +11,5 @@ parts:
       - split: ${lineups.view_pairs}
         method: ${lineups.imsl_paper}
     outputs:
-      - { kind: bars, name: figure2, title: COIL-100, x: split }
+      - { kind: bars, name: figure2, x: split }
       - { kind: table, name: figure2_table, title: Accuracy on COIL-100, rows: [split], columns: [method], average: true }

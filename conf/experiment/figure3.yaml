@@ -11,5 +11,5 @@ parts:
       - split: ${lineups.view_pairs}
         method: ${lineups.imsl_paper}
     outputs:
-      - { kind: bars, name: figure3, title: ALOI-100, x: split }
+      - { kind: bars, name: figure3, x: split }
       - { kind: table, name: figure3_table, title: Accuracy on ALOI-100, rows: [split], columns: [method], average: true }

@@ -17,6 +17,10 @@ parts:
       - kind: table
         name: imsl_ablation
         title: IMSL without each of its parts
-        rows: [method]
+        ticks:
+          Latent factor: method.latent
+          Dual decomposition: method.dual
+          Graph term: method.alpha
+          True labels: { shuffle_labels: false }
         columns: [noise, method.mu]
         digits: 1

@@ -8,10 +8,13 @@ from typing import Any, TypeAlias
 from mvsub.records.record import Record
 from mvsub.report.cells import group_by
 
-# Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
-# In grey the markers, dashes and hatches do that. The lengths share no factor, so that no two
-# of the first 66 series have both the same colour and the same marker.
-_COLOURS = ("#0072B2", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#222222")
+# Two sets of colours that readers with any common colour blindness can tell apart: Okabe and
+# Ito's, then Paul Tol's muted ones. In grey, the markers, dashes and hatches tell series apart.
+_COLOURS = (
+    *("#0072B2", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#222222"),
+    *("#332288", "#999933", "#AA4499", "#44AA99", "#DDCC77", "#888888"),
+)
+_COLOURS_IN_A_SET = 6
 _MARKERS = "os^DvP<X>ph"
 _DASHES = ((4, 1.5), (1, 1), (5, 1.2, 1, 1.2), (2, 1.5), (8, 1.5))
 _HATCHES = ("////", "....", "\\\\\\\\", "xxxx", "----", "oo", "||||", "++++")
@@ -96,16 +99,16 @@ def _method_id(record: Record) -> _MethodId:
 
 
 def _free_indices(titles: list[str]) -> list[int]:
-    """An index for each title. No colour is used twice before all have been used.
+    """An index for each title. One set of colours is used up before the next is begun.
 
-    Each title has a colour that it takes if it is free, so that a method seldom changes its look
-    when others join the comparison.
+    Each title has a place in a set that it takes if it is free, so that a method seldom changes
+    its look when others join the comparison.
     """
-    n_colours = len(_COLOURS)
+    size = _COLOURS_IN_A_SET
     indices: list[int] = []
     for count, title in enumerate(titles):
-        first = count - count % n_colours
+        start_of_set = count - count % size
         preferred = zlib.crc32(title.encode())
-        choices = (first + (preferred + step) % n_colours for step in range(n_colours))
+        choices = (start_of_set + (preferred + step) % size for step in range(size))
         indices.append(next(index for index in choices if index not in indices))
     return indices

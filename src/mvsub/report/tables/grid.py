@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TypeAlias
+from typing import TypeAlias, TypeGuard
 
 from mvsub.report.cells import ABSENT, Cell, group_of, poses_problem
 from mvsub.report.labels import Label, Labeller, role_rank
@@ -12,7 +12,7 @@ from mvsub.report.quoted import Quote
 from mvsub.report.selection import without_borrowed_fills
 from mvsub.report.specs import Tick
 from mvsub.report.tables.quotes import PlacedQuote, place_quotes
-from mvsub.report.tables.table import ReportTable, TableEntry
+from mvsub.report.tables.table import UNTICKED, ReportTable, TableEntry
 from mvsub.report.tables.ticks import tick_marks
 from mvsub.report.words import key_title, metric_title
 
@@ -156,6 +156,10 @@ def arrange(
     )
 
 
+def _is_quote(score: _Score) -> TypeGuard[PlacedQuote]:
+    return isinstance(score, PlacedQuote)
+
+
 @dataclass(frozen=True)
 class _AxisBuilder:
     labeller: Labeller
@@ -168,12 +172,16 @@ class _AxisBuilder:
         """The axis, and each score's index on it."""
         every_key = [*keys, *dict.fromkeys(tick.key for tick in ticks)]
         orders = {key: self._order(key) for key in every_key}
-        places = [
-            tuple(orders[key][self._identity(score, key)] for key in every_key)
-            for score in self.scores
-        ]
-        examples = dict(sorted(dict(zip(places, self.scores, strict=True)).items()))
         marks = tick_marks(ticks, self.labeller.cells)
+
+        def place(score: _Score) -> tuple[int, ...]:
+            positions = [orders[key][self._identity(score, key)] for key in every_key]
+            # The row with every part comes last.
+            is_on = [mark != UNTICKED for mark in marks[score.cell] if not _is_quote(score)]
+            return *positions[: len(keys)], *is_on, *positions[len(keys) :]
+
+        places = list(map(place, self.scores))
+        examples = dict(sorted(dict(zip(places, self.scores, strict=True)).items()))
         # Rows that differ in the method or its ticks alone belong together.
         grouping = [key for key in keys if key != "method"] if ticks else keys[:-1]
 
@@ -181,10 +189,9 @@ class _AxisBuilder:
         sections: list[object] = []
         for score in examples.values():
             words = [self._words(score, key, is_rows, len(keys) > 1) for key in keys]
-            is_quote = isinstance(score, PlacedQuote)
-            labels.append((*words, *([""] * len(ticks) if is_quote else marks[score.cell])))
+            labels.append((*words, *([""] * len(ticks) if _is_quote(score) else marks[score.cell])))
             group = [self._identity(score, key) for key in grouping if is_rows]
-            role = "quoted" if is_quote else role_rank(score.cell)
+            role = "quoted" if _is_quote(score) else role_rank(score.cell)
             sections.append((group, role if "method" in keys else None))
         headings = [*map(key_title, keys), *(it.heading or key_title(it.key) for it in ticks)]
         index = {place: position for position, place in enumerate(examples)}
@@ -196,14 +203,14 @@ class _AxisBuilder:
         if key == "metric":
             return {metric: position for position, metric in enumerate(self.metrics)}
         measured = self.labeller.order(key)
-        quoted = [self._identity(it, key) for it in self.scores if isinstance(it, PlacedQuote)]
+        quoted = [self._identity(it, key) for it in self.scores if _is_quote(it)]
         identities = dict.fromkeys([*(it for it in quoted if it not in measured), *measured])
         return {identity: position for position, identity in enumerate(identities)}
 
     def _identity(self, score: _Score, key: str) -> str:
         if key == "metric":
             return score.metric
-        if isinstance(score, PlacedQuote) and not poses_problem(key):
+        if _is_quote(score) and not poses_problem(key):
             return score.method_label if key == "method" else ABSENT
         return self.labeller.text(score.cell, key)
 
@@ -211,6 +218,6 @@ class _AxisBuilder:
         if key == "metric":
             is_short = is_nested and not is_rows and score.cell.first.task == "clustering"
             return "ACC" if is_short and score.metric == "accuracy" else metric_title(score.metric)
-        if is_rows or (isinstance(score, PlacedQuote) and not poses_problem(key)):
+        if is_rows or (_is_quote(score) and not poses_problem(key)):
             return self._identity(score, key)
         return self.labeller.heading(score.cell, key)
