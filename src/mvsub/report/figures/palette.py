@@ -15,7 +15,7 @@ _COLOURS = (
     *("#332288", "#999933", "#AA4499", "#44AA99", "#DDCC77", "#888888"),
 )
 _COLOURS_IN_A_SET = 6
-_MARKERS = "os^DvP<X>ph"
+_MARKERS = "os^DvP<X>phdH"
 _DASHES = ((4, 1.5), (1, 1), (5, 1.2, 1, 1.2), (2, 1.5), (8, 1.5))
 _HATCHES = ("////", "....", "\\\\\\\\", "xxxx", "----", "oo", "||||", "++++")
 _MARKER_FILLS = ("full", "none", "left", "right", "top", "bottom")
