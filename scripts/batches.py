@@ -1,7 +1,7 @@
 """Measure the correction of batches on made-up groups. Prints the table in docs/batches.md."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -17,7 +17,7 @@ SHARES = {
     "50/50/0": (1 - np.eye(3)) / 2,
 }
 
-Study = tuple[list[Matrix], list[Matrix]]
+Study = tuple[Sequence[Matrix], Sequence[Matrix]]
 
 
 def shifted(groups: Indices, batches: Indices, rng: np.random.Generator) -> Study:

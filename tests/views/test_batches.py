@@ -12,7 +12,7 @@ from sklearn.preprocessing import normalize
 
 import mvsub
 from mvsub import MVAR, DataError, MultiView, ViewImputer, ViewScaler, paired_data
-from mvsub.views.batches import _fit_shifts
+from mvsub.views.batch_effects import _fit_shifts
 
 BATCHES = np.arange(240) % 3
 

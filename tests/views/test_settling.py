@@ -52,9 +52,19 @@ def test_implausible_rows_of_zeros_are_missing_views(read, X, rows):
         [A, RNG.random((60, 12)) < 0.1],
         [A, zeroed(B[:, :1], ROWS < 30)],
         [A, np.diag(ROWS[1:] % 3 == 0, 1) + np.diag(ROWS[1:] % 3 == 0, -1)],
+        [A, B * np.maximum(ROWS - 3, 0)[:, None] ** 2],
         [zeroed(B, ROWS == 7)],
     ],
-    ids=["empty text", "in both", "narrow", "rare", "one column", "isolated nodes", "one view"],
+    ids=[
+        "empty text",
+        "in both",
+        "narrow",
+        "rare",
+        "one column",
+        "isolated nodes",
+        "dark",
+        "one view",
+    ],
 )
 def test_plausible_rows_of_zeros_are_data(read, Xs):
     assert read([np.asarray(X, dtype=float) for X in Xs]).present.all()

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mvsub.data.containers import Codes, PairedData, row_numbers
+from mvsub.views.batch_names import check_not_confounded
 from mvsub.views.kinds import KindChoice
 from mvsub.views.label_copies import without_label_copies
 from mvsub.views.names import as_names, numbered_columns
@@ -33,7 +34,7 @@ def ready_to_fit(views: Views, labels: Codes | None) -> Views:
     if views.batches is None:
         return views
     # Slow to import, and most data has no batches.
-    from mvsub.views.batches import check_not_confounded, correct_batches
+    from mvsub.views.batches import correct_batches
 
     if labels is not None:
         check_not_confounded(views.batches, labels, views.rules)

@@ -1,16 +1,20 @@
-"""Each sample's batch, from a column of the table that describes the samples or from a vector."""
+"""Which batch each sample is in, and whether those batches can be told from the classes."""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from mvsub.numerics.arrays import Indices
 from mvsub.views.categories import level_name
 from mvsub.views.names import find_column, listing
-from mvsub.views.rules import DataError
+from mvsub.views.rules import DataError, Rules
 from mvsub.views.views import Views
 
 _NO_BATCH = frozenset({"", "nan", "NaN", "None", "NaT", "<NA>", "#N/A"})
+# Batches and classes coincide if knowing the one prevents this share of wrong guesses at the other.
+_MOST_CONFOUNDED = 0.9
 
 
 def with_batches(views: Views, batch: Any, samples: Any = None) -> Views:
@@ -42,6 +46,27 @@ def with_batches(views: Views, batch: Any, samples: Any = None) -> Views:
     if views.correction is not None:
         views = views.correction.undo(views)
     return replace(views, batches=np.array(names))
+
+
+def check_not_confounded(batches: NDArray[Any], labels: Indices, rules: Rules) -> None:
+    """Refuse batches that give away the classes, or the reverse. A label of -1 is passed over."""
+    known = labels >= 0
+    batch_names, batch_codes = np.unique(batches[known], return_inverse=True)
+    classes, class_codes = np.unique(labels[known], return_inverse=True)
+    counts = np.zeros((len(batch_names), len(classes)))
+    np.add.at(counts, (batch_codes, class_codes), 1)
+    # With only a label or two for each, batches and classes may agree by chance.
+    if min(counts.shape) < 2 or counts.sum() < 3 * max(counts.shape):
+        return
+    for table in (counts, counts.T):
+        # Goodman and Kruskal's lambda.
+        blind, informed = table.sum(axis=0).max(), table.max(axis=1).sum()
+        if informed - blind >= _MOST_CONFOUNDED * (table.sum() - blind):
+            raise DataError(
+                f"{rules.key('batch')} coincides with the labels, so removing the differences "
+                "between batches would remove those between classes. No method can tell the two "
+                "apart in this study. Leave the key out, and read the result with that in mind."
+            )
 
 
 def _column(samples: Any, name: str, views: Views) -> Any:

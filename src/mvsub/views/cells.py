@@ -19,10 +19,12 @@ from mvsub.views.rules import DataError
 # Those that work in single precision scale their input first.
 LARGEST, SMALLEST = 1e50, 1e-50
 
-# A row with this few entries could as well have had none.
-_NEARLY_EMPTY = 2
+# A row could as well have been zero if it has this few entries, or this share of the usual length.
+_FEW_ENTRIES, _SHORT = 2, 0.1
+# Rows of zeros are data if such rows make up this share of the view, or a tenth as many as they do.
+_USUAL_SHARE = 0.05
 # Real collections of text have a few empty documents: up to this many, or this share.
-_FEW_EMPTY, _EMPTY_SHARE = 2, 0.05
+_FEW_EMPTY, _EMPTY_SHARE = 2, 0.02
 _ROWS_TO_JUDGE = 2000
 
 
@@ -61,15 +63,19 @@ def zero_rows(X: Matrix) -> Mask:
 def zeros_mean_missing(X: Matrix, others: Mask, n_zero: int) -> bool:
     """Whether `n_zero` rows of zeros are too unlike the `others` to be data.
 
-    Where zeros are data, as in a narrow 0/1 view or a graph with isolated nodes, nearly empty rows
-    are common too. A few empty rows are also data in any view that is mostly zero, such as text.
+    Where zeros are data, as in a narrow 0/1 view, a graph with isolated nodes or the colours of
+    dark pixels, rows that are nearly zero are common too. A few empty rows are also data in any view that
+    is mostly zero, such as text.
     """
     rows = np.flatnonzero(others)
     if not rows.size:
         return False
     sample = X[rows[:: 1 + len(rows) // _ROWS_TO_JUDGE]]
-    share_nearly_empty = np.mean(_count_per_row(sample, stored(sample) != 0) <= _NEARLY_EMPTY)
-    if share_nearly_empty > min(_EMPTY_SHARE, n_zero / len(rows) / 10):
+    with np.errstate(invalid="ignore", over="ignore"):
+        lengths = np.sqrt(np.nan_to_num((sample * sample).sum(axis=1), nan=np.inf, posinf=np.inf))
+    has_few_entries = _count_per_row(sample, stored(sample) != 0) <= _FEW_ENTRIES
+    is_short = (lengths < _SHORT * np.median(lengths)) & np.isfinite(np.median(lengths))
+    if np.mean(has_few_entries | is_short) > min(_USUAL_SHARE, n_zero / len(rows) / 10):
         return False
     if not is_mostly_zero(sample) and not _holds_counts(sample):
         return True

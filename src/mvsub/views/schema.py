@@ -1,6 +1,7 @@
 """What a fit saw of its views, and the one place where new samples are matched to that."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -47,7 +48,8 @@ class FittedView:
 
     def match(self, views: Views, view: int) -> Matrix:
         """That view of new samples with the fit's columns, stored as the fit's was."""
-        X, columns, title = views.matrices[view], views.columns[view], views.title(view)
+        X, title = views.matrices[view], views.title(view)
+        columns: Sequence[str] | None = views.columns[view]
         if not views.present[:, view].any():
             X, columns = sparse.csr_array((views.n_samples, self.width)), None
         elif (

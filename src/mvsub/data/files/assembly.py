@@ -31,7 +31,8 @@ def assemble(draft: Draft, request: LoadRequest) -> Dataset:
     for key in () if is_paired else ("kinds", "batch"):
         if getattr(request, key):
             raise DataError(f"dataset.{key} does not apply to unpaired views. Leave it out.")
-    views, rows = _as_views(draft, request), np.arange(draft.matrices[0].shape[0])
+    views = _as_views(draft, request)
+    rows: Codes = np.arange(views.n_samples)
     has_pixels = draft.value_range is not None
     if not has_pixels:
         views, rows = settle_samples(views, request.kinds, draft.positions)

@@ -9,7 +9,7 @@ from sklearn.base import ClassifierMixin
 from mvsub.methods.base import PairedMethod
 from mvsub.methods.memory import explaining_memory
 from mvsub.numerics.arrays import Array, Indices
-from mvsub.views.batches import check_not_confounded
+from mvsub.views.batch_names import check_not_confounded
 from mvsub.views.checking import check_views
 from mvsub.views.label_copies import without_label_copies
 from mvsub.views.labels import labelled_accuracy, read_labels
