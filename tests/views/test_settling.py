@@ -114,6 +114,8 @@ def test_minus_one_is_explained_where_it_may_be_a_class(tmp_path):
     np.savez(tmp_path / "a.npz", X1=A, X2=B, y=LABELS - 1)
     with pytest.raises(DataError, match="unlabelled=false if it is a class"):
         mvsub.load(tmp_path / "a.npz")
+    np.savez(tmp_path / "a.npz", X1=A, X2=B, y=np.where(ROWS % 2, LABELS - 1, np.nan))
+    assert mvsub.load(tmp_path / "a.npz").class_names == ("-1", "0", "1")
 
 
 COPIES = {

@@ -39,7 +39,7 @@ def nan_rows(X: Matrix) -> Mask:
         full = X[rows]
         rows[rows] = _count_per_row(full, np.isnan(full.data)) == X.shape[1]
         return rows
-    rows = np.isnan(X[:, :1]).all(axis=1)
+    rows = np.asarray(np.isnan(X[:, :1]).all(axis=1))
     rows[rows] = np.isnan(X[rows]).all(axis=1)
     return rows
 
@@ -55,7 +55,7 @@ def present_rows(matrices: Sequence[Matrix], positions: Sequence[Indices] | None
 def zero_rows(X: Matrix) -> Mask:
     if not isinstance(X, np.ndarray):
         return np.diff(X.indptr) == 0 if X.data.all() else _count_per_row(X, X.data != 0) == 0
-    rows = ~X[:, :1].any(axis=1)
+    rows = np.asarray(~X[:, :1].any(axis=1))
     rows[rows] = ~X[rows].any(axis=1)
     return rows
 
@@ -64,8 +64,8 @@ def zeros_mean_missing(X: Matrix, others: Mask, n_zero: int) -> bool:
     """Whether `n_zero` rows of zeros are too unlike the `others` to be data.
 
     Where zeros are data, as in a narrow 0/1 view, a graph with isolated nodes or the colours of
-    dark pixels, rows that are nearly zero are common too. A few empty rows are also data in any view that
-    is mostly zero, such as text.
+    dark pixels, rows that are nearly zero are common too. A few empty rows are also data in any
+    view that is mostly zero, such as text.
     """
     rows = np.flatnonzero(others)
     if not rows.size:

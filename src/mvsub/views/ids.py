@@ -26,7 +26,7 @@ class Matching:
     """The ids of all samples, and for each table, the sample that each of its rows belongs to."""
 
     ids: list[Any]
-    positions: list[Indices]
+    positions: Sequence[Indices]
 
     def place(self, table: int, X: Matrix) -> Matrix:
         """X with a row for every sample. One that it lacks is NaN, or empty if X is sparse."""

@@ -36,7 +36,7 @@ def unlabelled_marks(
         return set(certain)
     guessed = word_marks(counts.keys() - certain)
     classes = Counter({it: n for it, n in counts.items() if it not in certain | guessed})
-    if _is_minus_one_a_mark(classes, rules):
+    if _is_minus_one_a_mark(classes, counts[""], rules):
         guessed |= classes.keys() & _MINUS_ONE
     if guessed:
         rules.warn(
@@ -59,13 +59,14 @@ def word_marks(labels: Collection[str]) -> set[str]:
     return marks
 
 
-def _is_minus_one_a_mark(counts: Counter[str], rules: Rules) -> bool:
+def _is_minus_one_a_mark(counts: Counter[str], n_blank: int, rules: Rules) -> bool:
     n_marked = sum(counts[mark] for mark in _MINUS_ONE)
     others = counts.keys() - _MINUS_ONE
     if not n_marked or not all(map(_NUMBER.fullmatch, others)):
         return bool(n_marked)
     numbers = {float(label.replace(",", ".")) for label in others}
-    if numbers == {1} or min(numbers, default=0) < 0:
+    # A file that leaves its unlabelled samples blank has no need of another mark.
+    if numbers == {1} or min(numbers, default=0) < 0 or n_blank > n_marked:
         return False
     # Only a file can mean a class by it here: in Python, -1 is scikit-learn's mark.
     if numbers == {0, 1} and rules.is_file and 2 * n_marked <= counts.total():

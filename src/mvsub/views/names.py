@@ -92,7 +92,7 @@ def find_columns(
     position = {key: j for j, key in enumerate(given_keys)}
     columns = np.array([position.get(key, NOWHERE) for key in fitted_keys])
     is_lacking = columns == NOWHERE if optional is None else (columns == NOWHERE) & ~optional
-    lacking = [fitted[j] for j in np.flatnonzero(is_lacking)]
+    lacking = [fitted[j] for j in np.flatnonzero(is_lacking).tolist()]
     if lacking and optional is not None:
         raise DataError(
             f"The graph in {title} needs a column for each fitted sample, but it has none for "
