@@ -1,5 +1,6 @@
 # 1079 photographs of 10 objects in four feature views (paired).
-_target_: mvsub.data.sets.benchmarks.load_aloi10
+_target_: mvsub.load_dataset
+name: aloi10
 title: ALOI-10
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

@@ -1,5 +1,6 @@
 # 685 news articles on 5 topics, each cut into four text views (paired).
-_target_: mvsub.data.sets.benchmarks.load_bbc
+_target_: mvsub.load_dataset
+name: bbc
 title: BBC
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

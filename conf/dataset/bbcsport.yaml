@@ -1,5 +1,6 @@
 # 544 sports articles on 5 topics in two sparse text views (paired).
-_target_: mvsub.data.sets.benchmarks.load_bbcsport
+_target_: mvsub.load_dataset
+name: bbcsport
 title: BBCSport
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

@@ -1,5 +1,6 @@
 # 2500 fruit fly embryos in 5 stages, seen from up to three sides (paired).
-_target_: mvsub.data.sets.benchmarks.load_bdgp
+_target_: mvsub.load_dataset
+name: bdgp
 title: BDGP
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

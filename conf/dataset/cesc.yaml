@@ -1,5 +1,6 @@
 # 124 cervical tumours of 3 subtypes, in four omics views (paired).
-_target_: mvsub.data.sets.benchmarks.load_cesc
+_target_: mvsub.load_dataset
+name: cesc
 title: CESC
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

@@ -1,5 +1,6 @@
 # 3312 papers in 6 fields, with their citation graph and their words (paired).
-_target_: mvsub.data.sets.benchmarks.load_citeseer
+_target_: mvsub.load_dataset
+name: citeseer
 title: CiteSeer
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

@@ -1,11 +1,13 @@
 # 11,554 faces of 68 people in five poses (unpaired).
-_target_: mvsub.data.sets.pie.load_pie
+_target_: mvsub.load_dataset
+name: cmu_pie
 title: CMU-PIE
 split: task1
 about:
   samples: 11554
   classes: 68
   views: 5
+  reader: pie.read_pie
   credit: Sim, Baker and Bsat, Carnegie Mellon University
   terms: None known to us; treat as for research only
   source:

@@ -1,11 +1,13 @@
 # 7200 images of 100 objects in four ranges of angle (unpaired).
-_target_: mvsub.data.sets.turntable.load_coil100
+_target_: mvsub.load_dataset
+name: coil100
 title: COIL-100
 split: v1v2
 about:
   samples: 7200
   classes: 100
   views: 4
+  reader: turntable.read_turntable
   credit: Nene, Nayar and Murase, Columbia University, report CUCS-006-96
   terms: Reportedly for non-commercial research
   source:

@@ -1,5 +1,6 @@
 # 2708 papers in 7 fields, with their citation graph and their words (paired).
-_target_: mvsub.data.sets.benchmarks.load_cora
+_target_: mvsub.load_dataset
+name: cora
 title: Cora
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

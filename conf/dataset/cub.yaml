@@ -1,5 +1,6 @@
 # 600 birds of 10 species, with features of a photograph and of its captions (paired).
-_target_: mvsub.data.sets.benchmarks.load_cub
+_target_: mvsub.load_dataset
+name: cub
 title: CUB
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

@@ -1,5 +1,6 @@
 # 358 patients with 6 skin diseases, in two tables of findings (paired).
-_target_: mvsub.data.sets.benchmarks.load_dermatology
+_target_: mvsub.load_dataset
+name: dermatology
 title: Dermatology
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

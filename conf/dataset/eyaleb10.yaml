@@ -1,5 +1,6 @@
 # 640 faces of 10 people under changing light, in three feature views (paired).
-_target_: mvsub.data.sets.benchmarks.load_eyaleb10
+_target_: mvsub.load_dataset
+name: eyaleb10
 title: EYaleB-10
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

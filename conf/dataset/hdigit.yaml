@@ -1,5 +1,6 @@
 # 10000 pairs of handwritten digits, one from MNIST and one from USPS (paired).
-_target_: mvsub.data.sets.benchmarks.load_hdigit
+_target_: mvsub.load_dataset
+name: hdigit
 title: Hdigit
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

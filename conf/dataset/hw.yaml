@@ -1,5 +1,6 @@
 # 2000 handwritten digits in six feature views (paired).
-_target_: mvsub.data.sets.benchmarks.load_hw
+_target_: mvsub.load_dataset
+name: hw
 title: HW
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

@@ -1,5 +1,6 @@
 # 2310 patches of outdoor photographs in 7 classes, by shape and colour (paired).
-_target_: mvsub.data.sets.benchmarks.load_image_segmentation
+_target_: mvsub.load_dataset
+name: image_segmentation
 title: Image segmentation
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

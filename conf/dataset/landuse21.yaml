@@ -1,5 +1,6 @@
 # 2100 aerial images of 21 uses of land in three feature views (paired).
-_target_: mvsub.data.sets.benchmarks.load_landuse21
+_target_: mvsub.load_dataset
+name: landuse21
 title: LandUse-21
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

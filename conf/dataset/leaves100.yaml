@@ -1,5 +1,6 @@
 # 1600 leaves of 100 plant species in three feature views (paired).
-_target_: mvsub.data.sets.benchmarks.load_leaves100
+_target_: mvsub.load_dataset
+name: leaves100
 title: 100Leaves
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

@@ -1,5 +1,6 @@
 # 210 photographs of 7 kinds of object in up to five feature views (paired).
-_target_: mvsub.data.sets.benchmarks.load_msrcv1
+_target_: mvsub.load_dataset
+name: msrcv1
 title: MSRCv1
 views: [CM, GIST, LBP, CENTRIST]  # the SMCC paper's four; null for all, which adds HOG
 kinds: null  # as below; or features | counts | graph, in order or by name

@@ -1,5 +1,6 @@
 # 500 posts from 5 newsgroups in three text views (paired).
-_target_: mvsub.data.sets.benchmarks.load_ngs
+_target_: mvsub.load_dataset
+name: ngs
 title: NGs
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

@@ -1,5 +1,6 @@
 # 400 faces of 40 people in three feature views (paired).
-_target_: mvsub.data.sets.faces.load_orl
+_target_: mvsub.load_dataset
+name: orl
 title: ORL
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name
@@ -7,6 +8,8 @@ about:
   samples: 400
   classes: 40
   views: {intensity: features, LBP: features, Gabor: features}
+  widths: [4096, 3304, 6750]
+  reader: faces.read_faces
   credit: Olivetti Research Laboratory; Samaria and Harter, 1994
   terms: Give credit to the laboratory
   source:

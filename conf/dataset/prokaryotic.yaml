@@ -1,5 +1,6 @@
 # 551 species of microbe in 4 classes, in three views of principal scores (paired).
-_target_: mvsub.data.sets.benchmarks.load_prokaryotic
+_target_: mvsub.load_dataset
+name: prokaryotic
 title: Prokaryotic
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

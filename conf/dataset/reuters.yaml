@@ -1,5 +1,6 @@
 # 1200 news articles on 6 topics, each in five languages (paired).
-_target_: mvsub.data.sets.benchmarks.load_reuters
+_target_: mvsub.load_dataset
+name: reuters
 title: Reuters
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

@@ -1,5 +1,6 @@
 # 4485 photographs of 15 kinds of scene in three feature views (paired).
-_target_: mvsub.data.sets.benchmarks.load_scene15
+_target_: mvsub.load_dataset
+name: scene15
 title: Scene-15
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

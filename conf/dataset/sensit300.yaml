@@ -1,5 +1,6 @@
 # 300 vehicles of 3 types, recorded by two kinds of sensor (paired).
-_target_: mvsub.data.sets.benchmarks.load_sensit300
+_target_: mvsub.load_dataset
+name: sensit300
 title: SensIT
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

@@ -1,5 +1,6 @@
 # 169 news stories on 6 topics, as three outlets told them (paired).
-_target_: mvsub.data.sets.benchmarks.load_three_sources
+_target_: mvsub.load_dataset
+name: three_sources
 title: 3Sources
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

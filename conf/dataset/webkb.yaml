@@ -1,5 +1,6 @@
 # 1051 web pages of 2 kinds, with the words of the links to each and its own (paired).
-_target_: mvsub.data.sets.benchmarks.load_webkb
+_target_: mvsub.load_dataset
+name: webkb
 title: WebKB
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

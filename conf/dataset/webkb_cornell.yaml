@@ -1,5 +1,6 @@
 # 195 web pages of 5 kinds, with their words and their links (paired).
-_target_: mvsub.data.sets.benchmarks.load_webkb_cornell
+_target_: mvsub.load_dataset
+name: webkb_cornell
 title: Cornell
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

@@ -1,5 +1,6 @@
 # 2405 Wikipedia pages on 17 topics, with their words and their link graph (paired).
-_target_: mvsub.data.sets.benchmarks.load_wiki_graph
+_target_: mvsub.load_dataset
+name: wiki_graph
 title: Wiki
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name

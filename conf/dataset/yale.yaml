@@ -1,5 +1,6 @@
 # 165 faces of 15 people in three feature views (paired).
-_target_: mvsub.data.sets.faces.load_yale
+_target_: mvsub.load_dataset
+name: yale
 title: Yale
 views: null  # all; or some of those below
 kinds: null  # as below; or features | counts | graph, in order or by name
@@ -7,6 +8,8 @@ about:
   samples: 165
   classes: 15
   views: {intensity: features, LBP: features, Gabor: features}
+  widths: [4096, 3304, 6750]
+  reader: faces.read_faces
   credit: Belhumeur, Hespanha and Kriegman, 1997
   terms: For research, with credit; not to be redistributed as part of a larger database
   source:

@@ -1,5 +1,4 @@
 import argparse
-from dataclasses import replace
 from unittest.mock import Mock
 
 import pytest
@@ -54,7 +53,7 @@ def test_verify_goes_through_every_set_before_failing(tmp_path, capsys):
 
 def test_only_download_fetches_and_only_once_every_name_is_known(tmp_path, monkeypatch):
     load = Mock(side_effect=DataError("fetching"))
-    monkeypatch.setattr(catalogue, "ENTRIES", (replace(catalogue.find_entry("hw"), load=load),))
+    monkeypatch.setattr(catalogue.NamedSet, "load", load)
     with pytest.raises(DataError, match="mvsub data download hw"):
         mvsub_data("verify", "hw", "--data-dir", tmp_path)
     with pytest.raises(DataError, match="no data set 'typo'"):

@@ -1,5 +1,4 @@
-import inspect
-import pkgutil
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,7 +7,7 @@ import numpy as np
 import pytest
 from omegaconf import OmegaConf
 
-from mvsub.data.catalogue import ENTRIES, Size, find_entry, load_dataset
+from mvsub.data.catalogue import find_set, load_dataset, named_sets
 from mvsub.data.containers import PairedData
 from mvsub.data.errors import DataError
 from mvsub.views.kinds import infer_kind
@@ -47,31 +46,40 @@ WIDTHS = {
 MISSING = {"bdgp": [201, 1203, 1915]}
 # The share of zeros misleads: MNIST's pixels are not counts, and BDGP's visual words are.
 KINDS_AGAINST_THE_RULE = {"bdgp", "hdigit"}
-each_entry = pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.name)
+each_entry = pytest.mark.parametrize("entry", named_sets(), ids=lambda entry: entry.name)
 
 
 @each_entry
 def test_a_set_is_what_its_entry_says(entry, data_dir_with):
     data = entry.verify(data_dir_with(entry.name) if entry.source else None)
-    assert Size(data.n_samples, len(data.class_names), len(data.view_names)) == entry.size
-    assert isinstance(data, PairedData) == (entry.kind == "paired")
-    np.testing.assert_array_equal(np.unique(data.labels), np.arange(entry.size.classes))
+    size = data.n_samples, len(data.class_names), len(data.view_names)
+    assert size == (entry.n_samples, entry.n_classes, entry.n_views)
+    assert isinstance(data, PairedData) == entry.is_paired
+    np.testing.assert_array_equal(np.unique(data.labels), np.arange(entry.n_classes))
     assert len(set(data.ids)) == len(data.labels)
-    if entry.kind == "paired":
-        assert list((~data.present).sum(axis=0)) == MISSING.get(entry.name, [0] * entry.size.views)
+    if entry.is_paired:
+        assert list((~data.present).sum(axis=0)) == MISSING.get(entry.name, [0] * entry.n_views)
         inferred = tuple(map(infer_kind, data.views, data.present.T))
         assert (data.kinds != inferred) == (entry.name in KINDS_AGAINST_THE_RULE)
-        assert WIDTHS[entry.name] == [X.shape[1] for X in data.views]
+        assert WIDTHS.get(entry.name, list(entry.widths)) == [X.shape[1] for X in data.views]
 
 
 @each_entry
-def test_its_config_calls_a_loader_with_keys_that_it_takes(entry):
-    config = OmegaConf.to_container(OmegaConf.load(ROOT / f"conf/dataset/{entry.name}.yaml"))
-    del config["about"], config["title"]
-    assert (config.pop("split", None) is None) == (entry.kind == "paired")
-    load = pkgutil.resolve_name(config.pop("_target_"))
-    assert set(config) <= set(inspect.signature(load).parameters)
-    assert entry.source is None or load is entry.load
+def test_its_config_bears_its_name_and_has_a_split_if_it_is_unpaired(entry):
+    config = OmegaConf.load(ROOT / f"conf/dataset/{entry.name}.yaml")
+    assert (config._target_, config.name) == ("mvsub.load_dataset", entry.name)
+    assert ("split" not in config) == entry.is_paired
+
+
+def test_sets_that_have_never_been_run_are_in_no_preset():
+    presets = [ROOT / "conf/lineups.yaml", *(ROOT / "conf/experiment").iterdir()]
+    for path in presets:
+        assert not re.search(r"_mtv|caltech101", path.read_text(encoding="utf-8")), path
+
+
+def test_unpaired_views_cannot_be_selected():
+    with pytest.raises(DataError, match="Choose its views with a split"):
+        load_dataset("digit_poses", views=["left15"])
 
 
 @each_entry
@@ -79,14 +87,14 @@ def test_the_docs_give_its_size_and_credit(entry):
     page = (ROOT / "docs/data.md").read_text(encoding="utf-8")
     [row] = [line for line in page.splitlines() if line.startswith(f"| `{entry.name}` |")]
     *_, size, _, credit = row.strip("| ").split(" | ")
-    assert size == f"{entry.size.samples:,}, {entry.size.classes}"
+    assert size == f"{entry.n_samples:,}, {entry.n_classes}"
     assert all(creators in entry.credit for creators in credit.split("; "))
 
 
 def test_an_absent_set_is_reported_with_its_place(tmp_path):
-    entry = find_entry("HW")
-    assert (entry.status(tmp_path), find_entry("digits").status(tmp_path)) == ("absent", "bundled")
-    for action in (entry.verify, entry.download):
+    entry = find_set("HW")
+    assert (entry.status(tmp_path), find_set("digits").status(tmp_path)) == ("absent", "bundled")
+    for action in (entry.verify, entry.load):
         with pytest.raises(DataError, match="HW is absent") as raised:
             action(tmp_path)
         assert str(tmp_path / "hw/handwritten.mat") in str(raised.value)

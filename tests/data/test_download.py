@@ -1,17 +1,20 @@
 import gc
 import hashlib
+import io
 import tempfile
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from unittest.mock import Mock
 
+import numpy as np
 import pooch
 import pytest
+from scipy.io import savemat
 
 from mvsub.data import download
+from mvsub.data.catalogue import find_set
 from mvsub.data.errors import DataError
-from mvsub.data.sets import pie, turntable
 from mvsub.data.sources import Source
 
 pytestmark = pytest.mark.usefixtures("cache_folder")
@@ -74,7 +77,7 @@ def source(server):
         terms="For tests :smile:",
         url=server.url,
         filename="toy.bin",
-        sha256=hashlib.sha256(CONTENT).hexdigest(),
+        hashes={"sha256": hashlib.sha256(CONTENT).hexdigest()},
     )
 
 
@@ -200,19 +203,63 @@ def test_a_file_on_disk_with_the_wrong_hash_is_refused_and_kept(server, source, 
     assert (path.read_bytes(), server.requests) == (b"mine", 1)
 
 
-@pytest.mark.parametrize(
-    ("module", "name", "load"),
-    [(pie, "PIE", pie.load_pie), (turntable, "COIL100", turntable.load_coil100)],
-)
-def test_archives_without_a_hash_are_checked_by_content(
-    server, tmp_path, monkeypatch, module, name, load
-):
-    source = replace(getattr(module, name), url=server.url)
-    monkeypatch.setattr(module, name, source)
-    server.body, server.length = b"PK\x05\x06" + bytes(18), 22  # a sound but empty zip file
+def served(server, name, body, **source):
+    """A named set whose every address is the test's server, which sends `body`."""
+    server.body, server.length = body, len(body)
+    named = find_set(name)
+    return replace(named, source=replace(named.source, url=server.url, mirrors=(), **source))
+
+
+def served_features(server, name, widths):
+    named = find_set(name)
+    views = np.empty((1, len(widths)), dtype=object)
+    for view, width in enumerate(widths):
+        shape = named.n_samples, width
+        views[0, view] = np.random.default_rng(view).integers(1, 99, shape, dtype=np.uint8)
+    savemat(file := io.BytesIO(), {"X": views, "y": np.arange(named.n_samples) % named.n_classes})
+    body = file.getvalue()
+    return served(server, name, body, hashes={"sha256": hashlib.sha256(body).hexdigest()})
+
+
+@pytest.mark.parametrize("name", ["cmu_pie", "coil100", "aloi100"])
+def test_archives_without_a_hash_are_checked_by_content(server, tmp_path, name):
+    empty_zip = b"PK\x05\x06" + bytes(18)
+    named = served(server, name, empty_zip, hashes={})
     with pytest.raises(DataError, match="discarded"):
-        load(tmp_path)
-    assert source.find(tmp_path) is None
+        named.load(tmp_path)
+    assert named.path(tmp_path) is None
+
+
+def test_alois_download_is_checked_by_its_md5(server, tmp_path):
+    source = served(server, "aloi100", CONTENT).source
+    with pytest.raises(DataError, match="discarded") as raised:
+        source.obtain(tmp_path)
+    assert "md5 is not 0347be95" in str(raised.value.__cause__)
+    matching = replace(source, hashes={"md5": hashlib.md5(CONTENT).hexdigest()})
+    assert matching.obtain(tmp_path).read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize("fault", [(404, {}), (200, {})], ids=["gone", "other bytes"])
+def test_a_mirror_is_tried_if_the_first_address_fails(server, source, tmp_path, fault):
+    server.faults = [fault]
+    assert replace(source, mirrors=(server.url,)).obtain(tmp_path).read_bytes() == CONTENT
+    assert server.requests == 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["orl_mtv", "yale_mtv", "caltech101_7", "caltech101_20"])
+def test_the_papers_files_are_fetched_and_their_views_named_by_width(server, tmp_path, name):
+    widths = find_set(name).widths
+    data = served_features(server, name, widths[::-1]).load(tmp_path)
+    width_of = {view: X.shape[1] for view, X in zip(data.view_names, data.views, strict=True)}
+    expected = {"LBP": 928, "Gabor": 48} if "caltech" in name else {"LBP": 3304, "Gabor": 6750}
+    assert tuple(width_of.values()) == widths
+    assert expected.items() <= width_of.items()
+
+
+def test_a_fetched_file_of_other_shapes_is_refused(server, tmp_path):
+    with pytest.raises(DataError, match=r"should hold 7 classes .* holds 7 in \[\(1474, 48\), "):
+        served_features(server, "caltech101_7", [48, 40]).load(tmp_path)
 
 
 def test_a_refused_request_leaves_no_connection_open(server, source, tmp_path):

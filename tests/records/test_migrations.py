@@ -26,7 +26,9 @@ def test_every_format_opens_whole_under_its_own_cell(version):
         assert opened[name] == fields[name]
     for key, value in fields["config"].items():
         if isinstance(value, dict):
-            assert opened["config"][key] | {"_target_": ""} == value | {"_target_": ""}
+            assert (opened["config"][key] | {"_target_": ""}).items() >= (
+                value | {"_target_": ""}
+            ).items()
         else:
             assert opened["config"][key] == value
     assert record.cell == cell_id(fields["config"], record.data_checksum, record.code_checksum)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from mvsub.data.catalogue import Entry
+    from mvsub.data.catalogue import NamedSet
     from mvsub.data.containers import Dataset
 
 _ACTIONS = {
@@ -34,16 +34,16 @@ def run(args: argparse.Namespace) -> int:
     """Carry out the action. A DataError is left for the caller to print."""
     from rich.console import Console
 
-    from mvsub.data.catalogue import ENTRIES, find_entry
+    from mvsub.data.catalogue import find_set, named_sets
     from mvsub.data.locations import resolve_data_dir
 
     console = Console(markup=False, emoji=False, highlight=False)
     data_dir = resolve_data_dir(args.data_dir)
     if args.data_action in _ACTIONS:
-        entries = [find_entry(name) for name in args.names]
-        _check_each(console, entries, data_dir, download=args.data_action == "download")
+        sets = [find_set(name) for name in args.names]
+        _check_each(console, sets, data_dir, download=args.data_action == "download")
     else:
-        _print_catalogue(console, ENTRIES, data_dir)
+        _print_catalogue(console, named_sets(), data_dir)
     return 0
 
 
@@ -56,15 +56,16 @@ def _add_data_dir(parser: argparse.ArgumentParser, default: str | None) -> None:
     )
 
 
-def _print_catalogue(console: "Console", entries: Sequence["Entry"], data_dir: Path) -> None:
+def _print_catalogue(console: "Console", sets: Sequence["NamedSet"], data_dir: Path) -> None:
     from rich import box
     from rich.table import Column, Table
 
     counts = [Column(title, justify="right") for title in ("Samples", "Classes", "Views")]
     table = Table("Name", "Title", "Kind", *counts, "Status", box=box.SIMPLE_HEAD, pad_edge=False)
-    for entry in entries:
-        sizes = map(str, (entry.size.samples, entry.size.classes, entry.size.views))
-        table.add_row(entry.name, entry.title, entry.kind, *sizes, entry.status(data_dir))
+    for named in sets:
+        sizes = map(str, (named.n_samples, named.n_classes, named.n_views))
+        kind = "paired" if named.is_paired else "unpaired"
+        table.add_row(named.name, named.title, kind, *sizes, named.status(data_dir))
     console.print(f"Data folder: {data_dir}", soft_wrap=True)
     console.print(table)
     console.print("`mvsub data download NAME` fetches a set.")
@@ -72,24 +73,24 @@ def _print_catalogue(console: "Console", entries: Sequence["Entry"], data_dir: P
 
 
 def _check_each(
-    console: "Console", entries: Sequence["Entry"], data_dir: Path, download: bool
+    console: "Console", sets: Sequence["NamedSet"], data_dir: Path, download: bool
 ) -> None:
     """Describe each sound set, and then raise one DataError for all the others."""
     from mvsub.data.errors import DataError
 
     faults = []
-    for entry in entries:
+    for named in sets:
         try:
-            data = entry.load(data_dir) if download else entry.verify(data_dir)
+            data = named.load(data_dir) if download else named.verify(data_dir)
         except DataError as error:
             faults.append(str(error))
             continue
         console.print(
-            f"{entry.name}: OK, {data.n_samples} samples in {len(data.class_names)} classes",
-            f"  From:   {entry.path(data_dir) or 'scikit-learn'}",
+            f"{named.name}: OK, {data.n_samples} samples in {len(data.class_names)} classes",
+            f"  From:   {named.path(data_dir) or 'scikit-learn'}",
             f"  Views:  {_views(data)}",
-            f"  Credit: {entry.credit}",
-            f"  Terms:  {entry.terms}",
+            f"  Credit: {named.credit}",
+            f"  Terms:  {named.terms}",
             *(f"  Note:   {note}" for note in data.notes),
             sep="\n",
             soft_wrap=True,

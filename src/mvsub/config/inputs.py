@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ConfigDict, ValidationError, validate_call
 
 from mvsub.config.components import ConfigError, Spec, arguments, build, parameters, target
+from mvsub.data.catalogue import load_dataset
 from mvsub.data.containers import Dataset
 from mvsub.evaluation.draw import Task
 from mvsub.evaluation.masks import FoldMask
@@ -76,6 +77,8 @@ class Inputs:
         if isinstance(loaded := target(spec), Dataset):
             return loaded
         options = arguments(spec)
+        if target(spec) is load_dataset:
+            options["name"] = spec["name"]
         if "data_dir" in parameters(spec):
             options["data_dir"] = self.data_dir
         config = ConfigDict(arbitrary_types_allowed=True, coerce_numbers_to_str=True)

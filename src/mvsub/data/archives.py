@@ -48,11 +48,11 @@ def holds_members(folder: Path, pattern: re.Pattern[str]) -> bool:
     return any(pattern.search(name) for name, _ in _folder_members(folder))
 
 
-def file_digest(path: Path) -> str:
-    """The SHA-256 of a file."""
+def file_digest(path: Path, algorithm: str = "sha256") -> str:
+    """The hash of a file."""
     try:
         with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+            return hashlib.file_digest(file, algorithm).hexdigest()
     except OSError as error:
         raise DataError(f"{path} cannot be read ({error.strerror}).") from error
 

@@ -54,8 +54,7 @@ def download(source: Source, data_dir: Folder, check: Callable[[Path], object] |
     )
     try:
         with staged(path) as draft:
-            _fetch_patiently(source.url, draft, console)
-            source.check_hash(draft)
+            _fetch_from_any(source, draft, console)
             if check is not None:
                 check(draft)
     except DataError as error:
@@ -83,6 +82,20 @@ def _writable_folder(source: Source, data_dir: Folder) -> Path:
         f"{source.title} is absent, and neither {folders[0]} nor {folders[1]} can be written to. "
         "Set MVSUB_DATA_DIR to a folder that can."
     )
+
+
+def _fetch_from_any(source: Source, path: Path, console: Console) -> None:
+    """Go on to the next mirror if an address fails, or sends other bytes."""
+    urls = [source.url, *source.mirrors]
+    for url, following in zip(urls, [*urls[1:], None], strict=True):
+        try:
+            _fetch_patiently(url, path, console)
+            source.check_hash(path)
+            return
+        except (requests.RequestException, DataError):
+            if following is None:
+                raise
+            console.print(f"That address did not give the file. Trying {following}")
 
 
 def _fetch_patiently(url: str, path: Path, console: Console) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from mvsub.data.archives import ARCHIVE_SUFFIXES, file_digest, holds_members
@@ -15,8 +15,9 @@ class Source:
     """A data set's origin, and the files that may hold it in `<data folder>/<name>/`.
 
     Attributes:
+        mirrors: Further addresses of the same file, which are tried in turn if `url` fails.
         filename: The name that the file at `url` takes on disk.
-        sha256: That file's hash, if it is known and stable.
+        hashes: That file's "sha256" or "md5", if it is known and stable.
         alternatives: Other files that hold the set, best first. They come before `filename`.
         images: Matches the paths of the set's images, if it may also be an unpacked folder or an
             archive of any name.
@@ -27,8 +28,9 @@ class Source:
     credit: str
     terms: str
     url: str
+    mirrors: tuple[str, ...] = ()
     filename: str
-    sha256: str | None = None
+    hashes: dict[str, str] = field(default_factory=dict)
     alternatives: tuple[str, ...] = ()
     images: re.Pattern[str] | None = None
 
@@ -48,12 +50,13 @@ class Source:
 
     def check_hash(self, path: Path) -> None:
         """Refuse a file that has the download's name but not its bytes."""
-        if self.sha256 and path.name == self.filename and file_digest(path) != self.sha256:
-            raise DataError(
-                f"{path} is damaged, or is another version of {self.title}: its SHA-256 is not "
-                f"{self.sha256}. Remove it and run `mvsub data download {self.name}`, or open a "
-                "file of your own with dataset=file."
-            )
+        for algorithm, expected in self.hashes.items():
+            if path.name == self.filename and file_digest(path, algorithm) != expected:
+                raise DataError(
+                    f"{path} is damaged, or is another version of {self.title}: its {algorithm} "
+                    f"is not {expected}. Remove it and run `mvsub data download {self.name}`, or "
+                    "open a file of your own with dataset=file."
+                )
 
     def obtain(self, data_dir: Folder, check: Callable[[Path], object] | None = None) -> Path:
         """The set's file or folder, downloaded if absent and then kept only if `check` passes."""

@@ -79,6 +79,8 @@ def _with_public_target(spec: Any) -> Any:
     if not isinstance(spec, dict) or not spec.get("_target_", "").startswith("mvsub."):
         return spec
     name = spec["_target_"].rpartition(".")[2]
+    if name.startswith("load_"):  # Each named data set had a function of its own.
+        return {"views": None, "kinds": None} | spec | {"_target_": "mvsub.load_dataset"}
     return spec | {"_target_": f"mvsub.{_RENAMED_TARGETS.get(name, name)}"}
 
 

@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 from scipy.io import savemat
 
+from mvsub.data.catalogue import find_set, load_dataset
 from mvsub.data.errors import DataError
 from mvsub.data.sets import pie
 
@@ -50,7 +51,7 @@ def test_each_form_of_the_jpegs_gives_the_same_data(jpeg_folder, tmp_path, form)
             str(tmp_path / "cmu_pie/any name"), form, jpeg_folder.parents[2], "repository-06b85b2"
         )
         shutil.rmtree(jpeg_folder.parents[1])
-    data = pie.load_pie(tmp_path)
+    data = load_dataset("cmu_pie", tmp_path)
     np.testing.assert_array_equal(data.X[:, 0], np.arange(1, 171))
     pose = {name: data.view_names[view] for name, view in zip(data.ids, data.views, strict=True)}
     firsts = [pose[f"1/{number}"] for number in (2, 16, 37, 58, 79, 100, 121, 143, 165, 168)]
@@ -59,19 +60,19 @@ def test_each_form_of_the_jpegs_gives_the_same_data(jpeg_folder, tmp_path, form)
 
 
 def test_a_changed_or_absent_jpeg_is_noticed_despite_the_cache(jpeg_folder, tmp_path):
-    pie.load_pie(tmp_path)
+    load_dataset("cmu_pie", tmp_path)
     shutil.copy(jpeg_folder / "8.jpg", jpeg_folder / "7.jpg")
     with pytest.raises(DataError, match="damaged"):
-        pie.load_pie(tmp_path)
+        load_dataset("cmu_pie", tmp_path)
     (jpeg_folder / "7.jpg").unlink()
     with pytest.raises(DataError, match=r"169 images .* PIE/1/7\.jpg is absent"):
-        pie.load_pie(tmp_path)
+        load_dataset("cmu_pie", tmp_path)
 
 
 def test_pose_files_are_preferred_and_turned_upright(pose_folder):
     (pose_folder / "PIE.tar.gz").touch()
     savemat(pose_folder / "PIE07.mat", {"fea": FEA.T, "gnd": GND})
-    data = pie.load_pie(pose_folder.parent)
+    data = load_dataset("cmu_pie", pose_folder.parent)
     np.testing.assert_array_equal(data.X, np.tile(IMAGES.reshape(68, -1), (5, 1)), strict=True)
     np.testing.assert_array_equal(data.views, np.repeat(range(5), 68))
     np.testing.assert_array_equal(data.labels, np.tile(range(68), 5))
@@ -82,7 +83,7 @@ def test_pose_files_are_preferred_and_turned_upright(pose_folder):
 def test_pose_files_may_run_from_zero_to_one(pose_folder):
     for name in pie.POSE_FILES:
         savemat(pose_folder / name, {"fea": FEA / 255, "gnd": GND})
-    data = pie.load_pie(pose_folder.parent)
+    data = load_dataset("cmu_pie", pose_folder.parent)
     assert data.value_range == (0, 1)
     np.testing.assert_array_equal(data.X[0], IMAGES[0].ravel() / 255)
 
@@ -91,7 +92,7 @@ def test_absent_pose_files_are_named(pose_folder):
     (pose_folder / "PIE05.mat").unlink()
     (pose_folder / "PIE27.mat").unlink()
     with pytest.raises(DataError, match=r"Add PIE05\.mat, PIE27\.mat, or"):
-        pie.load_pie(pose_folder.parent)
+        load_dataset("cmu_pie", pose_folder.parent)
 
 
 @pytest.mark.parametrize(
@@ -109,13 +110,13 @@ def test_absent_pose_files_are_named(pose_folder):
 def test_a_pose_file_that_is_something_else_is_refused(pose_folder, variables, message):
     savemat(pose_folder / "PIE09.mat", variables)
     with pytest.raises(DataError, match=message):
-        pie.load_pie(pose_folder.parent)
+        load_dataset("cmu_pie", pose_folder.parent)
 
 
 def test_the_real_jpegs_are_the_lossless_crops_in_the_same_order(data_dir_with, sample_file):
     images, subjects = pie.read_pose_file(sample_file("PIE_32x32_first10subjects.mat"))
-    data = pie.load_pie(data_dir_with("cmu_pie"))
-    if pie.PIE.find(data_dir_with("cmu_pie")).name in pie.POSE_FILES:
+    data = load_dataset("cmu_pie", data_dir_with("cmu_pie"))
+    if find_set("cmu_pie").path(data_dir_with("cmu_pie")).name in pie.POSE_FILES:
         pytest.skip("the data folder holds the lossless files")
     np.testing.assert_array_equal(data.labels[:1700] + 1, subjects)
     error = data.X[:1700].astype(float) - images.reshape(1700, -1)

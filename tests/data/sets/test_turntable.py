@@ -4,10 +4,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from mvsub.data.catalogue import find_set
 from mvsub.data.errors import DataError
 from mvsub.data.sets import turntable
-from mvsub.data.sets.turntable import ALOI100, COIL100, load_aloi100, load_coil100, read_turntable
+from mvsub.data.sets.turntable import read_images
 
+COIL100, ALOI100 = find_set("coil100").source, find_set("aloi100").source
+load_coil100, load_aloi100 = find_set("coil100").load, find_set("aloi100").load
 OBJECTS, ANGLES = np.repeat([1, 2], 72), np.tile(range(0, 360, 5), 2)
 GREYS = (100 * (OBJECTS - 1) + ANGLES // 5).astype(np.uint8)
 IMAGES = np.tile(GREYS[:, None, None], (1, 64, 64))
@@ -87,7 +90,7 @@ def test_a_partial_set_is_not_called_coil_100(tmp_path):
 
 def test_the_aloi_sample_is_read_but_not_called_aloi_100(tmp_path, sample_file):
     sample = sample_file("aloi_view_six_objects.tar")
-    arrays = read_turntable(ALOI100, sample)
+    arrays = read_images(ALOI100, sample)
     assert arrays["images"].shape == (216, 64, 64)
     np.testing.assert_array_equal(arrays["object"], np.repeat([7, 9, 96], 72))  # 3 are above 100
     (tmp_path / "aloi100").mkdir()
@@ -97,6 +100,6 @@ def test_the_aloi_sample_is_read_but_not_called_aloi_100(tmp_path, sample_file):
 
 
 def test_coil_originals_give_the_prepared_pixels(sample_file, data_dir_with):
-    images = read_turntable(COIL100, sample_file("coil-100_two_objects.zip"))["images"]
+    images = read_images(COIL100, sample_file("coil-100_two_objects.zip"))["images"]
     whole = load_coil100(data_dir_with("coil100"))
     np.testing.assert_array_equal(images.reshape(144, -1), whole.X[:144])

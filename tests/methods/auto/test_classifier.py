@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from mvsub.data.sets.benchmarks import load_msrcv1
+from mvsub.data.catalogue import load_dataset
 from mvsub.methods.auto.classifier import AutoClassifier, balance, choose_anchors, propagate
 from synthetic import few_labels, paired
 
@@ -69,7 +69,7 @@ def test_two_samples_are_too_few():
 
 
 def test_refinement_helps_on_msrcv1(data_dir_with):
-    data = load_msrcv1(data_dir_with("msrcv1"))
+    data = load_dataset("msrcv1", data_dir_with("msrcv1"))
     labels = np.unique(data.labels, return_inverse=True)[1]
     plain, refined = (
         np.mean(

@@ -2,7 +2,7 @@ import numpy as np
 from scipy import linalg, sparse
 from sklearn.metrics import adjusted_rand_score as ari
 
-from mvsub.data.sets.benchmarks import load_bbcsport
+from mvsub.data.catalogue import load_dataset
 from mvsub.methods.auto.clusterer import AutoClusterer, diffusion_map
 from synthetic import paired
 
@@ -38,7 +38,7 @@ def test_three_samples_are_enough():
 
 
 def test_bbcsport(data_dir_with):
-    data = load_bbcsport(data_dir_with("bbcsport"))
+    data = load_dataset("bbcsport", data_dir_with("bbcsport"))
     assert (
         ari(data.labels, AutoClusterer(n_clusters=5, random_state=100).fit_predict(data.views))
         > 0.9

@@ -5,7 +5,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import kneighbors_graph
 from sklearn.preprocessing import scale
 
-from mvsub.data.sets.benchmarks import load_bbcsport
+from mvsub.data.catalogue import load_dataset
 from mvsub.methods.clustering.concat_spectral import ConcatSpectral
 from mvsub.numerics.arrays import dense
 from mvsub.numerics.concatenation import concatenate_scaled
@@ -62,6 +62,6 @@ def test_fewer_samples_than_neighbours_link_to_all():
 
 
 def test_bbcsport(data_dir_with):
-    data = load_bbcsport(data_dir_with("bbcsport"))
+    data = load_dataset("bbcsport", data_dir_with("bbcsport"))
     found = ConcatSpectral(n_clusters=5, random_state=100).fit_predict(data.views)
     assert adjusted_rand_score(data.labels, found) > 0.9

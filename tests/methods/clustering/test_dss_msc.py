@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from literal.dss_msc import dss_msc
 from literal.operators import polar, unit
-from mvsub.data.sets.benchmarks import load_bbcsport
+from mvsub.data.catalogue import load_dataset
 from mvsub.methods.clustering import dss_msc_span
 from mvsub.methods.clustering.dss_msc import DSSMSC
 from mvsub.methods.clustering.dss_msc_solver import solve
@@ -162,6 +162,6 @@ def test_too_many_samples_are_refused_at_once():
 
 
 def test_bbcsport_from_one_start(data_dir_with):
-    data = load_bbcsport(data_dir_with("bbcsport"))
+    data = load_dataset("bbcsport", data_dir_with("bbcsport"))
     found = DSSMSC(n_clusters=5, random_state=100).fit_predict(data.views)
     assert normalized_mutual_info_score(data.labels, found) > 0.85  # 0.87 to 0.93 by start

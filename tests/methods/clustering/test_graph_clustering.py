@@ -9,7 +9,7 @@ from sklearn.metrics.cluster import contingency_matrix
 
 from literal.amgl import amgl
 from literal.mlan import mlan
-from mvsub.data.sets.benchmarks import load_msrcv1
+from mvsub.data.catalogue import load_dataset
 from mvsub.methods.clustering.amgl_clustering import AMGLClustering
 from mvsub.methods.clustering.mlan_clustering import MLANClustering
 from synthetic import paired
@@ -21,7 +21,9 @@ def accuracy(classes, clusters):
 
 
 def test_mlan_gives_the_published_accuracy_on_msrcv1(data_dir_with):
-    data = load_msrcv1(data_dir_with("msrcv1"), views=["CM", "HOG", "GIST", "LBP", "CENTRIST"])
+    data = load_dataset(
+        "msrcv1", data_dir_with("msrcv1"), views=["CM", "HOG", "GIST", "LBP", "CENTRIST"]
+    )
     model = MLANClustering(n_clusters=7).fit(data.views)
     assert model.stop_reason_ == "converged"
     assert round(accuracy(data.labels, model.labels_), 3) == 0.681

@@ -7,7 +7,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import normalize
 
 from literal.imsl import imsl
-from mvsub.data.sets.pie import load_pie
+from mvsub.data.catalogue import load_dataset
 from mvsub.methods.recognition.imsl import IMSL
 from mvsub.methods.recognition.imsl_stable import StableIMSL
 from mvsub.methods.recognition.knn import KNN
@@ -85,7 +85,7 @@ def test_sample_order_does_not_even_change_the_rounding():
 
 
 def test_accuracy_on_faces_beats_knn_in_any_basis(data_dir_with):
-    faces = load_pie(data_dir_with("cmu_pie"))
+    faces = load_dataset("cmu_pie", data_dir_with("cmu_pie"))
     rng = np.random.default_rng(100)
     rows = rng.permutation(np.flatnonzero((faces.views < 2) & (faces.labels < 20)))
     train, test = rows[:300], rows[300:]

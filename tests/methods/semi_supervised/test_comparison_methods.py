@@ -8,7 +8,7 @@ from literal.mlan import mlan
 from literal.mvar import mvar
 from literal.operators import ang, lap, sqdist, sym
 from literal.propagation import harmonic
-from mvsub.data.sets.benchmarks import load_hw, load_msrcv1
+from mvsub.data.catalogue import load_dataset
 from mvsub.methods.semi_supervised.amgl import AMGL
 from mvsub.methods.semi_supervised.concat_lp import ConcatLP
 from mvsub.methods.semi_supervised.fish_mml import FISHMML
@@ -23,7 +23,9 @@ LABELS = few_labels(CLASSES, per_class=4)
 
 @pytest.mark.parametrize(("method", "correct"), [(AMGL, 145), (MVAR, 121), (MLAN, 146)])
 def test_reference_values_on_msrcv1(data_dir_with, method, correct):
-    data = load_msrcv1(data_dir_with("msrcv1"), views=["CM", "HOG", "GIST", "LBP", "CENTRIST"])
+    data = load_dataset(
+        "msrcv1", data_dir_with("msrcv1"), views=["CM", "HOG", "GIST", "LBP", "CENTRIST"]
+    )
     y = np.unique(data.labels, return_inverse=True)[1]
     partial = few_labels(y, per_class=6)
     found = method().fit(data.views, partial).transduction_
@@ -76,7 +78,7 @@ def test_mvar_equals_its_transcription(params):
 
 
 def test_mvar_survives_the_collinear_features_of_hw(data_dir_with):
-    data = load_hw(data_dir_with("hw"), views=["FAC", "MOR"])
+    data = load_dataset("hw", data_dir_with("hw"), views=["FAC", "MOR"])
     partial = few_labels(np.unique(data.labels, return_inverse=True)[1], per_class=20)
     model = MVAR(max_iter=12).fit(data.views, partial)
     assert model.n_iter_ == 12

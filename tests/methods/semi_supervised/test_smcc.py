@@ -7,7 +7,7 @@ from scipy import sparse
 
 from literal.operators import sqdist
 from literal.smcc import smcc as literal_smcc
-from mvsub.data.sets.benchmarks import load_msrcv1
+from mvsub.data.catalogue import load_dataset
 from mvsub.methods.semi_supervised import smcc_solver as solver
 from mvsub.methods.semi_supervised.amgl import AMGL
 from mvsub.methods.semi_supervised.smcc import SMCC, prepare
@@ -141,7 +141,7 @@ def test_a_view_of_two_values_does_not_take_all_the_weight():
 
 
 def test_settles_on_msrcv1_and_keeps_up_with_amgl(data_dir_with):
-    data = load_msrcv1(data_dir_with("msrcv1"), views=["CM", "GIST", "LBP", "CENTRIST"])
+    data = load_dataset("msrcv1", data_dir_with("msrcv1"), views=["CM", "GIST", "LBP", "CENTRIST"])
     y = np.unique(data.labels, return_inverse=True)[1]
     gaps = []
     for seed in range(100, 105):

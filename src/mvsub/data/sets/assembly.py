@@ -1,42 +1,33 @@
-"""What the loaders share: turning a benchmark's arrays into containers."""
+"""What the sets' readers share: turning a benchmark's arrays into containers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
-from mvsub.data.containers import Codes, Matrix, PairedData, row_numbers
-from mvsub.data.declarations import declarations
+from mvsub.data.catalogue import NamedSet
+from mvsub.data.containers import Codes, PairedData, row_numbers
 from mvsub.data.errors import DataError
-from mvsub.views.kinds import KindChoice
+from mvsub.data.sources import Source
+
+
+def source_of(named: NamedSet) -> Source:
+    """Where a set that is known to be downloaded comes from."""
+    assert named.source is not None
+    return named.source
 
 
 def read_paired(path: Path, **options: Any) -> PairedData:
     """A .mat file as `mvsub.load` reads it, without the notes on how it was understood."""
     from mvsub.data.files.loading import load  # a cached load need not import HDF5
 
-    data = load(path, view_column=False, **options)
+    # What a named set's rows of zeros mean is known, so no rule has to guess it.
+    data = load(path, view_column=False, **{"zero_rows": "keep"} | options)
     assert isinstance(data, PairedData)
     return replace(data, notes=(), cautions=())
-
-
-def as_declared(
-    name: str, data: PairedData, selected: Sequence[str] | None, kinds: KindChoice
-) -> PairedData:
-    """The `selected` views, with their set's names, notes and, unless others are chosen, kinds."""
-    declared = declarations()[name]
-    data = replace(
-        data,
-        view_names=tuple(declared.kinds),
-        kinds=tuple(declared.kinds.values()),
-        notes=data.notes + declared.notes,
-    )
-    data = _select(data, selected)
-    return data if kinds is None else data.with_kinds(kinds)
 
 
 def read_named(path: Path, *names: str) -> list[Any]:
@@ -59,15 +50,12 @@ def encode_labels(labels: NDArray[Any]) -> tuple[Codes, tuple[str, ...]]:
 
 
 def complete_views(
-    views: Mapping[str, Any],
-    labels: NDArray[Any],
-    selected: Sequence[str] | None,
-    notes: tuple[str, ...] = (),
+    views: Mapping[str, NDArray[Any]], labels: NDArray[Any], notes: tuple[str, ...] = ()
 ) -> PairedData:
-    """Named views in either orientation, none missing, cut down to the `selected` ones."""
+    """Named (n, d) views of which no sample lacks any."""
     codes, class_names = encode_labels(labels)
-    data = PairedData(
-        views=[_as_rows(X, len(codes)) for X in views.values()],
+    return PairedData(
+        views=[np.ascontiguousarray(X, dtype=np.float64) for X in views.values()],
         view_names=tuple(views),
         present=np.ones((len(codes), len(views)), dtype=bool),
         labels=codes,
@@ -75,22 +63,8 @@ def complete_views(
         ids=row_numbers(len(codes)),
         notes=notes,
     )
-    return _select(data, selected)
 
 
 def matlab_images(pixels: NDArray[Any], side: int) -> NDArray[Any]:
     """(n, side, side) upright images from rows that list their pixels column by column."""
     return pixels.reshape(-1, side, side).transpose(0, 2, 1)
-
-
-def _select(data: PairedData, selected: Sequence[str] | None) -> PairedData:
-    if selected is None:
-        return data
-    return data.select_views([selected] if isinstance(selected, str) else selected)
-
-
-def _as_rows(X: Any, n_samples: int) -> Matrix:
-    X = X if X.shape[0] == n_samples else X.T
-    if sparse.issparse(X):
-        return sparse.csr_array(X, dtype=np.float64)
-    return np.ascontiguousarray(X, dtype=np.float64)

@@ -1,22 +1,22 @@
 """Two small sets made from the 8×8 digits that come with scikit-learn. Neither is downloaded."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from mvsub.data.catalogue import NamedSet
 from mvsub.data.containers import PairedData, UnpairedData, row_numbers
-from mvsub.data.sets.assembly import as_declared, complete_views, encode_labels
-from mvsub.views.kinds import KindChoice
+from mvsub.data.locations import Folder
+from mvsub.data.sets.assembly import complete_views, encode_labels
 
 POSE_DEGREES = {"right45": -45, "right15": -15, "left15": 15, "left45": 45}
 _ENLARGEMENT = 2  # 8×8 is too coarse to survive a rotation
 _BRIGHTEST = 16
 
 
-def load_digit_poses() -> UnpairedData:
+def read_poses(named: NamedSet, data_dir: Folder) -> UnpairedData:
     """1797 digits at 16×16, each tilted into just one of four poses.
 
     No image appears in two poses, so none can be in both a training and a test set.
@@ -46,7 +46,7 @@ def load_digit_poses() -> UnpairedData:
     )
 
 
-def load_digits(views: Sequence[str] | None = None, kinds: KindChoice = None) -> PairedData:
+def read_digits(named: NamedSet, data_dir: Folder) -> PairedData:
     """1797 digits. Views: pixels 64, profiles 16 (row and column sums), fourier 40 (magnitudes)."""
     images, digits = _bundled_digits()
     features = {
@@ -56,7 +56,7 @@ def load_digits(views: Sequence[str] | None = None, kinds: KindChoice = None) ->
         "fourier": np.abs(np.fft.rfft2(images)).round(6),
     }
     rows = {name: values.reshape(len(images), -1) for name, values in features.items()}
-    return as_declared("digits", complete_views(rows, digits, None), views, kinds)
+    return complete_views(rows, digits)
 
 
 def _bundled_digits() -> tuple[NDArray[np.float64], NDArray[Any]]:

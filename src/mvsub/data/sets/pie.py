@@ -1,7 +1,9 @@
 """CMU-PIE: 32×32 faces of 68 people, seen from five cameras."""
 
 import hashlib
+import re
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +12,12 @@ from numpy.typing import NDArray
 
 from mvsub.data.archives import content_digest, decode_grey, read_members
 from mvsub.data.cache import Arrays, cached_arrays
+from mvsub.data.catalogue import NamedSet
 from mvsub.data.containers import Codes, UnpairedData
-from mvsub.data.declarations import source_of
 from mvsub.data.errors import DataError
 from mvsub.data.locations import Folder
-from mvsub.data.sets.assembly import encode_labels, matlab_images, read_named
+from mvsub.data.sets.assembly import encode_labels, matlab_images, read_named, source_of
+from mvsub.data.sources import Source
 
 POSE_SIZES = {"C05": 3332, "C07": 1629, "C09": 1632, "C27": 3329, "C29": 1632}
 POSE_FILES = tuple(f"PIE{pose[1:]}.mat" for pose in POSE_SIZES)
@@ -22,8 +25,6 @@ N_SUBJECTS = 68
 SIDE = 32
 CACHE_VERSION = 1  # raise it whenever the decoded arrays change
 
-PIE = source_of("cmu_pie")
-JPEG_PATH = PIE.image_pattern()
 # Of the JPEG files joined in order of (subject, number); an archive's own hash is not stable.
 JPEG_SHA256 = "51d22bccaddfd423bd1e22fadeda4c2aa213e9c11958e0b6f8385f8b203b4d48"
 
@@ -34,13 +35,15 @@ _JPEG_NOTES = (
 )
 
 
-def load_pie(data_dir: Folder = None) -> UnpairedData:
+def read_pie(named: NamedSet, data_dir: Folder) -> UnpairedData:
     """11,554 faces in the views C05, C07, C09, C27 and C29.
 
     The lossless files PIE05.mat … PIE29.mat are used if present, and the JPEG copies otherwise.
     """
-    path = PIE.obtain(data_dir, check=_from_jpegs)
-    return _from_pose_files(path.parent) if path.name in POSE_FILES else _from_jpegs(path)
+    source = source_of(named)
+    from_jpegs = partial(_from_jpegs, source)
+    path = source.obtain(data_dir, check=from_jpegs)
+    return _from_pose_files(path.parent) if path.name in POSE_FILES else from_jpegs(path)
 
 
 def poses_in_file_order(subject: int) -> Codes:
@@ -57,17 +60,18 @@ def poses_in_file_order(subject: int) -> Codes:
     )
 
 
-def _from_jpegs(path: Path) -> UnpairedData:
-    digest = content_digest(path, JPEG_PATH)
-    arrays = cached_arrays(PIE.name, CACHE_VERSION, digest, lambda: _decode_jpegs(path))
+def _from_jpegs(source: Source, path: Path) -> UnpairedData:
+    pattern = source.image_pattern()
+    digest = content_digest(path, pattern)
+    arrays = cached_arrays(source.name, CACHE_VERSION, digest, lambda: _decode_jpegs(path, pattern))
     subjects, numbers = arrays["files"].T
     poses = np.concatenate([poses_in_file_order(subject) for subject in np.unique(subjects)])
     ids = tuple(f"{subject}/{number}" for subject, number in zip(subjects, numbers, strict=True))
     return _assemble(arrays["images"], subjects, poses, ids, _JPEG_NOTES)
 
 
-def _decode_jpegs(path: Path) -> Arrays:
-    files = read_members(path, JPEG_PATH)
+def _decode_jpegs(path: Path, pattern: re.Pattern[str]) -> Arrays:
+    files = read_members(path, pattern)
     expected = [
         (subject, index + 1)
         for subject in range(1, N_SUBJECTS + 1)

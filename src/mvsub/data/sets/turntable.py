@@ -9,11 +9,11 @@ import numpy as np
 
 from mvsub.data.archives import READ_ERRORS, content_digest, decode_grey, read_members
 from mvsub.data.cache import Arrays, cached_arrays
+from mvsub.data.catalogue import NamedSet
 from mvsub.data.containers import UnpairedData
-from mvsub.data.declarations import source_of
 from mvsub.data.errors import DataError
 from mvsub.data.locations import Folder
-from mvsub.data.sets.assembly import encode_labels
+from mvsub.data.sets.assembly import encode_labels, source_of
 from mvsub.data.sources import Source
 
 OBJECTS = range(1, 101)
@@ -22,33 +22,10 @@ VIEW_NAMES = ("v1", "v2", "v3", "v4")  # a quarter turn each
 SIDE = 64
 CACHE_VERSION = 1  # raise it whenever the decoded arrays change
 
-COIL100 = source_of("coil100")
-ALOI100 = source_of("aloi100")
 
-_RESIZED = "Each whole image is turned grey and resized to 64×64, without cropping."
-_FIRST_HUNDRED = "The objects are numbers 1 to 100 of ALOI's 1000; papers may use other ones."
-
-
-def load_coil100(data_dir: Folder = None) -> UnpairedData:
+def read_turntable(named: NamedSet, data_dir: Folder) -> UnpairedData:
     """7200 images of 100 objects. The views v1 … v4 are 0–85°, 90–175°, 180–265°, 270–355°."""
-    return _load(COIL100, data_dir, notes=(_RESIZED,))
-
-
-def load_aloi100(data_dir: Folder = None) -> UnpairedData:
-    """7200 images of ALOI's first 100 objects, in the same four views as `load_coil100`."""
-    return _load(ALOI100, data_dir, notes=(_RESIZED, _FIRST_HUNDRED))
-
-
-def read_turntable(source: Source, path: Path) -> Arrays:
-    """`images` (n, 64, 64), `object` and `angle` of whatever part of the set `path` holds."""
-    if path.suffix == ".npz":
-        return _read_prepared(path)
-    pattern = source.image_pattern()
-    digest = content_digest(path, pattern)
-    return cached_arrays(source.name, CACHE_VERSION, digest, lambda: _decode(path, pattern))
-
-
-def _load(source: Source, data_dir: Folder, notes: tuple[str, ...]) -> UnpairedData:
+    source = source_of(named)
     read = partial(_read_whole_set, source)
     arrays = read(source.obtain(data_dir, check=read))
     order = np.lexsort((arrays["angle"], arrays["object"]))
@@ -62,12 +39,21 @@ def _load(source: Source, data_dir: Folder, notes: tuple[str, ...]) -> UnpairedD
         view_names=VIEW_NAMES,
         ids=tuple(f"{item}/{angle}" for item, angle in zip(objects, angles, strict=True)),
         value_range=(0, 255),
-        notes=notes,
+        notes=("Each whole image is turned grey and resized to 64×64, without cropping.",),
     )
 
 
+def read_images(source: Source, path: Path) -> Arrays:
+    """`images` (n, 64, 64), `object` and `angle` of whatever part of the set `path` holds."""
+    if path.suffix == ".npz":
+        return _read_prepared(path)
+    pattern = source.image_pattern()
+    digest = content_digest(path, pattern)
+    return cached_arrays(source.name, CACHE_VERSION, digest, lambda: _decode(path, pattern))
+
+
 def _read_whole_set(source: Source, path: Path) -> Arrays:
-    arrays = read_turntable(source, path)
+    arrays = read_images(source, path)
     found = list(zip(arrays["object"].tolist(), arrays["angle"].tolist(), strict=True))
     expected = list(product(OBJECTS, ANGLES))
     if sorted(found) == expected:
