@@ -10,6 +10,7 @@ learning_rate: 5.0e-4
 pretrain_rate: 1.0e-3
 prior_rate: 0.05       # learning rate of the mixture
 alpha: 20.0            # α, weight of the coherence between the views
+added_density: 0.0     # the authors' program adds 1.0e-10, which can merge the clusters
 hidden_width: 500
 code_width: 10
 scaling: zscore        # zscore | minmax | if_extreme | none

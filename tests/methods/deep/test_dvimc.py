@@ -4,6 +4,7 @@ import torch
 from scipy.stats import norm
 
 from mvsub import DVIMC
+from mvsub.methods.deep.dvimc import Gaussians, MixturePrior
 from synthetic import paired
 from tiny_networks import array, loss_of, tiny, untrained
 
@@ -14,7 +15,7 @@ def KL(mu, s, other_mu, other_s):
     return np.sum(np.log(other_s / s) + (s + (mu - other_mu) ** 2) / other_s - 1) / 2
 
 
-def literal_loss(nets, views, noise, other_noise):
+def literal_loss(nets, views, noise, other_noise, added):
     """Of one sample, whose `views` are a dict of those that it has."""
     experts = [np.split(array(nets.encoders[v](x)), 2) for v, x in views.items()]
     experts = [(mu_v, np.log1p(np.exp(raw))) for mu_v, raw in experts]
@@ -22,7 +23,7 @@ def literal_loss(nets, views, noise, other_noise):
     mu = s * sum(mu_v / s_v for mu_v, s_v in experts)
     z, other_z = torch.tensor(mu + np.sqrt(s) * noise), mu + np.sqrt(s) * other_noise
     pi, means, variances = map(array, nets.prior.parameters())
-    gamma = pi * norm.pdf(other_z, means, np.sqrt(variances)).prod(axis=1) + 1e-10
+    gamma = pi * norm.pdf(other_z, means, np.sqrt(variances)).prod(axis=1) + added
     gamma /= gamma.sum()
     return (
         sum(np.sum(array(nets.decoders[v](z) - x) ** 2) for v, x in views.items())
@@ -34,8 +35,9 @@ def literal_loss(nets, views, noise, other_noise):
     )
 
 
-def test_the_loss_is_the_papers():
-    method = tiny(DVIMC)
+@pytest.mark.parametrize("added", [0.0, 1e-10])
+def test_the_loss_is_the_papers(added):
+    method = tiny(DVIMC, added_density=added)
     nets, batch = untrained(method, n_views=3, present=PRESENT, n_samples=4)
     with torch.no_grad():
         nets.prior.weights[:] = torch.tensor([0.2, 0.3, 0.5])
@@ -47,8 +49,18 @@ def test_the_loss_is_the_papers():
     torch.manual_seed(1)
     noise, other_noise = (array(torch.randn(4, 6, dtype=torch.float64)) for _ in range(2))
     samples = [{v: batch.views[v][i] for v in np.flatnonzero(PRESENT[i])} for i in range(4)]
-    losses = [literal_loss(nets, it, noise[i], other_noise[i]) for i, it in enumerate(samples)]
+    losses = [
+        literal_loss(nets, it, noise[i], other_noise[i], added) for i, it in enumerate(samples)
+    ]
     assert found == pytest.approx(np.mean(losses))
+
+
+def test_a_code_far_from_all_clusters_pulls_on_the_nearest_alone():
+    prior = MixturePrior(n_clusters=3, code=10)
+    prior.means.data = torch.tensor([[-1.0], [0.0], [1.0]]).repeat(1, 10)
+    q = Gaussians(torch.full((1, 1, 10), 5.0), torch.ones(1, 1, 10))
+    prior.divergence(q, q.mean, DVIMC().added_density).backward()
+    assert (prior.means.grad.norm(dim=1) > 1e-6).tolist() == [False, False, True]
 
 
 def test_each_view_is_pretrained_alone_on_the_samples_that_have_it():

@@ -15,7 +15,6 @@ from mvsub.methods.deep.training import Loss, Trainer, adam
 from mvsub.methods.parameters import Count, CountOrZero, NonNegative, Positive, estimator
 from mvsub.numerics.kmeans import best_kmeans
 
-_ADDED_DENSITY = 1e-10
 _LARGEST_GRADIENT = 10.0
 _DECAY, _DECAY_EPOCHS = 0.9, 10
 # Nothing in the published method keeps the variances and the prior's weights positive.
@@ -56,10 +55,9 @@ class MixturePrior(nn.Module):
         """(B, k); log(π_c N_c(z)), for z of the shape (B, 1, d)."""
         return self.weights.log() + Gaussians(self.means, self.variances).log_density(z)
 
-    def divergence(self, q: Gaussians, z: Tensor) -> Tensor:
-        """(B,); Σ_c γ_c (KL(q ‖ N_c) + log(γ_c/π_c)), where γ_c ∝ π_c N_c(z) + 10⁻¹⁰."""
-        added = z.new_tensor(_ADDED_DENSITY).log()
-        log_gamma = self.log_joint(z).logaddexp(added).log_softmax(dim=1)
+    def divergence(self, q: Gaussians, z: Tensor, added: float) -> Tensor:
+        """(B,); Σ_c γ_c (KL(q ‖ N_c) + log(γ_c/π_c)), where γ_c ∝ π_c N_c(z) + added."""
+        log_gamma = self.log_joint(z).logaddexp(z.new_tensor(added).log()).log_softmax(dim=1)
         divergences = q.divergence_from(Gaussians(self.means, self.variances))
         return (log_gamma.exp() * (divergences + log_gamma - self.weights.log())).sum(dim=1)
 
@@ -118,6 +116,9 @@ class DVIMC(DeepClusterer):
         pretrain_rate: The learning rate of those epochs.
         prior_rate: The learning rate of the mixture.
         alpha: α, the weight of the coherence between the product and each view's Gaussian.
+        added_density: Is added to each cluster's density before they are compared. The authors'
+            program adds 1e-10 against underflow, which logarithms avoid here. Where the codes
+            spread widely that exceeds the densities themselves, and the clusters merge.
         hidden_width: The hidden layers of an encoder have 1, 1 and 4 times this width.
         code_width: The width of the code.
 
@@ -138,6 +139,7 @@ class DVIMC(DeepClusterer):
     pretrain_rate: Positive = 1e-3
     prior_rate: Positive = 0.05
     alpha: NonNegative = 20.0
+    added_density: NonNegative = 0.0
     hidden_width: Count = 500
     code_width: Count = 10
 
@@ -181,7 +183,7 @@ class DVIMC(DeepClusterer):
         divergences = batch.present * q.divergence_from(experts)
         return {
             "reconstruction": total([it.square().sum() for it in residuals]) / len(batch.rows),
-            "prior": nets.prior.divergence(q, q.draw()).mean(),
+            "prior": nets.prior.divergence(q, q.draw(), self.added_density).mean(),
             "coherence": self.alpha * (divergences.sum(dim=1) / batch.present.sum(dim=1)).mean(),
         }
 
