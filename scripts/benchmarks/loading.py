@@ -55,7 +55,9 @@ def write_h5(path: Path) -> None:
     X, lists = counts(), {"id": GENES, "name": GENES, "feature_type": ["Gene Expression"] * N_GENES}
     with h5py.File(path, "w") as file:
         for name in ("data", "indices", "indptr"):
-            file.create_dataset(f"matrix/{name}", data=getattr(X, name), compression=1, shuffle=True)
+            file.create_dataset(
+                f"matrix/{name}", data=getattr(X, name), compression=1, shuffle=True
+            )
         file["matrix/shape"], file["matrix/barcodes"] = X.shape[::-1], np.array(CELLS, dtype="S")
         for name, texts in lists.items():
             file[f"matrix/features/{name}"] = np.array(texts, dtype="S")
@@ -136,7 +138,7 @@ def cost(path: Path, by_library: bool) -> tuple[float, float]:
     with warnings.catch_warnings(action="ignore"):
         library = library_reader(path)
         read = library if by_library else mvsub.load
-        return seconds(lambda: read(path), enough=3, clock=time.process_time), peak_gb()
+        return seconds(lambda: read(path), enough=12, clock=time.process_time), peak_gb()
 
 
 def compare(only: str, threads: int) -> Iterator[dict[str, str]]:

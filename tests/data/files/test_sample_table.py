@@ -156,3 +156,33 @@ def test_a_real_study(sample_file):
     assert (data.view_names, data.n_samples) == (("genera.counts", "mtb"), 90)
     assert data.samples.loc["A002", ["Age", "Family_ID"]].tolist() == [18, "BSD3905"]
     assert data.class_names == ("CD", "Normal", "UC")
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "is_view"),
+    [
+        ("diagnosis,age", "ill,5", False),
+        ("town,size", "Oslo,5", True),
+        ("event_click,event_buy", "1,5", True),
+        ("age,time", "1,5", True),
+        ("OS_MONTHS,vital_status", "1,5", False),
+    ],
+)
+def test_what_counts_as_mostly_text(folder, header, row, is_view):
+    text = f"id,{header}\n" + "".join(f"s{i},{row}{i}\n" for i in range(1, 5))
+    assert ("c" in load(folder(VIEWS | {"c.csv": text})).view_names) == is_view
+
+
+def test_repeated_ids_are_refused_once_a_column_is_needed(folder):
+    path = folder(VIEWS | {"metadata.csv": ABOUT + "x,s1,south,cat,50\n"})
+    assert load(path, labels="kind").labels.tolist() == [0, 1, 0, -1]
+    folder({"metadata.csv": ABOUT + "x,s1,south,dog,50\n"})
+    assert "'s1' comes 2 times" in load(path).cautions[-1]
+    with pytest.raises(DataError, match="'s1' comes 2 times"):
+        load(path, labels="kind")
+
+
+def test_comments_above_the_header(folder):
+    text = "#Patient\tSex\tAge\n#STRING\tSTRING\tNUMBER\n#1\t1\t1\nPATIENT_ID\tSEX\tAGE\n"
+    data = load(folder(VIEWS | {"data_clinical.txt": text + "s2\tF\t50\ns1\tM\t7\n"}))
+    assert data.samples.loc["s2"].to_dict() == {"SEX": "F", "AGE": 50}

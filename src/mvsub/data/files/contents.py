@@ -111,11 +111,13 @@ def as_float(X: Any, title: str) -> Matrix:
             X.check_format(full_check=True)  # converting trusts the indices
     except ValueError as error:
         raise DataError(f"{title} is damaged ({error}). Save the file again.") from error
-    X = sparse.csr_array(X)
-    X.data = X.data.astype(np.float64, copy=False)  # `astype` would copy the indices too
-    X.sum_duplicates()
+    X = sparse.csr_array(X, dtype=np.float64 if X.format == "coo" else None)
+    if not X.has_canonical_format:  # Small integers could overflow as repeats are added.
+        X = X.astype(np.float64, copy=False)
+        X.sum_duplicates()
     if not X.data.all():
         X.eliminate_zeros()
+    X.data = X.data.astype(np.float64, copy=False)  # The matrix's own would copy the indices too.
     return X
 
 

@@ -281,8 +281,11 @@ def _npy_matrices(path: Path, request: LoadRequest) -> list[NamedMatrix]:
 
 def _view_names(request: LoadRequest) -> list[str]:
     """The names in `views`, without the suffix of a file."""
-    files = {name for name in request.views or [] if is_table(Path(name)) or _has_parts(Path(name))}
-    return [stem_of(Path(name)) if name in files else name for name in request.views or []]
+    return [stem_of(Path(it)) if _is_data_file(Path(it)) else it for it in request.views or []]
+
+
+def _is_data_file(path: Path) -> bool:
+    return is_table(path) or _has_parts(path) or suffix_of(path) in ARRAY_SUFFIXES
 
 
 def _named_views(
@@ -386,7 +389,7 @@ def _is_same(item: _Item, other: _Item | None) -> bool:
 
 
 def _report_unused(found: Sequence[_Item], contents: FolderContents, request: LoadRequest) -> None:
-    used = {*contents.tables, *contents.arrays, *contents.images}
+    used: set[_Item] = {*contents.tables, *contents.arrays, *contents.images}
     used |= {*contents.spare, *contents.descriptions, *contents.stored}
     used |= {each.file for each in contents.tables if isinstance(each, NamedMatrix)}
     unused = [

@@ -34,6 +34,8 @@ _WEAK_ANNOTATION_WORDS = frozenset({"pos", "base", "mean", "se", "value", "time"
 _OUTCOME_WORDS = frozenset(
     {"status", "event", "death", "dead", "censored", "survival", "os", "pfs", "dfs", "relapse"}
 )
+_TIME_WORDS = frozenset({"age", "time", "date", "days", "months", "years", "followup"})
+_FILLER_WORDS = frozenset({"vital", "overall", "free", "to", "at", "in", "diagnosis", "last"})
 _SAMPLE_TABLE_WORDS = frozenset(
     {"metadata", "meta", "pheno", "phenotype", "phenotypes", "phenodata", "pdata", "coldata"}
     | {"survival", "outcome", "outcomes", "clinical", "covariates", "demographics"}
@@ -61,10 +63,11 @@ _TELLING_NAMES = [
     (-1, r"(s|pt|cell|mouse|case|control|ctrl|tumou?r|normal|treated|wt|ko|rep)[\W_]*\d"),
 ]
 # Large families of genes, and genes that most panels have. Several of them give a list away.
-_GENE_SYMBOL = re.compile(
+_GENE_FAMILY = re.compile(
     r"(znf|slc|tmem|ccdc|fam|krt|m?rp[ls]|linc|loc|or|cd|il|col|cyp|cx?cl|mmp|cdk|fox[a-p]|hox[a-d])\d"
     r"|(c\d+orf|hla-|mt-|a1bg|a2m|tp53|brca[12]|egfr|myc$|gapdh|actb|[kn]ras|pten|esr1|erbb2|braf)",
 )
+_GENE_SYMBOL = re.compile(r"([A-Z][A-Za-z]{1,5})\d{1,3}[A-Za-z]?\d?")
 _NAMES_TO_JUDGE = 1000
 _SUBJECT_NAMES = frozenset(
     {"patient", "subject", "participant", "donor", "specimen", "individual", "person", "case"}
@@ -116,11 +119,13 @@ def is_annotation_name(name: str) -> bool:
 
 def is_outcome_name(name: str) -> bool:
     """Whether it says what became of a patient, as `status` and `OS.time` do."""
-    return not _OUTCOME_WORDS.isdisjoint(_words(name))
+    words = set(_words(name))
+    return bool(words & _OUTCOME_WORDS) and words <= _OUTCOME_WORDS | _TIME_WORDS | _FILLER_WORDS
 
 
 def is_age_or_time(name: str) -> bool:
-    return not {"age", "time", "days", "months", "years"}.isdisjoint(_words(name))
+    words = set(_words(name))
+    return bool(words & _TIME_WORDS) and words <= _TIME_WORDS | _FILLER_WORDS
 
 
 def names_sample_table(stem: str) -> bool:
@@ -136,12 +141,17 @@ def names_feature_table(stem: str) -> bool:
 
 def feature_likeness(names: Sequence[str]) -> int:
     """From 2, if these are surely the names of features, to −2, if surely those of samples."""
-    names = [name.casefold() for name in names[:: 1 + len(names) // _NAMES_TO_JUDGE]]
+    names = names[:: 1 + len(names) // _NAMES_TO_JUDGE]
+    folded = [name.casefold() for name in names]
     for likeness, pattern in _TELLING_NAMES:
-        if 2 * sum(map(bool, map(re.compile(pattern).match, names))) > len(names):
+        if 2 * sum(map(bool, map(re.compile(pattern).match, folded))) > len(names):
             return likeness
-    families = [found[1] or found[2] for found in map(_GENE_SYMBOL.match, names) if found]
-    return 2 if len(set(families)) > 2 and 20 * len(families) > len(names) else 0
+    families = [found[1] or found[2] for found in map(_GENE_FAMILY.match, folded) if found]
+    if len(set(families)) > 2 and 20 * len(families) > len(names):
+        return 2
+    # Numbered samples share a few stems. Cell lines do not, so this is only a hint.
+    stems = {found[1] for found in map(_GENE_SYMBOL.fullmatch, names) if found}
+    return int(len(stems) > 3 and 4 * len(stems) > len(names))
 
 
 def name_pattern(name: str) -> str:

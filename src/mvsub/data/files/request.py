@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from io import BufferedIOBase
 from pathlib import Path
-from typing import IO, Annotated, Any, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -138,7 +139,7 @@ class LoadRequest(BaseModel):
     def check_size(self, n_bytes: float) -> None:
         check_size(n_bytes, self.max_gb, self.path)
 
-    def chunks_of(self, file: IO[bytes]) -> Iterator[bytes]:
+    def chunks_of(self, file: BufferedIOBase) -> Iterator[bytes]:
         """The bytes of a file as it is unpacked, since the size that it declares may be false."""
         while chunk := file.read(_CHUNK_BYTES):
             self.check_size(file.tell())

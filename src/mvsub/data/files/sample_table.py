@@ -51,7 +51,8 @@ def _in_sample_order(
     try:
         rows, frame = _find_rows(description, frame, draft, request)
     except DataError as error:
-        if description.is_required:
+        named = [name for name in (request.labels, request.batch) if name]
+        if description.is_required or any(find_column(frame, it) is not None for it in named):
             raise
         request.caution(f"{description.name} is left out. {error}")
         return None
@@ -68,7 +69,7 @@ def _find_rows(
     if description.positions is not None:
         return _inverse(description.positions, n_samples), frame
     if request.id_column is False:
-        return _rows_by_order(len(frame), draft), frame
+        return _rows_by_order(len(frame), description.name, draft), frame
     if description.ids is not None and description.ids == draft.ids:
         return np.arange(n_samples), frame
 
@@ -78,9 +79,9 @@ def _find_rows(
             frame = frame.drop_duplicates().reset_index(drop=True)
         ids = without_points(_as_texts(frame.pop(column)))
     if ids is None:
-        return _rows_by_order(len(frame), draft), frame
+        return _rows_by_order(len(frame), description.name, draft), frame
     if draft.ids is None and not set(ids) <= set(row_numbers(n_samples)):
-        rows = _rows_by_order(len(frame), draft)
+        rows = _rows_by_order(len(frame), description.name, draft)
         if len(set(ids)) == n_samples and are_names(ids):
             draft.ids = [ids[row] for row in rows]
         return rows, frame
@@ -101,16 +102,18 @@ def _rows_by_id(
     return np.where(rows == NOWHERE, NOWHERE, filled[rows])
 
 
-def _rows_by_order(n_rows: int, draft: Draft) -> Codes:
+def _rows_by_order(n_rows: int, title: str, draft: Draft) -> Codes:
     """A table without ids follows the views that are as long as it, if these have one order."""
     n_samples = draft.matrices[0].shape[0]
     orders = [rows for rows in draft.positions or () if len(rows) == n_rows]
     if not orders and n_rows == n_samples and not draft.ids:
         return np.arange(n_samples)
     if not orders and (draft.positions or n_rows != n_samples):
-        raise DataError(f"Its {n_rows} rows have no ids, and there are {n_samples} samples.")
+        raise DataError(
+            f"{title} has no ids, and {n_rows} rows for {n_samples} samples. Add a column of ids."
+        )
     if any(not np.array_equal(rows, orders[0]) for rows in orders):
-        raise DataError("Its rows have no ids, and the views differ in their order. Add the ids.")
+        raise DataError(f"{title} has no ids, and the views differ in their order. Add the ids.")
     return _inverse(orders[0], n_samples) if orders else np.arange(n_samples)
 
 

@@ -52,6 +52,7 @@ PLAIN_GENES, PLAIN_SAMPLES = ["ABC", "DEF", "GHI", "JKL"], ["ann", "bo", "cy"]
         ("", PLAIN_GENES, ["S01", "S02", "S03"]),
         ("id", PLAIN_GENES, ["TCGA-A1-01", "TCGA-A1-02", "TCGA-A1-03"]),
         ("", ["TP53", "ZNF3", "SLC2A1", "ABC"], PLAIN_SAMPLES),
+        ("", ["BRD4", "CHEK2", "GATA3", "KDM5B"], PLAIN_SAMPLES),
         ("name", [f"ENSG0000000{i}" for i in range(4)], PLAIN_SAMPLES),
     ],
 )

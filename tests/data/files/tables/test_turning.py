@@ -139,6 +139,7 @@ TAXONOMY = "gene\ts1\ts2\ts3\ttaxonomy\ng1\t1.1\t2.1\t3.1\tk__A; p__B\ng2\t1.2\t
         (R + "__no_feature\t7\t8\t9\n", None),
         (TAXONOMY, "taxonomy"),
         (TAXONOMY, None),
+        ("s1,s2,s3,gene\n1.1,2.1,3.1,g1\n1.2,2.2,3.2,g2\n", None),
         ("gene\t" + R + "g3\t7\t8\t9\n", "g3"),
         ("gene\t" + R + "Total\t2.3\t4.3\t6.3\n", None),
         ("gene,symbol,s1,s2,s3\ng1,TP53,1.1,2.1,3.1\ng2,EGFR,1.2,2.2,3.2\n", None),

@@ -109,6 +109,7 @@ def named_view_variables(variables: Sequence[Variable], names: Sequence[str]) ->
     """The variables that the user named. The members of a cell X go by X1, X2 and so on."""
     members = [member for each in variables if each.is_cell for member in split_views(each)]
     known = list({each.name: each for each in [*members, *variables]}.values())
+    names = [re.sub(r"\.(mat|npz|npy)$", "", name) for name in names]  # in a folder
     chosen = [known[i] for i in find_names(names, [each.name for each in known], "variable")]
     for variable in chosen:
         if not all(map(_could_be_view, variable.members)):

@@ -260,7 +260,7 @@ def _matrix(
 
 def _sparse(value: _RObject) -> Any:
     """A matrix of R's Matrix package, whose class spells out how it is stored."""
-    _, structure, layout = value.classes[0][:3]
+    structure, layout = value.classes[0][1], value.classes[0][2]
     slots = {name: slot.node.value for name, slot in value.attributes.items()}
     indices = slots["j" if layout == "R" else "i"]
     data = value.attributes["x"].numbers() if "x" in slots else np.ones(len(indices))

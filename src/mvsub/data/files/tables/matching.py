@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.classes import without_points
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.table import TextTable
+from mvsub.numerics.arrays import Indices
 from mvsub.views.ids import match_ids
 from mvsub.views.names import listing
 
-Positions = NDArray[np.intp]  # for each row of a table, the sample that it belongs to
+Positions = Indices  # for each row of a table, the sample that it belongs to
 
 
 def shared_id_name(tables: Sequence[TextTable], request: LoadRequest) -> str | None:

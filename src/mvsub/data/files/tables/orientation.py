@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.contents import NamedMatrix
+from mvsub.data.files.contents import NamedMatrix, Sheet
 from mvsub.data.files.names import (
     ID_NAMES,
     LABEL_NAMES,
@@ -31,6 +31,7 @@ from mvsub.data.files.tables.headers import TITLE_ROWS, is_axis, spread
 from mvsub.data.files.tables.numbers import is_text, loose_numbers
 from mvsub.data.files.tables.sources import file_of, stem_of
 from mvsub.data.files.tables.table import RawTable
+from mvsub.data.files.tables.turning import names_column
 from mvsub.views.ids import shortened
 from mvsub.views.names import id_key
 from mvsub.views.rules import Rules
@@ -122,10 +123,9 @@ def edges_of(table: RawTable | NamedMatrix, request: LoadRequest) -> Edges:
     if isinstance(table, NamedMatrix):
         return Edges(table, "", table.columns or (), table.rows or (), table.X.shape, request.rules)
     header, *body = table.grid
-    is_counted = is_row_index(header[0]) and all(cells[0].isdigit() for cells in spread(body))
-    start = int(is_counted and len(header) > 2 and is_axis_name(header[1]))  # past pandas' index
+    start = names_column(header, body)
     side = [cells[start] for cells in body]
-    top = header[start + 1 :]
+    top = [name for j, name in enumerate(header) if j != start and not is_row_index(name)]
     return Edges(table, header[start], top, side, (len(side), len(top)), request.rules)
 
 
@@ -300,9 +300,11 @@ def _check_rows(view: Edges, same_side: Sequence[Edges], request: LoadRequest) -
 def _has_own_rows(view: Edges, others: Sequence[Edges]) -> bool:
     """Whether its rows are its own features, and not further samples of the others' table.
 
-    R keeps samples in columns, so for a matrix it is enough that its rows are named otherwise.
+    R keeps samples in columns, so there it is enough that the rows are named otherwise.
     """
-    if isinstance(view.table, RawTable) or view.leaning != 0:
+    source = view.table.path
+    is_frame = isinstance(source, Sheet) and source.has_header
+    if view.leaning != 0 or not (is_frame or isinstance(source, NamedMatrix)):
         return bool(view.side) and view.leaning > 0
     own = {name_pattern(name) for name in spread(view.first_column)}
     theirs = {name_pattern(name) for each in others for name in spread(each.first_column)}

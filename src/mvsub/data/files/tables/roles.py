@@ -99,25 +99,38 @@ def _views_among(
         return views
     if texts := [source for source in spare if suffix_of(source) == ".txt"]:
         return [_open(source, request) for source in texts]
-    with_numbers = [each for each in tables if _text_share(each, request) < 1] or tables
+    with_numbers = [each for each in tables if _has_numbers(each, request)] or tables
     return [each for each in with_numbers if not _has_usual_name(each, request)] or with_numbers
 
 
 def _describes(table: Edges, request: LoadRequest) -> bool:
-    """Whether it has a usual name for a sample table, or its columns are mostly text."""
+    """Whether it has a usual name for a sample table, or is mostly text."""
     if isinstance(table.table, NamedMatrix):
         return False
     if _has_usual_name(table, request):
         return True
-    share = _text_share(table, request)
-    is_text = share > 0.5 or (share == 0.5 and any(map(is_age_or_time, table.header)))
-    return is_text and request.categorical != "onehot" and not _has_sample_columns(table)
+    if request.categorical == "onehot" or not table.first_column:
+        return False
+    numbers, texts = _free_columns(table, request)
+    if table.leaning >= SURE and sum(not is_annotation_name(name) for name in numbers) > 1:
+        return False  # The text describes features, and the numbers are samples.
+    if not numbers and not texts:  # It has ids and labels, or else a view that is missing.
+        return not all(has_no_value(cell) for row in table.table.grid[1:] for cell in row[1:])
+    # Outcomes count as text, and beside either, so do ages and times.
+    measured = [name for name in numbers if not is_outcome_name(name)]
+    if texts or measured != numbers:
+        measured = [name for name in measured if not is_age_or_time(name)]
+    return 2 * len(measured) < len(numbers) + len(texts)
 
 
 def _has_usual_name(table: Edges, request: LoadRequest) -> bool:
     if not names_sample_table(stem_of(table.table.path)):
         return False
-    return table.shape[1] <= _WIDE or _text_share(table, request) > 0
+    return table.shape[1] <= _WIDE or bool(_free_columns(table, request)[1])
+
+
+def _has_numbers(table: Edges, request: LoadRequest) -> bool:
+    return bool(_free_columns(table, request)[0])
 
 
 def _is_encoded(table: Edges, request: LoadRequest) -> bool:
@@ -131,36 +144,26 @@ def _is_encoded(table: Edges, request: LoadRequest) -> bool:
     return not listed.isdisjoint(map(plain, [table.corner, *table.header, *table.first_column]))
 
 
-def _text_share(table: Edges, request: LoadRequest) -> float:
-    """The share of text and outcomes among the columns that could be features; 1 if none could."""
+def _free_columns(table: Edges, request: LoadRequest) -> tuple[list[str], list[str]]:
+    """The names of the columns of numbers, and of text, among a sample of those without a role."""
     raw = table.table
     if isinstance(raw, NamedMatrix):
-        return 0.0
+        return list(table.header), []
     header, *body = raw.grid
     factors = raw.path.factors if isinstance(raw.path, Sheet) else ()
-    key_names, is_text = request.key_names, []
-    for j in dict.fromkeys([*range(min(len(header), _WIDE)), *spread(range(len(header)))]):
-        name, cells = header[j], [row[j] for row in spread(body or [header])]
+    key_names, has_ids = request.key_names, False
+    numbers: list[str] = []
+    texts: list[str] = []
+    for j in spread(range(len(header))):
+        name, cells = header[j], [row[j] for row in spread(body)]
         is_numeric = is_numeric_column(cells) and name not in factors
         is_varied = not is_numeric and 2 * len(set(cells)) > len(cells)
-        holds_ids = is_id_name(name) or is_row_index(name) or (j == 0 and is_varied)
-        has_role = holds_ids or plain(name) in key_names or is_subject_name(name)
+        holds_ids = is_id_name(name) or is_subject_name(name) or (is_varied and not has_ids)
+        has_ids = has_ids or holds_ids
+        has_role = holds_ids or is_row_index(name) or plain(name) in key_names
         if not (has_role or request.ignores(name) or all(map(has_no_value, cells))):
-            is_text.append(not is_numeric or is_outcome_name(name))
-    if is_text:
-        return sum(is_text) / len(is_text)
-    is_missing_view = all(has_no_value(cell) for row in spread(body) for cell in row[1:])
-    return 0.0 if is_missing_view else 1.0
-
-
-def _has_sample_columns(table: Edges) -> bool:
-    """Whether it has a row for each feature, and numbers beside the text that describes them."""
-    assert isinstance(table.table, RawTable)
-    header, *body = table.table.grid
-    numeric = (
-        name for name, *cells in zip(header, *spread(body), strict=True) if is_numeric_column(cells)
-    )
-    return table.leaning >= SURE and sum(not is_annotation_name(name) for name in numeric) > 1
+            (numbers if is_numeric else texts).append(name)
+    return numbers, texts
 
 
 def _about_features(
@@ -197,7 +200,7 @@ def _report(
     request: LoadRequest,
 ) -> None:
     for each in guessed:
-        if not _has_usual_name(each, request) or _text_share(each, request) < 1:
+        if not _has_usual_name(each, request) or _has_numbers(each, request):
             request.caution(
                 f"{each.name} is taken to describe the samples, so no method sees it. To make it "
                 f"a view, name {stem_of(each.table.path)} among dataset.views."

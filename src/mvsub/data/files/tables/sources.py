@@ -45,8 +45,8 @@ def key_of(source: Path | Part) -> str:
 
 
 def description_of(source: Path | Part, frame: Any, **facts: Any) -> Description:
-    names = {"file": file_of(source), "name": source.name, "stem": stem_of(source)}
-    return Description(frame=frame, **names, **facts)
+    file, stem = file_of(source), stem_of(source)
+    return Description(file=file, name=source.name, stem=stem, frame=frame, **facts)
 
 
 def line_unit(source: Path | Part) -> str:

@@ -5,16 +5,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mvsub.data.files.contents import Part
 from mvsub.data.files.names import plain
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.headers import spread
 from mvsub.data.files.tables.numbers import is_text, looks_like_number, loose_numbers
-from mvsub.data.files.tables.sources import TableSource
 from mvsub.views.names import listing
 
 _Values = NDArray[np.float64]
@@ -90,7 +91,7 @@ def find_summaries(
 
 
 def report_summaries(
-    path: TableSource, unit: str, places: Sequence[int], request: LoadRequest
+    path: Path | Part, unit: str, places: Sequence[int], request: LoadRequest
 ) -> None:
     if places:
         request.caution(f"{path.name}: skipped as a summary of the rest: {unit} {listing(places)}.")

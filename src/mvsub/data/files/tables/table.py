@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.contents import Description, NamedMatrix, Sheet
-from mvsub.data.files.names import ID_NAMES, name_pattern, plain
+from mvsub.data.files.names import ID_NAMES, is_id_name, name_pattern, plain
 from mvsub.data.files.request import DecimalMark, Delimiter, LoadRequest
 from mvsub.data.files.tables.headers import (
     TITLE_ROWS,
@@ -90,7 +90,7 @@ def read_raw_table(path: TableSource, request: LoadRequest) -> RawTable:
     rows, delimiter = read_rows(path, request, request.skip_rows)
     geo = {row.line: row.cells for row in rows if "".join(row.cells[:1]).startswith("!Sample_")}
     rows = [row for row in rows if row.line not in geo]
-    filled = _with_whole_titles([row for row in rows if any(row.cells)])
+    filled = _with_whole_titles(_without_comments([row for row in rows if any(row.cells)]))
     if not filled:
         raise DataError(f"{path.name} is empty. Export it again.")
     width = max(len(row.cells) for row in filled)
@@ -126,6 +126,12 @@ def note_skipped(raw: RawTable, kept: Sequence[int], request: LoadRequest) -> No
             f"{raw.path.name}: skipped as a title, units or a footer: {raw.unit} "
             f"{listing(raw.rows[i].line for i in skipped)}."
         )
+
+
+def _without_comments(rows: list[TextRow]) -> list[TextRow]:
+    """Lines that start with # are no header if one follows them, as in cBioPortal's files."""
+    start = next((i for i, row in enumerate(rows) if not row.cells[0].startswith("#")), 0)
+    return rows[start:] if rows and is_id_name(rows[start].cells[0]) else rows
 
 
 def _usual_width(rows: Sequence[TextRow]) -> int:

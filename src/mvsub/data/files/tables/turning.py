@@ -7,9 +7,16 @@ import pandas as pd
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.contents import Description
-from mvsub.data.files.names import LABEL_NAMES, VIEW_NAMES, is_annotation_name, is_axis_name, plain
+from mvsub.data.files.names import (
+    LABEL_NAMES,
+    VIEW_NAMES,
+    is_annotation_name,
+    is_axis_name,
+    is_row_index,
+    plain,
+)
 from mvsub.data.files.request import LoadRequest
-from mvsub.data.files.tables.headers import AmbiguousHeaderError, spread
+from mvsub.data.files.tables.headers import AmbiguousHeaderError, is_numeric_column, spread
 from mvsub.data.files.tables.numbers import is_text, looks_like_number
 from mvsub.data.files.tables.rows import TextRow
 from mvsub.data.files.tables.sources import description_of
@@ -32,8 +39,13 @@ def turn(raw: RawTable, request: LoadRequest) -> RawTable:
     header = None if bounds.header is None else kept.index(bounds.header)
     if header is not None and _names_a_role(grid[header][0], request):
         header = 0 if header else None
-    left_out = _left_out_columns(raw, grid, header, bounds.used, request)
-    columns, first = zip(bounds.used, zip(*grid, strict=True), strict=True), raw.first_column
+    used = bounds.used
+    if header is not None and (start := names_column(grid[header], grid[header + 1 :])):
+        index = [0] if is_row_index(grid[header][0]) else []
+        order = [start, *(j for j in range(len(used)) if j != start and j not in index)]
+        grid, used = [[cells[j] for j in order] for cells in grid], [used[j] for j in order]
+    left_out = _left_out_columns(raw, grid, header, used, request)
+    columns, first = zip(used, zip(*grid, strict=True), strict=True), raw.first_column
     rows = [
         TextRow(j + first, list(cells)) for j, cells in columns if j not in left_out and any(cells)
     ]
@@ -48,6 +60,18 @@ def turn(raw: RawTable, request: LoadRequest) -> RawTable:
         slot_lines=[j + first for j in range(width) if j not in left_out],
         column_lines=[raw.rows[i].line for i in kept],
     )
+
+
+def names_column(header: list[str], body: list[list[str]]) -> int:
+    """The first column, unless that holds numbers and a later one has the names of genes."""
+    if is_axis_name(header[0]) or not is_numeric_column([cells[0] for cells in spread(body)]):
+        return 0
+    for j in dict.fromkeys([*range(1, min(len(header), 3)), len(header) - 1]):
+        cells = [row[j] for row in spread(body)]
+        are_names = len(set(cells)) == len(cells) and not is_numeric_column(cells)
+        if is_axis_name(header[j]) and are_names:
+            return j
+    return 0
 
 
 def geo_description(raw: RawTable) -> Description:
