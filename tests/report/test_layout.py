@@ -344,6 +344,11 @@ def test_rates_go_across_where_there_would_be_a_single_column():
     assert (table.rows, table.columns) == ([("A",), ("B",)], [("10% missing",), ("50% missing",)])
 
 
+def test_a_table_with_every_key_down_the_side_still_has_a_column():
+    table = table_of(cell("a", [0.5]), rows=["method", "metric"])
+    assert (table.columns, lines_of(table)) == ([("Accuracy",)], [["A", "50.0"]])
+
+
 def test_a_mask_at_the_rate_zero_is_not_called_incomplete():
     assert "ncomplete" not in table_of(sweep("ab", "x", [0], 0.5)).caption
 

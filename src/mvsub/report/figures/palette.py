@@ -19,8 +19,8 @@ _MARKERS = "os^DvP<X>phdH"
 _DASHES = ((4, 1.5), (1, 1), (5, 1.2, 1, 1.2), (2, 1.5), (8, 1.5))
 _HATCHES = ("////", "....", "\\\\\\\\", "xxxx", "----", "oo", "||||", "++++")
 _MARKER_FILLS = ("full", "none", "left", "right", "top", "bottom")
-# The user's own methods alone get warm, dark colours, stars, solid lines and plain bars.
-_OWN_COLOURS = ("#D55E00", "#882255", "#6B4400")
+# The user's own methods alone get stars and heavy lines, and the first a solid line or plain bar.
+_OWN_COLOURS = ("#D55E00", "#882255", "#6B4400", "#332288", "#999933", "#AA4499", "#44AA99")
 _OWN_MARKERS = ("*", (4, 1, 0), (6, 1, 0), (8, 1, 0))
 
 
@@ -63,13 +63,13 @@ class SeriesStyle:
     def bar(self) -> dict[str, Any]:
         """Matplotlib's options for a bar."""
         hatch = _HATCHES[(self.index + self.variant) % len(_HATCHES)]
-        if self._is_solid and self.index == 0:
+        if self._is_solid:
             return {"color": self.colour, "edgecolor": "black", "linewidth": 0.8}
         return {"color": self.colour, "hatch": hatch, "edgecolor": "white", "linewidth": 0.3}
 
     @property
     def _is_solid(self) -> bool:
-        return self.is_own and self.variant == 0
+        return self.is_own and self.index == self.variant == 0
 
 
 # A method's task, whether it was imported, its title and its name.

@@ -131,7 +131,9 @@ def arrange(
     problems[after:after] = labeller.extra_keys
     if (labeller.hides_method or placed) and "method" not in down + across:
         (down if methods_go_down else across).append("method")
-    if "metric" not in down + across and (len(metrics) > 1 or not across):
+    if not across:  # A table needs a column.
+        down, across = [key for key in down if key != "metric"], ["metric"]
+    elif len(metrics) > 1 and "metric" not in down + across:
         (down if "method" in across else across).append("metric")
     if not down and not ticks:
         down = ["dataset"]

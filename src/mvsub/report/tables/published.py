@@ -106,8 +106,11 @@ def _in_its_own_layout(matches: list[_Match], title: str) -> tuple[ReportTable, 
 
 def _side_by_side(matches: list[_Match], title: str) -> ReportTable:
     """One row per figure, since several sources may have one for the same cell."""
-    labeller = Labeller(list(dict.fromkeys(match.cell for match in matches)), ["method"])
-    keys = [*labeller.extra_keys, "method"]
+    cells = list(dict.fromkeys(match.cell for match in matches))
+    has_settings = len({cell.title("setting") for cell in cells}) > 1
+    last_keys = ["setting", "method"] if has_settings else ["method"]
+    labeller = Labeller(cells, last_keys)
+    keys = [*labeller.extra_keys, *last_keys]
     order = {cell: index for index, group in enumerate(labeller.groups(keys)) for cell in group}
     matches = sorted(matches, key=lambda match: (order[match.cell], match.source.label))
     metrics = list(dict.fromkeys(match.metric for match in matches))

@@ -19,6 +19,7 @@ from mvsub.report.tables.table import ReportTable, TableEntry
 BEST_MARK = "*"
 GAP = 2
 RULE = "│"
+MAX_HEADER_WIDTH = 16
 MAX_KEPT_TOGETHER = 3
 LEAST_LABEL_WIDTH = 9
 _UNLIMITED_WIDTH = 10_000
@@ -45,10 +46,7 @@ def print_table(table: ReportTable, console: Console) -> None:
     """Print a table, in several blocks of columns if it is wider than the console."""
     plain = console.color_system is None
     columns = [_column([row[j] for row in table.entries], plain) for j in range(len(table.columns))]
-    widths = [
-        max(column[0].cell_len, *(min(cell_len(word), 16) for word in " ".join(label).split()), 1)
-        for column, label in zip(columns, table.columns, strict=True)
-    ]
+    widths = [max(column[0].cell_len, _header_width(table, j)) for j, column in enumerate(columns)]
     # Row labels wrap to keep a few columns together, unless that leaves them too little room.
     label_room = console.width - sum(widths) - GAP * len(widths)
     if len(widths) > MAX_KEPT_TOGETHER or label_room < LEAST_LABEL_WIDTH * len(table.headings):
@@ -100,6 +98,16 @@ def _label_widths(table: ReportTable, room: int) -> list[int]:
     while sum(widths) + GAP * (len(widths) - 1) > room and max(widths) > 6:
         widths[widths.index(max(widths))] -= 1
     return widths
+
+
+def _header_width(table: ReportTable, j: int) -> int:
+    """A short label stays on one line, and a long one wraps between its words."""
+    width = 1
+    for level, text in enumerate(table.columns[j]):
+        is_whole = table.starts_span(j, level) and cell_len(text) <= MAX_HEADER_WIDTH
+        for piece in [text] if is_whole else text.split():
+            width = max(width, min(cell_len(piece), MAX_HEADER_WIDTH))
+    return width
 
 
 def _header(table: ReportTable, j: int, starts_block: bool) -> str:
