@@ -55,9 +55,8 @@ def write_h5(path: Path) -> None:
     X, lists = counts(), {"id": GENES, "name": GENES, "feature_type": ["Gene Expression"] * N_GENES}
     with h5py.File(path, "w") as file:
         for name in ("data", "indices", "indptr"):
-            file.create_dataset(
-                f"matrix/{name}", data=getattr(X, name), compression=1, shuffle=True
-            )
+            values = getattr(X, name)
+            file.create_dataset(f"matrix/{name}", data=values, compression=1, shuffle=True)
         file["matrix/shape"], file["matrix/barcodes"] = X.shape[::-1], np.array(CELLS, dtype="S")
         for name, texts in lists.items():
             file[f"matrix/features/{name}"] = np.array(texts, dtype="S")
