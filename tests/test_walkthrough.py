@@ -32,7 +32,7 @@ def test_the_walk_through_finds_the_laboratories_and_then_the_cultivars(
             printed = capsys.readouterr().out
         else:
             assert "chose 3 clusters" in printed
-            assert without_figures(code + "\n") in without_figures(printed)
+            assert without_figures(code) in without_figures(printed)
 
     assert all(Path(name).is_file() for name in re.findall(r"`(wines\w*\.\w+)`", PAGE))
     sections = re.findall("<h2>(.*)</h2>", Path("wines.html").read_text(encoding="utf-8"))

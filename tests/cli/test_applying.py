@@ -214,3 +214,10 @@ def test_a_square_batch_lies_as_the_fits_file_did(mvsub):
     assert mvsub("fit", "old.mat", "method=auto_classify").code == 0
     assert mvsub("predict", "old_auto_classify.mvsub", "new.mat").code == 0
     assert read("new_predicted.csv").label.tolist() == [str(labels[0])] * 3
+
+
+def test_a_failed_allocation_names_the_method_the_size_and_the_cure(mvsub, truth, own_method):
+    folder = own_method("greedy", "bytearray(2**60)")
+    outcome = mvsub("fit", "old", "method=greedy", *folder)
+    assert outcome.code == 2
+    assert "ran out of memory on 70 samples with 25 features. Give it fewer" in outcome.err

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from math import isnan
 
-from mvsub.report.findings import ClusterCount, Distrusted, Findings, Scorecard
+from mvsub.report.findings import SIGNIFICANT, ClusterCount, Distrusted, Findings, Scorecard
 
 _LONGEST_NAME = 32
 # A larger confusion matrix would wrap in a terminal.
@@ -61,14 +61,22 @@ def _scorecard_lines(card: Scorecard) -> Iterator[str]:
 
 def _distrust_line(distrusted: Distrusted) -> str:
     ids = list(dict.fromkeys(sample for sample, _, _ in distrusted.places))
-    more = " and others" if len(ids) > _EXAMPLES else ""
-    return f"{distrusted.summary} See {', '.join(map(_short, ids[:_EXAMPLES]))}{more}."
+    return f"{distrusted.summary} See {_examples(ids)}."
 
 
 def _test_lines(findings: Findings) -> Iterator[str]:
     yield findings.test_summary
-    if rows := [[it.column, _figure(it.effect), it.shown_p] for it in findings.strongest]:
-        yield from _table(["column", "effect", "corrected p"], rows, texts=[0])
+    if not findings.strongest:
+        return
+    rows = [[it.column, _figure(it.effect), it.shown_p] for it in findings.strongest]
+    yield from _table(["column", "effect", "corrected p"], rows, texts=[0])
+    if others := [it.column for it in findings.tests if it.p_value >= SIGNIFICANT]:
+        yield f"Chance could explain how they go with {_examples(others)}."
+
+
+def _examples(names: list[str]) -> str:
+    more = " and others" if len(names) > _EXAMPLES else ""
+    return ", ".join(map(_short, names[:_EXAMPLES])) + more
 
 
 def _table(headings: list[str], rows: list[list[str]], texts: Sequence[int]) -> Iterator[str]:
