@@ -137,6 +137,11 @@ def test_a_chosen_number_of_clusters_sizes_the_networks_again_in_predict():
     assert np.array_equal(method.predict(Xs), method.labels_)
 
 
+def test_networks_too_large_for_the_memory_are_refused_before_they_are_built():
+    with pytest.raises(MemoryError, match="VITAL needs about"):
+        tiny(VITAL, hidden_width=10**6).fit(paired()[0])
+
+
 def test_a_subclass_that_miscounts_its_epochs_is_told():
     class Twice(DIVIDE):
         def _train(self, nets, trainer):

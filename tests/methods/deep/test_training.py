@@ -64,6 +64,16 @@ def test_the_history_and_the_progress_go_on_through_the_phases(trainer, caplog):
     assert caplog.messages[1:] == ["epoch 2/3, loss 4", "epoch 3/3, loss 9"]
 
 
+def test_a_term_called_loss_is_the_whole_and_the_others_are_only_recorded(trainer):
+    run(trainer, 2, lambda nets, *_: {"loss": nets[0] + 5, "part": 3 * nets[0], "count": 7})
+    assert trainer.history == {"loss": [5, 4], "part": [0, -3], "count": [7, 7]}
+
+
+def test_the_networks_are_in_training_mode_during_a_run_alone(trainer):
+    run(trainer, 2, lambda nets, *_: {"loss": nets[0] * 1, "training": nets.training})
+    assert (trainer.history["training"], trainer.nets.training) == ([1, 1], False)
+
+
 def test_a_loss_that_is_not_finite_ends_the_fit(trainer):
     with pytest.raises(FloatingPointError, match=r"Mine .* epoch 2\. .* learning_rate"):
         run(trainer, 3, lambda nets, _, epoch: nets[0] / (1 - epoch))

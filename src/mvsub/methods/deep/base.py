@@ -100,6 +100,12 @@ class DeepClusterer(Clusterer):
             embedding = data.apply(partial(self._embed, nets))
         return pairwise_distances_argmin(embedding, self.cluster_centers_)
 
+    def memory_needed(self, n_samples: int, widths: Sequence[int]) -> float:
+        """Of the weights, their gradients and Adam's two averages, which wide views make large."""
+        with torch.device("meta"):  # Nothing is allocated there.
+            parameters = self._build(widths, n_clusters=2).parameters()
+        return sum(4 * it.nbytes for it in parameters if not nn.parameter.is_lazy(it))
+
     def _build(self, widths: Sequence[int], n_clusters: int) -> nn.Module:
         """All the networks as one module, untrained, for views with these numbers of features."""
         raise NotImplementedError(f"{type(self).__name__} must define _build(widths, n_clusters).")
@@ -149,7 +155,7 @@ class DeepClusterer(Clusterer):
                 self.stages_.append(Stage(epoch, self.labels_, embedding))
 
         with torch_state(torch_seed, data.device):
-            nets = self._build(views.widths, self.n_clusters).to(data.device)
+            nets = self._build(views.widths, self.n_clusters).to(data.device).eval()
             trainer = Trainer(type(self).__name__, nets, data, rng, last, after_epoch)
             after_epoch(0)
             self._train(nets, trainer)
@@ -165,7 +171,6 @@ class DeepClusterer(Clusterer):
 
     def _read_out(self, nets: nn.Module, data: ScaledViews, rng: np.random.RandomState) -> None:
         """Set the embedding, the labels and the centres that the networks give at present."""
-        nets.eval()
         with torch.no_grad(), torch.random.fork_rng(devices=[]):
             data = self._realign(nets, data, rng)
             self.embedding_: Array = data.apply(partial(self._embed, nets))

@@ -166,7 +166,6 @@ class CorreGen(DeepClusterer):
                 t = [nets.predict(code, v, (v + 1) % len(t)) for v, code in enumerate(t)]
             return F.normalize(torch.stack(t, dim=1), dim=2)
 
-        nets.eval()
         by_view = trainer.data.apply(predictions).swapaxes(0, 1)
         weights = [sample_weights(codes, self.n_clusters, trainer.rng) for codes in by_view]
         return torch.from_numpy(np.column_stack(weights))

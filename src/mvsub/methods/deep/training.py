@@ -18,7 +18,7 @@ from mvsub.numerics.arrays import Mask
 from mvsub.numerics.iteration import History
 
 Device: TypeAlias = Literal["auto", "cpu", "cuda"]
-# One number, or named terms that add up to it.
+# One number, or named terms. Those are added up, unless one of them is called "loss".
 Loss: TypeAlias = Tensor | Mapping[str, Tensor]
 # Of the networks, a minibatch and the number of finished epochs.
 LossFunction: TypeAlias = Callable[[Any, Minibatch, int], Loss]
@@ -32,7 +32,7 @@ class Trainer:
 
     Attributes:
         name: The method's name, for messages.
-        nets: Its networks.
+        nets: Its networks, which are in evaluation mode outside `run`.
         data: All the samples of the fit.
         rng: Shuffles the samples. A method may draw from it too.
         total_epochs: The epochs of all the calls together.
@@ -40,6 +40,18 @@ class Trainer:
         epoch: The number of finished epochs.
         history: Each epoch's mean `loss` and the mean of each named term, which counts as 0 in
             the epochs whose loss lacks it.
+
+    Examples:
+        A subclass whose `_train` uses another optimiser:
+
+        >>> from mvsub import DIVIDE
+        >>> class WithSGD(DIVIDE):
+        ...     def _train(self, nets, trainer):
+        ...         optimiser = torch.optim.SGD(nets.parameters(), self.learning_rate)
+        ...         trainer.run(self.epochs, self._loss, optimiser, self.batch_size)
+        >>> views = list(np.random.default_rng(0).normal(size=(2, 30, 5)))
+        >>> len(WithSGD(n_clusters=3, epochs=2, hidden_width=16).fit(views).history_["loss"])
+        2
     """
 
     name: str
@@ -87,6 +99,7 @@ class Trainer:
             for step, batch in zip(range(n_steps), batches, strict=False):
                 _scale_learning_rates(optimiser, schedule(self.epoch + step / n_steps))
                 steps.append(_take_step(optimiser, loss(self.nets, batch, self.epoch)))
+            self.nets.eval()
             self._finish_epoch(steps)
 
     def _finish_epoch(self, steps: list[dict[str, Tensor]]) -> None:
@@ -111,11 +124,12 @@ class Trainer:
 def _take_step(optimiser: torch.optim.Optimizer, loss: Loss) -> dict[str, Tensor]:
     """Descend on the loss. Returns it and its terms, still on the device."""
     terms = {"loss": loss} if isinstance(loss, Tensor) else dict(loss)
-    whole = sum(terms.values(), start=torch.zeros(()))
-    whole.backward()
+    if "loss" not in terms:
+        terms = {"loss": sum(terms.values(), start=torch.zeros(()))} | terms
+    terms["loss"].backward()
     optimiser.step()
     optimiser.zero_grad()
-    return {name: value.detach() for name, value in ({"loss": whole} | terms).items()}
+    return {name: torch.as_tensor(value).detach() for name, value in terms.items()}
 
 
 def _scale_learning_rates(optimiser: torch.optim.Optimizer, factor: float) -> None:
