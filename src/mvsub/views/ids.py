@@ -140,7 +140,7 @@ def _check_row_numbers(lists: IdLists, unnamed: Collection[str], rules: Rules) -
     """Refuse row numbers beside other numbers that they do not cover, as after a reset index."""
     for title, other in permutations(lists, 2):
         ids = lists[title]
-        if title not in unnamed or not _count_rows(ids):
+        if title not in unnamed or not count_rows(ids):
             continue
         if beyond := set(map(str, lists[other])).difference(map(str, ids)):
             if are_names(beyond):
@@ -155,7 +155,7 @@ def _check_row_numbers(lists: IdLists, unnamed: Collection[str], rules: Rules) -
             )
 
 
-def _count_rows(ids: Sequence[Any]) -> bool:
+def count_rows(ids: Sequence[Any]) -> bool:
     """Whether the ids are 0, 1, 2… as pandas numbers rows, or 1, 2, 3… as R does."""
     if not ids or str(ids[0]) not in ("0", "1"):
         return False

@@ -186,3 +186,8 @@ def test_comments_above_the_header(folder):
     text = "#Patient\tSex\tAge\n#STRING\tSTRING\tNUMBER\n#1\t1\t1\nPATIENT_ID\tSEX\tAGE\n"
     data = load(folder(VIEWS | {"data_clinical.txt": text + "s2\tF\t50\ns1\tM\t7\n"}))
     assert data.samples.loc["s2"].to_dict() == {"SEX": "F", "AGE": 50}
+
+
+def test_row_numbers_that_pandas_wrote_are_no_ids(folder):
+    files = {"a.csv": "id,f\n2,.1\n1,.2\n3,.4\n", "metadata.csv": ",site\n0,x\n1,z\n2,w\n"}
+    assert load(folder(files)).samples["site"].tolist() == ["x", "z", "w"]

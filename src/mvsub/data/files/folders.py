@@ -1,49 +1,45 @@
 """What a folder or a file holds: views, labels and sample tables; or arrays; or images."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeAlias
 
 from mvsub.data.containers import find_names
 from mvsub.data.errors import DataError
-from mvsub.data.files.arrays.npz import read_arrays
-from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES, is_matrix
+from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES
 from mvsub.data.files.contents import Description, NamedMatrix, Part, Sheet
 from mvsub.data.files.images import IMAGE_SUFFIXES
 from mvsub.data.files.names import names_sample_table, natural_key, plain, tidy
 from mvsub.data.files.omics import tenx
-from mvsub.data.files.omics.anndata_files import read_anndata_file
-from mvsub.data.files.omics.r_files import read_r_file
-from mvsub.data.files.request import LoadRequest, existing_path, expand_home
+from mvsub.data.files.opening import (
+    READERS,
+    Item,
+    file_named,
+    has_parts,
+    is_about_samples,
+    is_omics_file,
+    npy_matrices,
+    open_file,
+    open_files,
+    refuse_other_spreadsheet,
+    view_names,
+)
+from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.sources import (
     OTHER_SPREADSHEETS,
     TableSource,
     file_of,
-    is_gzipped,
     is_named_labels,
     is_prose,
     is_table,
     is_workbook,
     key_of,
-    sheets_of,
     stem_of,
     suffix_of,
 )
 from mvsub.views.names import listing
 
-_Item: TypeAlias = Path | Part
-
 _DEEPEST = 3  # one more level than view/class, so that deeper images are noticed
-_READERS = {
-    ".h5ad": read_anndata_file,
-    ".h5mu": read_anndata_file,
-    ".h5": tenx.read_tenx_h5,
-    ".rds": read_r_file,
-    ".rda": read_r_file,
-    ".rdata": read_r_file,
-}
 
 
 @dataclass(kw_only=True)
@@ -74,7 +70,7 @@ def survey(request: LoadRequest) -> FolderContents:
     path = request.path
     if path.is_dir():
         return _survey_folder(request)
-    if _has_parts(path):
+    if has_parts(path):
         return _survey_parts(request)
     contents = _sort_items([], request)
     if is_table(path):
@@ -84,10 +80,10 @@ def survey(request: LoadRequest) -> FolderContents:
     elif suffix_of(path) in IMAGE_SUFFIXES:
         contents.images = [path]
     else:
-        _refuse_other_spreadsheet(path)
+        refuse_other_spreadsheet(path)
         raise DataError(
             f"{path.name} is not a kind of file that mvsub reads: .csv, .tsv, .txt (each also as "
-            f".gz), .xlsx, {', '.join([*ARRAY_SUFFIXES, *_READERS])}, or a folder of these or of "
+            f".gz), .xlsx, {', '.join([*ARRAY_SUFFIXES, *READERS])}, or a folder of these or of "
             "images. Unpack an archive."
         )
     return contents
@@ -95,7 +91,7 @@ def survey(request: LoadRequest) -> FolderContents:
 
 def _survey_parts(request: LoadRequest) -> FolderContents:
     path = request.path
-    parts = _open(path, request)
+    parts = open_file(path, request)
     if is_workbook(path) and len(parts) == 1:  # Whatever it is called, it is the data.
         return replace(_sort_items([], request), tables=_tables_among(parts))
     contents = _sort_items(parts, request)
@@ -116,24 +112,25 @@ def _survey_folder(request: LoadRequest) -> FolderContents:
     images = [path for path in files if suffix_of(path) in IMAGE_SUFFIXES]
     nested = [path for path in images if path.parent != root]
     top = [path for path in files if path.parent == root]
+    has_omics = any(map(is_omics_file, top)) or any(map(tenx.is_matrix_file, files))
     if images and request.features:
-        top = list(filter(_is_about_samples, top))
-    elif nested:  # A workbook beside images describes them, and is no view.
-        top = [path for path in top if is_table(path) or _is_about_samples(path)]
+        top = list(filter(is_about_samples, top))
+    elif nested and not has_omics:  # A workbook beside images describes them, and is no view.
+        top = [path for path in top if is_table(path) or is_about_samples(path)]
     else:
         top = tenx.one_file_per_matrix(top, files)
-    items = _without_copies(_open_all(top, request))
+    items = open_files(top, request)
     arrays = [it for it in items if isinstance(it, Path) and suffix_of(it) in ARRAY_SUFFIXES]
     view_arrays = [path for path in arrays if not is_named_labels(path)]
     contents = _sort_items(items, request, has_other_views=bool(images or view_arrays))
 
-    if contents.tables and nested and not request.views:
+    if contents.tables and nested and not (request.views or has_omics):
         raise DataError(
             f"{root.name} holds both tables ({listing(it.name for it in contents.tables)}) and "
             f"folders of images ({nested[0].relative_to(root)}). Leave one kind out with "
             "dataset.ignore=[…]."
         )
-    if not contents.tables and view_arrays:
+    if not contents.tables and len(view_arrays) >= max(len(images), 1):
         contents.arrays = [path for path in arrays if not _is_same(path, contents.labels)]
     elif not contents.tables:
         contents.images = images
@@ -164,70 +161,8 @@ def _list_files(folder: Path, request: LoadRequest, depth: int) -> list[Path]:
     return files
 
 
-def _has_parts(path: Path) -> bool:
-    return is_workbook(path) or suffix_of(path) in _READERS or tenx.is_matrix_file(path)
-
-
-def _is_about_samples(item: _Item) -> bool:
-    return is_named_labels(item) or names_sample_table(stem_of(item))
-
-
-def _open(path: Path, request: LoadRequest) -> list[Part]:
-    if is_workbook(path):
-        return [*sheets_of(path, request)]
-    read = tenx.read_tenx_folder if tenx.is_matrix_file(path) else _READERS[suffix_of(path)]
-    return [part for part in read(path, request) if not request.ignores(part.stem)]
-
-
-def _open_all(paths: Sequence[Path], request: LoadRequest) -> list[_Item]:
-    """The files of a folder, with its parts in place of each file that has some."""
-    plain_tables = {stem_of(path).casefold() for path in paths if is_table(path)}
-    wanted = {name.casefold() for name in _view_names(request)}
-    items: list[_Item] = []
-    for path in paths:
-        is_needless = wanted and wanted <= plain_tables and not _is_about_samples(path)
-        if not _has_parts(path) or (is_needless and not is_workbook(path)):
-            items.append(path)
-            continue
-        parts = _open(path, request)
-        if is_workbook(path) and len(parts) == 1:  # It goes by the file's name, as a table does.
-            parts = [replace(parts[0], stem=tidy(path.stem))]
-        items += parts
-    counts = Counter(each.stem for each in items if isinstance(each, NamedMatrix))
-    return [
-        _named_by_file(each, request)
-        if isinstance(each, NamedMatrix) and counts[each.stem] > 1
-        else each
-        for each in items
-    ]
-
-
-def _named_by_file(matrix: NamedMatrix, request: LoadRequest) -> NamedMatrix:
-    place = matrix.file.relative_to(request.path)
-    stem = f"{place.parts[0].partition('.')[0]}.{matrix.stem}"
-    return replace(matrix, stem=stem, name=f"{place}, {matrix.stem}")
-
-
-def _without_copies(items: list[_Item]) -> list[_Item]:
-    """A plain table stands for the sheet, array or gzipped file of the same name."""
-    names = {stem_of(it) for it in items if isinstance(it, Path) and _is_plain_table(it)}
-    return [
-        each
-        for each in items
-        if stem_of(each) not in names or (isinstance(each, Path) and not _may_be_copy(each))
-    ]
-
-
-def _is_plain_table(path: Path) -> bool:
-    return is_table(path) and not is_gzipped(path)
-
-
-def _may_be_copy(path: Path) -> bool:
-    return is_gzipped(path) or (suffix_of(path) == ".npy" and not is_named_labels(path))
-
-
 def _sort_items(
-    items: Sequence[_Item], request: LoadRequest, *, has_other_views: bool = False
+    items: Sequence[Item], request: LoadRequest, *, has_other_views: bool = False
 ) -> FolderContents:
     """Sort by the keys and by name. `has_other_views` if there are images or arrays too."""
     contents = FolderContents(stored=[each for each in items if isinstance(each, Description)])
@@ -237,7 +172,7 @@ def _sort_items(
     contents.labels = _find_labels(every, usual_labels, request)
     contents.samples = _find_samples([*every, *vectors], contents.stored, request)
 
-    def is_free(table: _Item) -> bool:
+    def is_free(table: Item) -> bool:
         is_taken = _is_same(table, contents.labels) or _is_same(table, contents.samples)
         return not (is_taken or is_prose(table) or table in usual_labels)
 
@@ -251,7 +186,7 @@ def _sort_items(
     arrays = [
         it for it in items if suffix_of(it) == ".npy" and isinstance(it, Path) and is_free(it)
     ]
-    matrices = [matrix for path in arrays for matrix in _npy_matrices(path, request)]
+    matrices = [matrix for path in arrays for matrix in npy_matrices(path, request)]
     if request.views and every:
         contents.tables, contents.are_chosen = _named_views([*every, *matrices], request), True
     else:
@@ -262,7 +197,7 @@ def _sort_items(
     return contents
 
 
-def _tables_among(items: Sequence[_Item]) -> list[TableSource | NamedMatrix]:
+def _tables_among(items: Sequence[Item]) -> list[TableSource | NamedMatrix]:
     return [
         each
         for each in items
@@ -270,30 +205,12 @@ def _tables_among(items: Sequence[_Item]) -> list[TableSource | NamedMatrix]:
     ]
 
 
-def _npy_matrices(path: Path, request: LoadRequest) -> list[NamedMatrix]:
-    arrays = read_arrays(path, request.max_gb, request.ignores).values()
-    return [
-        NamedMatrix(file=path, name=path.name, stem=stem_of(path), X=X)
-        for X in arrays
-        if is_matrix(X) and X.dtype.kind != "c"
-    ]
-
-
-def _view_names(request: LoadRequest) -> list[str]:
-    """The names in `views`, without the suffix of a file."""
-    return [stem_of(Path(it)) if _is_data_file(Path(it)) else it for it in request.views or []]
-
-
-def _is_data_file(path: Path) -> bool:
-    return is_table(path) or _has_parts(path) or suffix_of(path) in ARRAY_SUFFIXES
-
-
 def _named_views(
     tables: list[TableSource | NamedMatrix], request: LoadRequest
 ) -> list[TableSource | NamedMatrix]:
     stems = list(map(stem_of, tables))
     by_plain = {plain(stem): stem for stem in stems}  # gene_expression finds Gene Expression
-    names = [it if it in stems else by_plain.get(plain(it), it) for it in _view_names(request)]
+    names = [it if it in stems else by_plain.get(plain(it), it) for it in view_names(request)]
     return [tables[index] for index in find_names(names, stems, "table")]
 
 
@@ -310,7 +227,7 @@ def _usual_views(tables: list[TableSource | NamedMatrix]) -> list[TableSource | 
     return tables
 
 
-def _is_label_file(item: _Item) -> bool:
+def _is_label_file(item: Item) -> bool:
     is_readable = isinstance(item, Path | Sheet) and (
         is_table(item) or suffix_of(item) in ARRAY_SUFFIXES
     )
@@ -318,13 +235,13 @@ def _is_label_file(item: _Item) -> bool:
 
 
 def _find_labels(
-    tables: Sequence[_Item], usual: Sequence[_Item], request: LoadRequest
+    tables: Sequence[Item], usual: Sequence[Item], request: LoadRequest
 ) -> TableSource | None:
     """The file or sheet that the key names, or else the one with a usual name."""
     if request.labels:
         wanted = tidy(request.labels).casefold()
         sheets = [it for it in tables if isinstance(it, Sheet) and it.stem.casefold() == wanted]
-        return _file_named(request.labels, "labels", request) or next(iter(sheets), None)
+        return file_named(request.labels, "labels", request) or next(iter(sheets), None)
     found = [each for each in usual if isinstance(each, Path | Sheet)]
     if request.labels is None and len(found) > 1:
         raise DataError(
@@ -335,11 +252,11 @@ def _find_labels(
 
 
 def _find_samples(
-    items: Sequence[_Item], stored: Sequence[Description], request: LoadRequest
+    items: Sequence[Item], stored: Sequence[Description], request: LoadRequest
 ) -> TableSource | None:
     if not request.samples or (stored and request.samples == "obs"):
         return None
-    if file := _file_named(request.samples, "samples", request):
+    if file := file_named(request.samples, "samples", request):
         return file
     tables = [each for each in items if isinstance(each, Path | Sheet)]
     if not tables:
@@ -350,46 +267,14 @@ def _find_samples(
     return tables[find_names([request.samples], list(map(stem_of, tables)), "table")[0]]
 
 
-def _file_named(name: str, key: str, request: LoadRequest) -> TableSource | None:
-    """The table in a file that a key names, in the working folder or else beside the data."""
-    given = expand_home(name)
-    _refuse_other_spreadsheet(given)
-    has_sheets = is_workbook(given) or _READERS.get(suffix_of(given)) is read_r_file
-    is_array = key == "labels" and suffix_of(given) in ARRAY_SUFFIXES
-    if not (is_table(given) or has_sheets or is_array):
-        return None
-    beside = (request.path if request.path.is_dir() else request.path.parent) / given
-    if given.exists() and beside.exists() and not given.samefile(beside):
-        raise DataError(f"Both {given.absolute()} and {beside} exist. Give the {key}' full path.")
-    path = existing_path(beside if beside.exists() else given)
-    return _only_sheet(path, key, request) if has_sheets else path
-
-
-def _only_sheet(path: Path, key: str, request: LoadRequest) -> Sheet:
-    sheets = [each for each in _open(path, request) if isinstance(each, Sheet)]
-    if len(sheets) == 1:
-        return replace(sheets[0], stem=tidy(path.stem))
-    if key == "labels":
-        named = list(filter(is_named_labels, sheets))
-    else:
-        named = [each for each in sheets if names_sample_table(each.stem)]
-    if len(named) != 1:
-        raise DataError(
-            f"It is unclear which sheet of {path.name} holds the {key}: "
-            f"{listing(sheet.title for sheet in sheets) or 'all are empty'}. Call it '{key}', or "
-            "leave the others out with dataset.ignore=[…]."
-        )
-    return named[0]
-
-
-def _is_same(item: _Item, other: _Item | None) -> bool:
+def _is_same(item: Item, other: Item | None) -> bool:
     if isinstance(item, Sheet) and isinstance(other, Sheet):
         return item.title == other.title and item.file.samefile(other.file)
     return isinstance(item, Path) and isinstance(other, Path) and item.samefile(other)
 
 
-def _report_unused(found: Sequence[_Item], contents: FolderContents, request: LoadRequest) -> None:
-    used: set[_Item] = {*contents.tables, *contents.arrays, *contents.images}
+def _report_unused(found: Sequence[Item], contents: FolderContents, request: LoadRequest) -> None:
+    used: set[Item] = {*contents.tables, *contents.arrays, *contents.images}
     used |= {*contents.spare, *contents.descriptions, *contents.stored}
     used |= {each.file for each in contents.tables if isinstance(each, NamedMatrix)}
     unused = [
@@ -403,14 +288,6 @@ def _report_unused(found: Sequence[_Item], contents: FolderContents, request: Lo
         tell(f"Not used: {listing(names)}.{_spreadsheet_hint(unused)}")
 
 
-def _spreadsheet_hint(items: Sequence[_Item]) -> str:
+def _spreadsheet_hint(items: Sequence[Item]) -> str:
     found = sorted({suffix_of(item) for item in items}.intersection(OTHER_SPREADSHEETS))
     return f" To use a {found[0]} file, save it as .xlsx." if found else ""
-
-
-def _refuse_other_spreadsheet(path: Path) -> None:
-    if suffix_of(path) in OTHER_SPREADSHEETS:
-        raise DataError(
-            f"{path.name} is in a spreadsheet format that mvsub does not read. Open it and save "
-            "it as an Excel workbook (.xlsx)."
-        )

@@ -16,7 +16,7 @@ from mvsub.data.files.draft import Draft
 from mvsub.data.files.names import LABEL_NAMES, is_id_name, is_row_index, is_subject_name, plain
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.numbers import NotANumberError, is_unknown, parse_numbers
-from mvsub.views.ids import find_rows, shortened
+from mvsub.views.ids import count_rows, find_rows, shortened
 from mvsub.views.names import NOWHERE, are_names, find_column, id_key, listing
 
 _IDS_TO_JUDGE = 500
@@ -125,23 +125,25 @@ def _inverse(positions: Codes, n_samples: int) -> Codes:
 
 def _id_column(frame: pd.DataFrame, ids: Sequence[str] | None, request: LoadRequest) -> str | None:
     """The column that the key names; or that holds most of the samples' ids; or looks like ids."""
-    if named := [name for name in frame if plain(name) == plain(request.id_column or "") != ""]:
-        return named[0]
+    if request.id_column and (found := find_column(frame, request.id_column)) is not None:
+        return frame.columns[found]
     step = 1 + len(ids or ()) // _IDS_TO_JUDGE
     wanted = set(map(id_key, shortened((ids or [])[::step], request.rules)))
     ranks = {}
     for position, (name, column) in enumerate(frame.items()):
         cells = without_points(_as_texts(column.drop_duplicates()))
         is_named = is_id_name(name) or is_subject_name(name) or is_row_index(name)
-        is_varied = 2 * len(cells) > len(column)
         is_first = position == 0 and len(frame.columns) > 1
-        looks_like_ids = is_varied and (is_named or (is_first and _are_words(cells)))
+        is_varied = 2 * len(cells) > len(column)
         # Numbers under another name, such as ages, may equal the ids by chance.
-        may_match = is_named or are_names(filter(None, cells)) or (is_first and is_varied)
-        keys = map(id_key, shortened(cells, request.rules)) if may_match else ()
-        n_shared = len(wanted.intersection(keys))
+        if not (is_named or are_names(filter(None, cells)) or (is_first and is_varied)):
+            continue
+        n_shared = len(wanted.intersection(map(id_key, shortened(cells, request.rules))))
+        is_counter = is_row_index(name) and count_rows(cells)
+        if is_counter and (not wanted or n_shared < len(wanted)):
+            continue
+        looks_like_ids = is_varied and (is_named or (is_first and _are_words(cells)))
         if looks_like_ids or 2 * n_shared > min(len(wanted), len(column)):
-            is_counter = is_row_index(name) and not are_names(cells)
             ranks[name] = (n_shared, not is_counter, is_id_name(name), -position)
     return max(ranks, key=ranks.__getitem__, default=None)
 

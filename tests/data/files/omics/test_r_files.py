@@ -197,3 +197,14 @@ def test_files_that_r_wrote(sample_file):
     assert cells.class_names[cells.labels[1]] == "B cells"
     stem = load(sample_file("stem_cells/stemcells.rda").parent)
     assert (stem.views[0].shape, list(stem.samples)) == ((125, 400), ["study", "celltype"])
+
+
+def test_matrices_that_describe_the_samples(save):
+    outcomes = np.array([[10, 0], [20, 1], [30, 0], [40, 1.0]])
+    study = {
+        "x": matrix(X, CELLS),
+        "survival": matrix(outcomes[::-1], CELLS[::-1], ["time", "status"]),
+        "info": matrix(np.array([["x"], ["z"], ["x"], ["x"]]), CELLS, ["site"]),
+    }
+    data = load(save("study.rds", r_list(study)))
+    assert (data.view_names, data.samples.loc["bo"].tolist()) == (("x",), [20, 1, "z"])

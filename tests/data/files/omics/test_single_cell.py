@@ -80,6 +80,8 @@ def test_cell_rangers_whole_output_with_a_sample_table(tmp_path):
     for kind in ("raw", "filtered"):
         write_folder(tmp_path / f"{kind}_feature_bc_matrix")
         write_h5(tmp_path / f"{kind}_feature_bc_matrix.h5")
+    (tmp_path / "spatial").mkdir()
+    (tmp_path / "spatial/tissue.png").touch()
     pd.DataFrame({"Barcode": CELLS, "kind": KINDS})[::-1].to_csv(
         tmp_path / "types.csv", index=False
     )

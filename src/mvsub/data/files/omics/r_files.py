@@ -20,7 +20,7 @@ from scipy import sparse
 
 from mvsub.data.errors import DataError, explaining_damage, import_extra
 from mvsub.data.files.contents import BYTES_PER_CELL, NamedMatrix, Part, Sheet, number_as_text
-from mvsub.data.files.names import natural_key, plain, tidy
+from mvsub.data.files.names import names_sample_table, natural_key, plain, tidy
 from mvsub.data.files.request import LoadRequest
 from mvsub.views.names import listing
 
@@ -194,12 +194,13 @@ def _stems(places: list[_Place], file_stem: str) -> list[str]:
 def _as_parts(value: _RObject, part: Part, request: LoadRequest) -> Iterator[Part]:
     if "data.frame" in value.classes:
         yield from _frame_parts(value, part, request)
-    elif "Surv" in value.classes:
-        X = value.numbers().reshape(value.shape, order="F")
-        _, names = _dimension_names(value)
-        texts = [map(number_as_text, column) for column in X.T.tolist()]
-        columns = [[name, *cells] for name, cells in zip(names or [], texts, strict=True)]
-        yield _sheet(columns, part, request, describes_samples=True)
+    elif _is_table_of_samples(value, part):
+        rows, names = _dimension_names(value)
+        cells = np.reshape(np.array(value.texts(), dtype=object), value.shape, order="F")
+        names = names or [f"V{j + 1}" for j in range(cells.shape[1])]
+        columns = [[name, *column] for name, column in zip(names, cells.T, strict=True)]
+        columns = [["", *rows], *columns] if rows else columns
+        yield _sheet(columns, part, describes_samples="Surv" in value.classes)
     elif value.is_matrix:
         yield _matrix(value, part, request)
     elif value.is_vector and value.shape[0] > 1:
@@ -207,7 +208,14 @@ def _as_parts(value: _RObject, part: Part, request: LoadRequest) -> Iterator[Par
         if ids and len(set(ids)) == len(ids):
             columns.insert(0, ["", *ids])
         factors = frozenset([part.stem] if "factor" in value.classes else [])
-        yield _sheet(columns, part, request, describes_samples=True, factors=factors)
+        yield _sheet(columns, part, describes_samples=True, factors=factors)
+
+
+def _is_table_of_samples(value: _RObject, part: Part) -> bool:
+    """Whether it is a plain matrix that is better read as a data frame is."""
+    if value.type not in (*_NUMBERS, "STR") or len(value.shape) != 2:
+        return False
+    return value.type == "STR" or "Surv" in value.classes or names_sample_table(part.stem)
 
 
 def _frame_parts(frame: _RObject, part: Part, request: LoadRequest) -> Iterator[Part]:
@@ -225,13 +233,12 @@ def _frame_parts(frame: _RObject, part: Part, request: LoadRequest) -> Iterator[
         yield _sheet(
             [["", *ids], *columns] if has_ids else columns,
             part,
-            request,
             factors=frozenset(name for name, value in ordinary if "factor" in value.classes),
             describes_samples=bool(matrices),
         )
 
 
-def _sheet(columns: list[list[str]], part: Part, request: LoadRequest, **facts: Any) -> Sheet:
+def _sheet(columns: list[list[str]], part: Part, **facts: Any) -> Sheet:
     cells = [list(row) for row in zip(*columns, strict=True)]
     return Sheet(
         **vars(part), title=part.stem, cells=cells, has_header=True, decimal="point", **facts
@@ -283,8 +290,6 @@ def _dimension_names(value: _RObject) -> list[list[str] | None]:
 
 
 def _type_in_words(value: _RObject) -> str:
-    if value.type == "STR":
-        return "character matrix"
     return "array" if value.type in _NUMBERS else {"CLO": "function"}.get(value.type, "unknown")
 
 

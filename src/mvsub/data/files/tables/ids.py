@@ -14,7 +14,6 @@ from mvsub.data.files.names import is_id_name, is_row_index, is_subject_name, na
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.columns import unclaimed_columns
 from mvsub.data.files.tables.headers import is_numeric_column
-from mvsub.data.files.tables.matching import shared_id_name
 from mvsub.data.files.tables.numbers import is_text
 from mvsub.data.files.tables.table import TextTable
 from mvsub.views.ids import shortened
@@ -119,7 +118,7 @@ def choose_id_columns(
     """Each table's id column: the one that it shares with the others, or else its `own`."""
     if request.id_column is False or len(tables) < 2 or _are_declared(tables, own, request):
         return list(own)
-    only_shared = None if request.id_column else shared_id_name(tables, request)
+    only_shared = None if request.id_column else _shared_id_name(tables, request)
     columns = [list(_columns(*each, request)) for each in zip(tables, own, strict=True)]
     seeds = [column for each in columns for column in each]
     if request.id_column:
@@ -288,3 +287,30 @@ def _check_joint_ids(alike: list[tuple[_Column, _Column]], settled: set[TextTabl
             f"{a.table.path.name} and {b.table.path.name}, in different orders. Join them into one "
             "id column; to match rows by their order, set dataset.id_column=false."
         )
+
+
+def _shared_id_name(tables: Sequence[TextTable], request: LoadRequest) -> str | None:
+    """The only column name that all tables share, if its values behave like ids."""
+    if len(tables) < 2:
+        return None
+    if any(table.has_header for table in tables):
+        shared = set.intersection(*({name.casefold() for name in t.columns} for t in tables))
+        name = shared.pop() if len(shared) == 1 else None
+        return name if name and _behave_like_ids(tables, name) else None
+    numbered = all(cell.isdigit() for table in tables for cell in table.column(0))
+    if numbered and min(map(len, tables)) > 4 and _behave_like_ids(tables, tables[0].columns[0]):
+        raise DataError(
+            f"The tables in {request.path.name} have no header, and their first column may be an "
+            "id or a feature. Set dataset.id_column=1 or dataset.id_column=false."
+        )
+    return None
+
+
+def _behave_like_ids(tables: Sequence[TextTable], name: str) -> bool:
+    columns = [without_points(table.column(table.find(name) or 0)) for table in tables]
+    if any(len(set(cells)) < len(cells) for cells in columns):
+        return False
+    if any(re.fullmatch(r"-?\d*[.,]\d+", cell) for cell in columns[0]):
+        return False
+    longest = max((set(cells) for cells in columns), key=len)
+    return all(2 * len(longest.intersection(cells)) > len(cells) for cells in columns)

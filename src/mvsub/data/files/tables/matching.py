@@ -1,13 +1,11 @@
 """Which rows of several tables are the same sample: by id, or else by order."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.classes import without_points
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.table import TextTable
 from mvsub.numerics.arrays import Indices
@@ -15,23 +13,6 @@ from mvsub.views.ids import match_ids
 from mvsub.views.names import listing
 
 Positions = Indices  # for each row of a table, the sample that it belongs to
-
-
-def shared_id_name(tables: Sequence[TextTable], request: LoadRequest) -> str | None:
-    """The only column name that all tables share, if its values behave like ids."""
-    if len(tables) < 2:
-        return None
-    if any(table.has_header for table in tables):
-        shared = set.intersection(*({name.casefold() for name in t.columns} for t in tables))
-        name = shared.pop() if len(shared) == 1 else None
-        return name if name and _behave_like_ids(tables, name) else None
-    numbered = all(cell.isdigit() for table in tables for cell in table.column(0))
-    if numbered and min(map(len, tables)) > 4 and _behave_like_ids(tables, tables[0].columns[0]):
-        raise DataError(
-            f"The tables in {request.path.name} have no header, and their first column may be an "
-            "id or a feature. Set dataset.id_column=1 or dataset.id_column=false."
-        )
-    return None
 
 
 def check_ids(ids: Sequence[str], table: TextTable) -> None:
@@ -90,13 +71,3 @@ def match_by_order(
         )
     request.note("Rows are matched by their order, as not every table has an id column.")
     return by_count[min(counts)]
-
-
-def _behave_like_ids(tables: Sequence[TextTable], name: str) -> bool:
-    columns = [without_points(table.column(table.find(name) or 0)) for table in tables]
-    if any(len(set(cells)) < len(cells) for cells in columns):
-        return False
-    if any(re.fullmatch(r"-?\d*[.,]\d+", cell) for cell in columns[0]):
-        return False
-    longest = max((set(cells) for cells in columns), key=len)
-    return all(2 * len(longest.intersection(cells)) > len(cells) for cells in columns)
