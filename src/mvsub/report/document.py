@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mvsub.report.literature import BIBLIOGRAPHY, bibliography, bibtex_keys
 from mvsub.report.rendered import Rendered, write_files
+from mvsub.report.words import sentences
 
 PDF_NAME = "report.pdf"
 _PROGRAMS = ("pdflatex", "bibtex")
@@ -81,4 +82,4 @@ def _run(command: list[str], folder: Path) -> None:
         cure = "The tables and figures have been written, and you can compile them yourself."
         if "Unicode character" in log:
             cure = "It sets Latin and Greek letters only. Change that title, or use XeLaTeX."
-        raise ValueError(f"{command[0]} could not make {PDF_NAME}: {''.join(errors[:1])} {cure}")
+        raise ValueError(f"{command[0]} could not make {PDF_NAME}: {sentences(*errors[:1], cure)}")
