@@ -8,8 +8,7 @@ parts:
       - dataset: &all [yale, orl, msrcv1, hw, bbcsport]
         method: &methods [lrr, amgl_clustering, mlan_clustering, lmsc, dss_msc, concat_spectral, auto_cluster]
     outputs:
-      - { kind: table, name: clustering, title: Clustering, rows: [dataset, method], columns: [metric],
-          published: third_party, digits: 1 }
+      - { kind: table, name: clustering, title: Clustering, rows: [dataset, method], columns: [metric], digits: 1 }
       - { kind: affinity, name: affinity, where: { method: dss_msc } }
       - { kind: history, name: convergence, measure: residual, lines: [dataset], where: { method: dss_msc } }
   # Other authors' figures for MSRCv1 use all five views.
@@ -23,13 +22,28 @@ parts:
         rows: [method]
         columns: [metric]
         single_view: best
-        published: third_party
         digits: 1
   ablation:
     sweeps:
       - { dataset: [yale, orl, msrcv1, bbcsport], method: dss_msc, method.parts: [both, shared, specific] }
     outputs:
-      - { kind: table, name: ablation, title: Ablation, rows: [method], columns: [dataset], metrics: [accuracy], digits: 1 }
+      - kind: table
+        name: ablation
+        title: Ablation
+        rows: [method]
+        columns: [dataset]
+        metrics: [accuracy]
+        ticks:
+          Shared: { method.parts: [both, shared] }
+          Specific: { method.parts: [both, specific] }
+        digits: 1
+  # 640 latent features exceed the number of samples in each set, so they reduce nothing.
+  projection:
+    sweeps:
+      - { dataset: [yale, orl, msrcv1, bbcsport], method: dss_msc, method.n_specific: [20, 80, 640], repeats: 3 }
+    outputs:
+      - { kind: table, name: projection, title: Latent features of each view, rows: [method.n_specific],
+          columns: [dataset], metrics: [accuracy], digits: 1 }
   sensitivity:
     sweeps:
       - dataset: [yale, msrcv1, bbcsport]

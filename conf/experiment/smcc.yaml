@@ -16,7 +16,6 @@ parts:
         rows: [method]
         columns: [dataset, split.label_ratio]
         single_view: both
-        published: third_party
         digits: 1
   table3:
     sweeps:
