@@ -93,6 +93,7 @@ from .methods.semi_supervised.smcc import SMCC as SMCC
 from .model.file import load_model as load_model
 from .model.file import save_model as save_model
 from .numerics.iteration import Stage as Stage
+from .report.rendered import Rendered as Rendered
 from .runner.results import Results as Results
 from .runner.tuning import GridSearch as GridSearch
 from .testing import EstimatorCheckError as EstimatorCheckError

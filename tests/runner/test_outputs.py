@@ -17,8 +17,9 @@ def small_run(write_mat):
     return [*write_mat(), "method=concat_kmeans", "repeats=1"]
 
 
-def test_a_plain_run_prints_the_quoted_figures(mvsub_run, small_run):
-    outcome = mvsub_run(*small_run, "published=quoted.csv")
+@pytest.mark.parametrize("option", ["published=quoted.csv", "--published=quoted.csv"])
+def test_a_plain_run_prints_the_quoted_figures(mvsub_run, small_run, option):
+    outcome = mvsub_run(*small_run, option)
     assert "Rival (quoted)" in outcome.out
     assert "Quoted from A paper." in outcome.out
 

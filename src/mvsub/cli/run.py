@@ -50,6 +50,7 @@ def _parser() -> argparse.ArgumentParser:
     add("overrides", nargs="*", metavar="key=value", help="a group's option, or any other key")
     add("-m", "--multirun", action="store_true", help="sweep over comma-separated values")
     add("--config-dir", "-cd", action="append", default=[], metavar="DIR", help="your own configs")
+    add("--published", metavar="FILE", help="figures to quote; the same as published=FILE")
     add("--cfg", nargs="?", const="job", choices=["job"], help="check and print the configs only")
     add("-h", "--help", action="store_true", help="show this help")
     add("--version", action="version", version=f"mvsub {version('mvsub')}")
@@ -79,6 +80,8 @@ def _run(words: list[str]) -> int:
         parser.print_help()
         return 0
     multirun = args.multirun or any(word.lstrip("+").startswith("experiment=") for word in words)
+    if args.published:
+        args.overrides.append(f"published={args.published}")
     overrides = parse_overrides(args.overrides, multirun=multirun)
 
     # Imported late, so that --help need not wait for scikit-learn.

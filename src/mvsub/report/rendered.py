@@ -24,6 +24,19 @@ class Rendered:
 
     Attributes:
         name: What its files are called.
+
+    Examples:
+        >>> import mvsub, numpy as np, tempfile
+        >>> y = np.repeat([0, 1], 10)
+        >>> X = np.random.default_rng(0).normal(10 * y[:, None], size=(20, 3))
+        >>> data, here = mvsub.paired_data([X, -X], y), {"hydra/launcher": "basic"}
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     results = mvsub.run(data, "concat_kmeans", here, repeats=2, output_dir=folder)
+        >>> results.table(metrics="accuracy", digits=0).csv().splitlines()[:2]
+        ['Method,Accuracy', 'Concatenated k-means,100±0']
+        >>> bars = results.figure("bars", x="method", size=(3, 2))
+        >>> bars.figure.axes[0].get_ylabel()
+        'Accuracy (%)'
     """
 
     name: str
