@@ -1,5 +1,6 @@
 """Pairings, noise, subsamples and stages, from a run's keys to its records and exported files."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -71,19 +72,29 @@ def test_the_first_view_alone_is_untouched_by_any_pairing(method):
     assert (len(records), len({tuple(record.predictions) for record in records})) == (3, 1)
 
 
-def test_a_users_noise_is_applied_to_paired_views(mvsub_run, write_mat, results):
-    Path("mine/noise").mkdir(parents=True)
-    Path("mine/noise/gauss.yaml").write_text("_target_: my_gauss.Gauss\nrate: 0.0\n")
-    Path("mine/my_gauss.py").write_text(
-        "class Gauss:\n"
-        "    def __init__(self, rate): self.rate = rate\n"
-        "    def __call__(self, data, rng):\n"
-        "        return [X + self.rate * rng.normal(size=X.shape) for X in data.views]\n"
-    )
-    words = ["method=concat_spectral", "noise=gauss", "noise.rate=0,100", "repeats=1"]
-    assert mvsub_run("-m", "--config-dir", "mine", *write_mat(noise=0.5), *words).code == 0
-    noisy, clean = sorted(results().query("metric == 'accuracy'").value)
-    assert (noisy < 0.6, clean) == (True, 1)
+def test_the_manuals_own_mask_pairing_and_noise_are_applied(mvsub_run, write_mat):
+    page = (Path(__file__).parents[2] / "docs/extending.md").read_text(encoding="utf-8")
+    section = page.partition("## Your own mask, pairing or noise")[2]
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", section, re.DOTALL))
+    files = {
+        "my_steps.py": blocks["python"],
+        "noise/dropout.yaml": blocks["yaml"],
+        "mask/lose.yaml": "_target_: my_steps.LoseByClass\nrate: 1.0",
+        "pairing/slip.yaml": "_target_: my_steps.SlipByOne",
+    }
+    for name, text in files.items():
+        Path("mine", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("mine", name).write_text(text)
+    words = ["method=concat_spectral", "mask=lose", "pairing=slip", "noise=dropout", "repeats=1"]
+    words += ["noise.rate=0,0.95", *write_mat(noise=0.3)]
+    assert mvsub_run("-m", "--config-dir", "mine", *words).code == 0
+
+    records = mvsub.Results.read("outputs/runs").records
+    clean, noisy = sorted(records, key=lambda record: record.config["noise"]["rate"])
+    assert clean.missing_rates["samples"] == pytest.approx(1 / 3)
+    assert clean.corruption_rates["wrong_pairs"] == 0.2
+    assert noisy.corruption_rates["noisy_cells"] == pytest.approx(0.95, abs=0.02)
+    assert noisy.scores["accuracy"] < clean.scores["accuracy"] - 0.2
 
 
 def test_stages_are_scored_and_a_few_of_the_first_repeat_are_sketched():
