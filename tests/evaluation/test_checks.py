@@ -23,11 +23,13 @@ def returning(value):
     return lambda data, rng: value
 
 
-def test_a_mask_may_depend_on_the_data():
+def test_a_mask_may_depend_on_the_data_and_cannot_spoil_it():
     def hide_first_class(data, rng):
-        return np.c_[data.present[:, 0], data.labels > 0].astype(int)
+        data.present[data.labels == 0, 1] = False
+        return data.present.astype(int)
 
     trial = replace(PAIRED, mask=hide_first_class).trial(0)
+    assert DATA.present.all()
     np.testing.assert_array_equal(np.isnan(trial.problem.Xs[1]).all(axis=1), trial.truth == 0)
 
 

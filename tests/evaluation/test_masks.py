@@ -99,7 +99,9 @@ def test_each_view_loses_its_own_share_up_to_the_limit(rates, lost):
 @pytest.mark.parametrize(
     ("rates", "message"),
     [
-        ([0.1, 0.2], "2 rates for the 3 views v0, v1, v2"),
+        ([0.1, 0.2], "views are v0, v1, v2. List a rate for each of the 3"),
+        (0.3, r"as in mask\.rates\.v2=0\.5"),
+        ([0, 0, "half"], "below 1"),
         ({"sound": 0.1}, "no view 'sound'"),
         ([0, 0, 1], "below 1"),
         ([0.9, 0.9, 0.5], "add up to 2.3; lower that to at most 2"),

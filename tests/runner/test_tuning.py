@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from datasets import paired_data, unpaired_data
+from mvsub import ConcatSpectral, GridSearch, UnalignedPairing
 from mvsub.evaluation.draw import ProtocolError
+from mvsub.evaluation.problems import Steps
 from mvsub.evaluation.protocol import Protocol
 from mvsub.evaluation.splits import LabelRatio, NoSplit
 from mvsub.runner.repeat import Repeat
@@ -70,3 +72,17 @@ def test_folds_hold_out_each_label_once_and_never_a_whole_class(n_folds):
 def test_one_label_per_class_cannot_validate():
     with pytest.raises(ProtocolError, match="cannot validate with one label per class"):
         validation_folds(np.array([0, 1, 2, -1]), 3, np.random.default_rng(0))
+
+
+def test_the_silhouette_leaves_out_views_that_are_not_aligned():
+    protocol = Protocol(
+        task="clustering",
+        data=paired_data(noise=0.01),
+        data_name="x",
+        seed=0,
+        split=NoSplit(),
+        pairing=UnalignedPairing(0.5),
+    )
+    search, problem = GridSearch({"n_clusters": [3]}), protocol.trial(0).problem
+    tuning = search.search(ConcatSpectral(), problem, Steps(realign=True), np.random.default_rng(0))
+    assert tuning.candidates[0].criterion > 0.99

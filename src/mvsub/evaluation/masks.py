@@ -6,10 +6,11 @@ shape (n, n_views). For recognition it gets the training samples, and returns wh
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Annotated, Any, ClassVar, TypeAlias
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, SkipValidation
 
 from mvsub.data.containers import PairedData, UnpairedData
 from mvsub.evaluation.draw import PAIRED_TASKS, ProtocolError, Rate, Task, find_views, share
@@ -149,7 +150,8 @@ class PerViewMask:
 
     tasks: ClassVar[tuple[Task, ...]] = PAIRED_TASKS
 
-    rates: Sequence[float] | Mapping[str | int, float]
+    # Checked against the views, which gives a better message.
+    rates: SkipValidation[Sequence[float] | Mapping[str | int, float]]
 
     def __call__(self, data: PairedData, rng: np.random.Generator) -> Mask:
         """Which views each sample keeps, of shape (n, n_views)."""
@@ -175,13 +177,13 @@ class PerViewMask:
             by_view = dict(zip(views, self.rates.values(), strict=True))
             rates = [by_view.get(view, 0.0) for view in range(len(names))]
         else:
-            rates = list(self.rates)
+            rates = list(self.rates) if np.ndim(self.rates) else []
         if len(rates) != len(names):
             raise ProtocolError(
-                f"mask.rates lists {len(rates)} rates for the {len(names)} views "
-                f"{', '.join(names)}. Give one for each view, or give rates by name."
+                f"mask.rates is {self.rates}, but the views are {', '.join(names)}. List a rate "
+                f"for each of the {len(names)}, or name one, as in mask.rates.{names[-1]}=0.5."
             )
-        if not all(0 <= rate < 1 for rate in rates):
+        if not all(isinstance(rate, Real) and 0 <= float(rate) < 1 for rate in rates):
             raise ProtocolError(
                 f"mask.rates must each be at least 0 and below 1, but are {rates}. To leave a "
                 "view out altogether, use dataset.views."

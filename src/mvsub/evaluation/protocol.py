@@ -194,6 +194,8 @@ class Protocol:
 
     def _call(self, group: str, option: Any, data: Dataset, repeat: int) -> Any:
         """Call a split, mask, pairing or noise with the random numbers that are its own."""
+        if isinstance(data, PairedData):  # A user's mask may well write into `present`.
+            data = replace(data, present=data.present.copy())
         try:
             return option(data, self.stream(repeat, group))
         except (ProtocolError, MemoryError):

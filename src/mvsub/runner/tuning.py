@@ -99,7 +99,10 @@ def _silhouette(problem: ClusteringProblem, steps: Steps, rng: np.random.Generat
     scaled = ViewScaler().fit_transform(problem.Xs, present=problem.present)
     order = rng.permutation(len(problem.present))
     views = range(len(scaled)) if steps.view is None else [steps.view]
-    rows = {view: order[problem.present[order, view]][:_SILHOUETTE_SAMPLES] for view in views}
+    usable = problem.present.copy()
+    if problem.aligned is not None and problem.aligned.any():
+        usable[~problem.aligned, 1:] = False  # These rows may be of other samples.
+    rows = {view: order[usable[order, view]][:_SILHOUETTE_SAMPLES] for view in views}
 
     def silhouette(method: Any) -> float:
         clusters = prepared.solve(method).predictions
