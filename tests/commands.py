@@ -9,7 +9,10 @@ import pytest
 from scipy.io import savemat
 
 from mvsub.cli import main, run
+from mvsub.config.composing import ConfigOptions
 from synthetic import paired
+
+_COMPOSED = {}
 
 
 @dataclass
@@ -19,10 +22,20 @@ class Outcome:
     err: str
 
 
+def _compose_once(options, overrides=(), *, compose=ConfigOptions.compose):
+    """Hydra takes longer than most fits here, and the packaged configs do not change."""
+    if options.user_folders:
+        return compose(options, overrides)
+    if tuple(overrides) not in _COMPOSED:
+        _COMPOSED[tuple(overrides)] = compose(options, overrides)
+    return _COMPOSED[tuple(overrides)]
+
+
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("COLUMNS", raising=False)  # Parallel test runs set it.
+    monkeypatch.setattr(ConfigOptions, "compose", _compose_once)
 
 
 def _command(entry_point, capsys):

@@ -77,7 +77,7 @@ def run(
             remarks = [] if "method.n_clusters" in asked else list(dict.fromkeys(reader.remarks))
             call = f"mvsub.run({', '.join(f'{key}={_shown(v)}' for key, v in asked.items())})"
             plan = replace(plan, remarks=remarks + plan.remarks)
-            results = carry_out(plan, options, read.for_launcher(), call, _Logged())
+            results = carry_out(plan, call, _Logged())
     failures = [record.failure for record in results.records if record.failure]
     if failures and not any(record.succeeded for record in results.records):
         raise RuntimeError(f"No fit succeeded. {failures[0].message}\n\n{failures[0].traceback}")
@@ -86,8 +86,6 @@ def run(
 
 def carry_out(
     plan: Plan,
-    options: ConfigOptions,
-    hydra_overrides: Sequence[str],
     command: str,
     listener: Listener,
 ) -> Results:
@@ -99,7 +97,7 @@ def carry_out(
 
         for path in export_splits(plan):
             listener.say(f"Wrote {path}.mat and .npz")
-    return execute(plan, options, hydra_overrides, command, listener)
+    return execute(plan, command, listener)
 
 
 class _Logged(Listener):

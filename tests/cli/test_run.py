@@ -37,6 +37,7 @@ def test_a_bare_run_fits_imsl_on_the_embedded_digits(mvsub_run, results):
     assert table.value.min() > 0.5
 
 
+@pytest.mark.slow
 def test_help_and_version_are_our_own_and_import_no_numerical_library():
     program = (
         "import sys; from mvsub.cli import run, main; run.main(['--help']);"
@@ -60,15 +61,15 @@ def test_help_and_version_are_our_own_and_import_no_numerical_library():
         ("method.random_state=1", "has no setting 'random_state'"),
         ("noise.rate=0.1", "belongs to noise=pixels"),
         ("noise=pixels noise.rate=2", "rate should be less than or equal to 1"),
-        ("repeats=0", "repeats: should be greater than or equal to 1"),
-        ("seed=1.5", "seed: should be a valid integer"),
+        ("repeats=0", "repeats should be greater than or equal to 1"),
+        ("seed=1.5", "seed should be a valid integer"),
         ("method=imsl,knn", "Add -m"),
         ("imsl", "not of the form key=value"),
         ("method=smcc", "Data for this method: bbc, bbcsport"),
         ("dataset=digits", "Methods for this data: amgl"),
         ("dataset=digits method=amgl mask=classes", "Choose from: cells, file, none, samples"),
         ("dataset=digits method=amgl order=random", "'shuffled' or 'sorted'"),
-        ("time_limit=0", "time_limit: should be greater than 0"),
+        ("time_limit=0", "time_limit should be greater than 0"),
         ("dataset=digits method=amgl mask=samples impute=none", "needs complete views"),
         ("dataset=digits method=smcc tune=grid split.label_ratio=0.01", "cannot validate"),
         ("dataset=digits method=amgl dataset.views=[nope]", "no view 'nope'"),

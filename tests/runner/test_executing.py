@@ -12,6 +12,8 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 from datasets import paired_data
 from mvsub import Clusterer, run
 from mvsub.records.store import RecordStore
@@ -128,6 +130,7 @@ def test_a_full_disk_leaves_whole_records_only(mvsub_run, write_mat, monkeypatch
     assert "2 stored, 2 to compute" in mvsub_run(*words).err
 
 
+@pytest.mark.slow
 def test_a_killed_and_resumed_sweep_equals_an_uninterrupted_one(
     mvsub_run, write_mat, own_method, results
 ):
@@ -157,6 +160,7 @@ def test_a_killed_and_resumed_sweep_equals_an_uninterrupted_one(
     assert results().value.tolist() == results("whole").value.tolist()
 
 
+@pytest.mark.slow
 def test_two_sweeps_share_a_folder(write_mat, results):
     words = ["-m", *write_mat(), "repeats=4", "hydra/launcher=basic"]
     sweeps = [

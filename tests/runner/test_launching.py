@@ -8,16 +8,21 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import ModuleType
 
 import psutil
 import pytest
+from hydra._internal.core_plugins.basic_launcher import BasicLauncher
+from hydra.core.plugins import Plugins
 
 from mvsub.cli import run
 from mvsub.records.store import RecordStore
 from mvsub.runner.launching.launch import Launch
-from mvsub.runner.launching.plugin import HydraPlugin
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals and /proc")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals and /proc"),
+]
 
 STORE = RecordStore(Path("outputs/runs"))
 DIE = "os.kill(os.getpid(), signal.SIGKILL)"
@@ -179,6 +184,14 @@ def test_a_fit_over_a_limit_is_skipped_and_holds_up_nothing(
 
 
 def test_any_other_hydra_plugin_gets_the_batches(mvsub_run, write_mat, monkeypatch):
-    monkeypatch.setattr(Launch, "_launcher", lambda self, *_: HydraPlugin(self.worker, self.config))
-    assert mvsub_run("-m", *write_mat(), "method=concat_spectral,concat_lp", "repeats=2").code == 0
+    # Any launcher that mvsub does not know by its name. Hydra takes plugins from this namespace.
+    plugin = ModuleType("hydra_plugins.other")
+    plugin.Other = BasicLauncher
+    monkeypatch.setitem(sys.modules, plugin.__name__, plugin)
+    monkeypatch.setitem(
+        Plugins.instance().class_name_to_class, "hydra_plugins.other.Other", BasicLauncher
+    )
+    words = ["-m", *write_mat(), "method=concat_spectral,concat_lp", "repeats=2"]
+    assert mvsub_run(*words, "hydra.launcher._target_=hydra_plugins.other.Other").code == 0
+    assert not Path("multirun").exists()
     assert [record.succeeded for record in STORE.read_all()[0]] == [True] * 4

@@ -1,6 +1,8 @@
 """`mvsub-run`: experiments, sweeps and presets."""
 
 import argparse
+import atexit
+import gc
 import shlex
 import sys
 import textwrap
@@ -13,7 +15,6 @@ from mvsub.cli.exits import exit_code
 from mvsub.config.composing import ConfigOptions
 from mvsub.config.keys import GROUPS
 from mvsub.config.overrides import parse_overrides
-from mvsub.records.store import collector_paused
 
 _EXAMPLES = """\
 other keys:
@@ -36,6 +37,10 @@ A second run computes only what is missing. `mvsub --help` lists the other comma
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    if argv is None:
+        # Modules and records last to the end, so scanning them for garbage only wastes time.
+        gc.set_threshold(20_000, 10, 1000)
+        atexit.register(gc.freeze)
     return exit_code(lambda: _run(words), "Finished work is kept: run the same command to go on.")
 
 
@@ -85,9 +90,8 @@ def _run(words: list[str]) -> int:
     overrides = parse_overrides(args.overrides, multirun=multirun)
 
     # Imported late, so that --help need not wait for scikit-learn.
-    with collector_paused():
-        from mvsub.cli.run_display import show_run
-        from mvsub.runner.planning import make_plan
+    from mvsub.cli.run_display import show_run
+    from mvsub.runner.planning import make_plan
 
     with options:
         plan = make_plan(options, overrides, multirun)
@@ -96,12 +100,15 @@ def _run(words: list[str]) -> int:
             print("---\n".join(map(OmegaConf.to_yaml, configs)), end="")
             return 0
         command = shlex.join(["mvsub-run", *words])
-        launcher = overrides.for_launcher(in_process=not multirun)
-        return show_run(plan, options, launcher, command)
+        return show_run(plan, command)
 
 
 def _with_cfg_value(words: list[str]) -> list[str]:
-    return ["--cfg=job" if word == "--cfg" else word for word in words if word != "job"]
+    spelled: list[str] = []
+    for word in words:
+        if word != "job" or spelled[-1:] != ["--cfg=job"]:
+            spelled.append("--cfg=job" if word == "--cfg" else word)
+    return spelled
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ from rich.text import Text
 
 from mvsub.api import carry_out
 from mvsub.cli.exits import FAILED
-from mvsub.config.composing import ConfigOptions
 from mvsub.records.record import Record
 from mvsub.report.quoted import Quote
 from mvsub.report.tables.terminal import print_summary, print_table, table_console
@@ -77,10 +76,10 @@ class ConsoleListener(Listener):
         return f"about {timedelta(seconds=round(each * (self._total - self._done)))} left"
 
 
-def show_run(plan: Plan, options: ConfigOptions, hydra_overrides: list[str], command: str) -> int:
+def show_run(plan: Plan, command: str) -> int:
     """Carry out a plan, and return the exit code. Only its tables go to standard output."""
     log = ConsoleListener(Console(stderr=True))
-    results = carry_out(plan, options, hydra_overrides, command, log)
+    results = carry_out(plan, command, log)
     for part in results.parts:
         _print(part, plan.quotes, table_console())
     log.say(f"Wrote to {results.folder}: {', '.join(path.name for path in results.written)}")

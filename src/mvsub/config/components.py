@@ -6,6 +6,7 @@ import inspect
 import pkgutil
 import sys
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -21,6 +22,7 @@ _TARGET_RULE = (
     "_target_ must be module.Class, with module.py in the --config-dir folder and not named like "
     "an installed module."
 )
+_signature = lru_cache(inspect.signature)
 
 
 class ConfigError(ValueError):
@@ -36,7 +38,11 @@ def target(spec: Spec) -> Any:
     """The class or function that a spec names."""
     if spec["_target_"] in objects_in_use().objects:
         return objects_in_use().objects[spec["_target_"]]
+    module, _, name = str(spec["_target_"]).rpartition(".")
     try:
+        # resolve_name would first search the disk for a module of the whole name.
+        if module in sys.modules and hasattr(sys.modules[module], name):
+            return getattr(sys.modules[module], name)
         return pkgutil.resolve_name(spec["_target_"])
     except Exception as error:  # Importing a user's module can raise anything.
         if isinstance(error, ModuleNotFoundError) and error.name == "torch":
@@ -65,7 +71,7 @@ def _real(value: Any) -> Any:
 def parameters(spec: Spec) -> dict[str, inspect.Parameter]:
     """What the spec's target accepts."""
     found = target(spec) if "_target_" in spec else None
-    return dict(inspect.signature(found).parameters) if callable(found) else {}
+    return dict(_signature(found).parameters) if callable(found) else {}
 
 
 def build(spec: Spec, **extra: Any) -> Any:

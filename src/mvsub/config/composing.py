@@ -83,6 +83,17 @@ class ConfigOptions:
         return files
 
 
+def for_launching(base: Config, threads: int, folder: Path) -> Config:
+    """The config with the cores that a job takes, and a folder for the launcher's own files."""
+    config = copy.deepcopy(base)
+    config.threads = threads
+    typed = config.hydra.overrides.hydra
+    if not any(word.lstrip("+").startswith("hydra.sweep.dir=") for word in typed):
+        config.hydra.sweep.dir = str(folder).replace("${", r"\${")
+        typed.append(f"hydra.sweep.dir={quote(str(folder))}")  # A plugin composes each job anew.
+    return config
+
+
 def plain(node: DictConfig, *, resolve: bool = False) -> dict[str, Any]:
     """A config node as ordinary dicts and lists."""
     with _reading("the config"):

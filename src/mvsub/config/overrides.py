@@ -25,13 +25,6 @@ class Overrides:
     for_hydra: list[str] = field(default_factory=list)
     experiment: str | None = None
 
-    def for_launcher(self, *, in_process: bool = False) -> list[str]:
-        """The words that compose the launcher's config. A preset may choose one itself."""
-        if self.experiment:
-            return [f"experiment={self.experiment}", *self.for_hydra]
-        basic = in_process and not any("launcher" in word for word in self.for_hydra)
-        return ["hydra/launcher=basic"] * basic + self.for_hydra
-
 
 @dataclass(frozen=True)
 class Variant:

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, get_args
 
@@ -13,11 +14,10 @@ from mvsub.config.composing import ConfigOptions, anchored, interpolated
 from mvsub.config.inputs import Inputs
 from mvsub.config.keys import GROUPS, CellSettings, Role, checked_citation
 from mvsub.config.overrides import Variant
+from mvsub.config.suitability import UnsuitableError, check_suitable, task_of
 from mvsub.config.sweeps import Point
-from mvsub.data.containers import UNLABELLED, Dataset, PairedData
-from mvsub.data.files.images import PAIRED_HINT
+from mvsub.data.containers import UNLABELLED, Dataset
 from mvsub.data.files.tables.sources import stem_of
-from mvsub.evaluation.draw import Task
 from mvsub.methods.clustering.base import Clusterer
 
 # Keys of an option's YAML that describe it, and are not passed to its target.
@@ -27,18 +27,7 @@ _DESCRIPTIVE = {
 }
 _SET_BY_RUNNER = ("name", "random_state", "data_dir")
 NONE: Spec = {"name": "none"}
-# The groups that a task has no step for. Their only option there is `none`.
-_UNUSED_GROUPS: dict[Task, tuple[str, ...]] = {
-    "recognition": ("impute", "pairing"),
-    "semi_supervised": ("classifier",),
-    "clustering": ("split", "classifier"),
-}
 _REQUIRED = "???"
-_TASK_WORDS = {"recognition": "recognition", "semi_supervised": "semi-supervised classification"}
-
-
-class UnsuitableError(ConfigError):
-    """A method does not suit a data set or an option, although each is valid."""
 
 
 @dataclass(frozen=True)
@@ -78,8 +67,10 @@ class Resolver:
     taken: set[str] = field(default_factory=set)
     # For an override that some option does not take: that option's name, and what it does take.
     passed_over: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    _chosen: dict[tuple[str, str | None, str], ChosenOption] = field(default_factory=dict)
 
-    def request(self, point: Point) -> ResolvedConfig:
+    def resolve(self, point: Point) -> ResolvedConfig:
+        """The complete config of a point."""
         point = _with_variants_settings(point)
         settings = CellSettings.read(point)
         dataset, method = self.choose("dataset", point), self.choose("method", point)
@@ -100,24 +91,30 @@ class Resolver:
         changed += ["max_samples"] if settings.max_samples else []
         changed += ["shuffle_labels"] if settings.shuffle_labels else []
         changed += ["order"] if settings.order == "sorted" else []
-        titles = {
-            group: str(c.about["title"]) for group, c in choices.items() if "title" in c.about
-        }
-        if "path" in dataset.spec:
-            titles.setdefault("dataset", data_name(Path(dataset.spec["path"])))
-        titles.setdefault("method", method.spec["name"])
-        refusal = self._refusal(choices, settings, task)
+        refusal = None
+        try:
+            check_suitable(config, changed, self.inputs.dataset(config["dataset"]), self.options)
+        except UnsuitableError as error:
+            refusal = error
         cite = checked_citation(method.about.get("cite"))
         return ResolvedConfig(
-            config, titles, changed, _role(method), settings.repeats, refusal, cite
+            config, _titles(choices), changed, _role(method), settings.repeats, refusal, cite
         )
 
     def choose(self, group: str, point: Point, default: str | None = None) -> ChosenOption:
-        point, given = _with_variants_settings(point), point.get(group)
-        variant = given if isinstance(given, Variant) else None
+        """A group's option for a point. Most points of a sweep share most of their options."""
+        own = {key: value for key, value in point.items() if key.partition(".")[0] == group}
+        key = group, default, repr(own)
+        if key not in self._chosen:
+            self._chosen[key] = self._choose(group, _with_variants_settings(own), default)
+        return self._chosen[key]
+
+    def _choose(self, group: str, point: Point, default: str | None) -> ChosenOption:
+        asked = point.get(group)
+        variant = asked if isinstance(asked, Variant) else None
         if variant and variant.definition:
             name, spec = variant.name, {"name": variant.name} | variant.definition
-        elif found := self._option_name(group, variant.name if variant else given, default):
+        elif found := self._option_name(group, variant.name if variant else asked, default):
             name, spec = found, {"name": found} | self.options.load(group, found)
         else:
             return self._override(group, point, dict(NONE), {}, [])
@@ -165,56 +162,6 @@ class Resolver:
             if key in asked
         ]
 
-    def _check_pair(self, dataset: ChosenOption, method: ChosenOption, task: Task) -> None:
-        data = self.inputs.dataset(dataset.spec)
-        if _suits(task, data):
-            return
-        tasks = {name: self._method_task(name) for name in self.options.names("method")}
-        methods = [name for name, other in tasks.items() if other and _suits(other, data)]
-        # A packaged data set is unpaired exactly if it names its own split.
-        datasets = [
-            name
-            for name in self.options.names("dataset")
-            if name != "file"
-            and ("split" in self.options.load("dataset", name)) == (task == "recognition")
-        ]
-        kind = "paired" if isinstance(data, PairedData) else "unpaired"
-        cure = f" {PAIRED_HINT}" if getattr(data, "image_size", None) else ""
-        raise UnsuitableError(
-            f"method={method.spec['name']} is for {_TASK_WORDS.get(task, task)}, which does not "
-            f"suit the {kind} views of dataset={dataset.spec['name']}.{cure}\n"
-            f"Methods for this data: {', '.join(methods)}.\n"
-            f"Data for this method: {', '.join(datasets)}."
-        )
-
-    def _check_task(self, group: str, spec: Spec, method: ChosenOption, task: Task) -> None:
-        if _serves(group, spec, task):
-            return
-        names = self.options.names(group)
-        specs = [{"name": name} | self.options.load(group, name) for name in names]
-        suited = [other["name"] for other in specs if _serves(group, other, task)]
-        raise UnsuitableError(
-            f"{group}={spec['name']} does not suit {_TASK_WORDS.get(task, task)}, the task of "
-            f"method={method.spec['name']}. "
-            + (f"Choose from: {', '.join(suited)}." if suited else "Leave it out.")
-        )
-
-    def _refusal(
-        self, choices: dict[str, ChosenOption], settings: CellSettings, task: Task
-    ) -> UnsuitableError | None:
-        try:
-            self._check_pair(choices["dataset"], choices["method"], task)
-            for group in GROUPS[2:]:
-                self._check_task(group, choices[group].spec, choices["method"], task)
-            _check_settings_apply(choices, task)
-        except UnsuitableError as error:
-            return error
-        if settings.shuffle_labels and task != "recognition":
-            return UnsuitableError(
-                "shuffle_labels is a control for recognition only. Leave it out."
-            )
-        return None
-
     def _set_grid(self, config: dict[str, Any], method: ChosenOption, point: Point) -> None:
         """Search the given grid, or the method's own less the parameters that the command fixes."""
         if "grid" not in config["tune"]:
@@ -239,10 +186,9 @@ class Resolver:
 
     def _inherited(self, method: ChosenOption) -> dict[str, str]:
         """A user's variant or subclass of a packaged method gets the input that suits that one."""
-        packaged = set(self.options.names("method")) - set(self.options.own_names("method"))
-        if method.spec["name"] in packaged:
+        if method.spec["name"] in self._packaged_methods:
             return {}
-        specs = [self.options.load("method", name) for name in sorted(packaged)]
+        specs = [self.options.load("method", name) for name in self._packaged_methods]
         for base in inspect.getmro(target(method.spec)):
             is_ours = base.__module__.startswith("mvsub.")
             for spec in specs:
@@ -250,28 +196,26 @@ class Resolver:
                     return {"preprocess": spec["preprocess"]} if "preprocess" in spec else {}
         return {}
 
-    def _method_task(self, name: str) -> Task | None:
-        try:
-            return task_of({"name": name} | self.options.load("method", name))
-        except ValueError:
-            return None
+    @cached_property
+    def _packaged_methods(self) -> list[str]:
+        return sorted(set(self.options.names("method")) - set(self.options.own_names("method")))
 
-    def _option_name(self, group: str, given: Any, default: str | None) -> str | None:
+    def _option_name(self, group: str, asked: Any, default: str | None) -> str | None:
         names = self.options.names(group)
-        if given is None:
-            given = default
-        if given is None or (given == "none" and given not in names and group not in GROUPS[:2]):
+        if asked is None:
+            asked = default
+        if asked is None or (asked == "none" and asked not in names and group not in GROUPS[:2]):
             return None
-        if group == "tune" and isinstance(given, bool):
-            return "grid" if given else "none"
-        if str(given) not in names:
+        if group == "tune" and isinstance(asked, bool):
+            return "grid" if asked else "none"
+        if str(asked) not in names:
             own = {
-                "method": f" Your own goes in method/{given}.yaml under a --config-dir folder.",
+                "method": f" Your own goes in method/{asked}.yaml under a --config-dir folder.",
                 "dataset": " For your own, write dataset=file dataset.path=…",
             }
-            hint = suggestion(str(given), names) + own.get(group, "")
-            raise ConfigError(f"There is no {group} '{given}'. {hint}")
-        return str(given)
+            hint = suggestion(str(asked), names) + own.get(group, "")
+            raise ConfigError(f"There is no {group} '{asked}'. {hint}")
+        return str(asked)
 
     def _override(
         self, group: str, point: Point, spec: Spec, about: dict[str, Any], changed: list[str]
@@ -300,16 +244,6 @@ class Resolver:
         return ChosenOption(anchored(group, spec, self.options.user_folders), about, changed)
 
 
-def task_of(method: Spec) -> Task:
-    task: Any = getattr(target(method), "task", None) if "_target_" in method else None
-    if task not in get_args(Task):
-        raise ConfigError(
-            f"The method '{method['name']}' names no task. Its _target_ must be a subclass of "
-            "mvsub.Recognizer, mvsub.SemiSupervisedClassifier or mvsub.Clusterer."
-        )
-    return task
-
-
 def with_cluster_count(method: Spec, data: Dataset) -> Spec:
     """The method with `n_clusters: null` replaced by the number of classes, or else by "auto"."""
     if method.get("n_clusters", 0) is not None:
@@ -323,16 +257,16 @@ def with_cluster_count(method: Spec, data: Dataset) -> Spec:
     return method | {"n_clusters": n_classes or "auto"}
 
 
-def imputation(request: ResolvedConfig, method: Any) -> Spec:
+def imputation(resolved: ResolvedConfig, method: Any) -> Spec:
     """What fills missing views for a method: nothing, if it takes them as they are."""
-    native = takes_gaps(method) and "impute" not in request.changed
-    return NONE if native else request.config["impute"]
+    native = takes_gaps(method) and "impute" not in resolved.changed
+    return NONE if native else resolved.config["impute"]
 
 
 def takes_gaps(method: Any) -> bool:
-    return getattr(method, "handles_missing_views", False) and not getattr(
-        method, "single_view", False
-    )
+    """Whether a method or its class needs no fill. One that sees a single view always does."""
+    is_single_view = getattr(method, "single_view", False)
+    return getattr(method, "handles_missing_views", False) and not is_single_view
 
 
 def data_name(path: Path) -> str:
@@ -365,35 +299,17 @@ def _is_scalar(value: Any) -> bool:
     return value is None or isinstance(value, bool | int | float | str)
 
 
-def _suits(task: Task, data: Dataset) -> bool:
-    return isinstance(data, PairedData) == (task != "recognition")
-
-
-def _serves(group: str, spec: Spec, task: Task) -> bool:
-    """Whether a task would apply an option. Its class may list the `tasks` that it is made for."""
-    if group in _UNUSED_GROUPS[task]:
-        return spec["name"] == "none"
-    if spec["name"] == "none" and "_target_" not in spec:
-        return group != "classifier"
-    return task in getattr(target(spec), "tasks", (task,))
-
-
-def _check_settings_apply(choices: dict[str, ChosenOption], task: Task) -> None:
-    """Refuse a setting that a table would show, although this method never meets it."""
-    method = choices["method"].spec
-    if choices["classifier"].changed and getattr(target(method), "has_own_classifier", False):
-        raise UnsuitableError(
-            f"method={method['name']} has a classifier of its own, so "
-            f"{choices['classifier'].changed[0]} would have no effect. Leave it out."
-        )
-    if task == "clustering" and "tune.folds" in choices["tune"].changed:
-        raise UnsuitableError(
-            "Clustering is tuned without labels, so tune.folds would have no effect. Leave it out."
-        )
-
-
 def _is_asked_for(group: str, point: Point) -> bool:
     return any(key.partition(".")[0] == group and value is not None for key, value in point.items())
+
+
+def _titles(choices: dict[str, ChosenOption]) -> dict[str, str]:
+    """How tables write the options, by group."""
+    titles = {group: str(it.about["title"]) for group, it in choices.items() if "title" in it.about}
+    if "path" in choices["dataset"].spec:
+        titles.setdefault("dataset", data_name(Path(choices["dataset"].spec["path"])))
+    titles.setdefault("method", choices["method"].spec["name"])
+    return titles
 
 
 def _role(method: ChosenOption) -> Role:

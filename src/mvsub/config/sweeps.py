@@ -25,15 +25,17 @@ class SweepPart:
     outputs: list[dict[str, Any]]
 
 
-def compose_base(options: ConfigOptions, overrides: Overrides) -> Config:
-    """The default config under the chosen preset."""
+def compose_base(options: ConfigOptions, overrides: Overrides, multirun: bool) -> Config:
+    """The default config under the chosen preset and launcher."""
+    words = overrides.for_hydra
     if overrides.experiment is None:
-        return options.compose()
+        stays_in_process = not multirun and not any("launcher" in word for word in words)
+        return options.compose(["hydra/launcher=basic", *words] if stays_in_process else words)
     presets = options.names("experiment")
     if overrides.experiment not in presets:
         hint = suggestion(overrides.experiment, presets)
         raise ConfigError(f"There is no experiment '{overrides.experiment}'. {hint}")
-    return options.compose([f"experiment={overrides.experiment}"])
+    return options.compose([f"experiment={overrides.experiment}", *words])
 
 
 def run_settings(base: Config, overrides: Overrides) -> RunSettings:

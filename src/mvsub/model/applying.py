@@ -50,7 +50,7 @@ def prepare_fit(options: ConfigOptions, path: str, keys: Mapping[str, Any]) -> P
             "`mvsub-run --help` lists them all."
         )
     resolver, point = _resolving(options, path, keys, _FIT_KEYS)
-    request = resolver.request(point)
+    request = resolver.resolve(point)
     resolver.check_all_taken()
     request.check()
     spec = request.config["dataset"]

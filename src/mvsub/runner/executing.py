@@ -13,9 +13,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from mvsub.atomic import write_atomically
-from mvsub.config.composing import ConfigOptions
+from mvsub.config.composing import Config, for_launching
 from mvsub.config.inputs import protocol_key
-from mvsub.config.overrides import quote
 from mvsub.config.python_objects import objects_in_use
 from mvsub.evaluation.draw import Task
 from mvsub.evaluation.scores import task_scores
@@ -84,8 +83,6 @@ class Listener:
 
 def execute(
     plan: Plan,
-    options: ConfigOptions,
-    hydra_overrides: Sequence[str],
     command: str,
     listener: Listener,
 ) -> Results:
@@ -105,9 +102,9 @@ def execute(
     if to_fit:
         with _scratch_in(store.folder) as scratch:
             worker = Worker(
-                store, plan.inputs, options.user_folders, command, scratch, limits, objects_in_use()
+                store, plan.inputs, plan.user_folders, command, scratch, limits, objects_in_use()
             )
-            _compute(to_fit, worker, options, hydra_overrides, listener)
+            _compute(to_fit, worker, plan.base, listener)
     if missing:
         stored = _read(store, plan)
     records = {}
@@ -169,13 +166,7 @@ def _skips(
     return skips
 
 
-def _compute(
-    jobs: list[Job],
-    worker: Worker,
-    options: ConfigOptions,
-    hydra_overrides: Sequence[str],
-    listener: Listener,
-) -> None:
+def _compute(jobs: list[Job], worker: Worker, base: Config, listener: Listener) -> None:
     experiments = {job.experiment for job in jobs}
     files: dict[str, Path] = {}
     for experiment in experiments:
@@ -183,8 +174,7 @@ def _compute(
     if outdated := outdated_files(files):
         listener.say(f"{outdated[0]} has changed since its import. The fits use it as it is saved.")
     threads = max(experiment.config["threads"] for experiment in experiments)
-    own = [f"threads={threads}", f"hydra.sweep.dir={quote(str(worker.scratch))}"]
-    config = options.compose([*own, *hydra_overrides])
+    config = for_launching(base, threads, worker.scratch)
     # Only a process of its own can be stopped at a limit.
     launch = Launch(config, worker, needs_new_process=bool(outdated or worker.limits))
     with listener.computing(len(jobs)), _following(jobs, worker, listener):

@@ -3,6 +3,7 @@
 import itertools
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,12 +26,11 @@ from mvsub.config.resolving import (
     NONE,
     ResolvedConfig,
     Resolver,
-    UnsuitableError,
     imputation,
     takes_gaps,
-    task_of,
     with_cluster_count,
 )
+from mvsub.config.suitability import UnsuitableError, task_of
 from mvsub.config.sweeps import compose_base, expand, run_settings, unused_keys
 from mvsub.data.containers import Dataset, PairedData
 from mvsub.data.locations import resolve_data_dir
@@ -51,8 +51,8 @@ _PAPERS_REPEATS: dict[Task, int] = {"recognition": 5, "semi_supervised": 10, "cl
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """A request's experiments: one, or one per view for a single-view method."""
+class CheckedPoint:
+    """A point's experiments: one, or one per view for a single-view method."""
 
     experiments: list[Experiment]
     # Why they cannot run.
@@ -69,29 +69,29 @@ class Verdict:
 
 @dataclass
 class Planner:
-    """Turns requests into experiments, and finds the errors that their runs would meet."""
+    """Turns configs into experiments, and finds the errors that their runs would meet."""
 
     inputs: Inputs
     limits: Limits = field(default_factory=Limits)
     # On a cluster, this machine's free memory says nothing.
     runs_here: bool = True
     _found_to_fit: set[tuple[type, float]] = field(default_factory=set)
-    _draws: dict[tuple[str, int], Draw] = field(default_factory=dict)
+    _draws: dict[str, list[Draw]] = field(default_factory=dict)
 
-    def examine(self, request: ResolvedConfig) -> Verdict:
+    def examine(self, resolved: ResolvedConfig) -> CheckedPoint:
         """Raises only for what is wrong on any data, such as a parameter out of range."""
-        config, task = dict(request.config), task_of(request.config["method"])
+        config, task = dict(resolved.config), task_of(resolved.config["method"])
         protocol = self.inputs.protocol(config, task)
         data = protocol.data
-        repeats = request.repeats or _default_repeats(protocol)
+        repeats = resolved.repeats or _default_repeats(protocol)
         seen, refusal = list(data.view_names), None
         try:
-            request.check()
+            resolved.check()
             config["method"] = with_cluster_count(config["method"], data)
             method = build(config["method"])
-            draws = [self._draw(config, protocol, repeat) for repeat in range(repeats)]
+            draws = self._first_draws(config, protocol, repeats)
             seen = _views_seen(data, draws[0])
-            config["impute"] = _imputation_run(request, method, draws)
+            config["impute"] = _imputation_run(resolved, method, draws)
             self._check_size(config, method, data, draws[0])
             _check_tuning(config, data, draws[0])
         except (UnsuitableError, ProtocolError, MemoryError) as error:
@@ -105,10 +105,10 @@ class Planner:
                 code_checksum=code.checksum,
                 libraries=code.libraries,
                 task=task,
-                titles=request.titles,
-                changed=[key for key in request.changed if _is_set(config, key)],
-                role=request.role,
-                cite=request.cite,
+                titles=resolved.titles,
+                changed=[key for key in resolved.changed if _is_set(config, key)],
+                role=resolved.role,
+                cite=resolved.cite,
                 views=views,
                 single_view=single_view,
                 repeats=repeats,
@@ -117,7 +117,7 @@ class Planner:
             )
             for views in ([[name] for name in seen] if single_view else [seen])
         ]
-        return Verdict(experiments, refusal)
+        return CheckedPoint(experiments, refusal)
 
     def _check_size(self, config: dict[str, Any], method: Any, data: Dataset, draw: Draw) -> None:
         size = _size(config, method, data, draw)
@@ -139,18 +139,18 @@ class Planner:
                 f"or auto, but is {count}."
             )
 
-    def _draw(self, config: dict[str, Any], protocol: Protocol, repeat: int) -> Draw:
-        key = protocol_key(config), repeat
-        if key not in self._draws:
+    def _first_draws(self, config: dict[str, Any], protocol: Protocol, count: int) -> list[Draw]:
+        draws = self._draws.setdefault(protocol_key(config), [])
+        for repeat in range(len(draws), count):
             # Only a whole trial shows whether the noise suits the data, and one is enough.
             tries_noise = protocol.noise is not None and repeat == 0
-            self._draws[key] = protocol.trial(repeat).draw if tries_noise else protocol.draw(repeat)
-        return self._draws[key]
+            draws.append(protocol.trial(repeat).draw if tries_noise else protocol.draw(repeat))
+        return draws[:count]
 
 
 def _count_caveats(method: Spec) -> list[str]:
     chosen = "auto_cluster chose the number of clusters in each repeat, without labels."
-    return [chosen] * is_auto(method.get("n_clusters"))
+    return [chosen] if is_auto(method.get("n_clusters")) else []
 
 
 def _default_repeats(protocol: Protocol) -> int:
@@ -164,14 +164,14 @@ def _is_set(config: dict[str, Any], key: str) -> bool:
     return parameter in config[group] if parameter else config[group] != NONE
 
 
-def _imputation_run(request: ResolvedConfig, method: Any, draws: list[Draw]) -> Spec:
+def _imputation_run(resolved: ResolvedConfig, method: Any, draws: list[Draw]) -> Spec:
     """The imputation that really runs, so that a record never names one that did nothing."""
     if all(draw.present is None or draw.present[draw.order].all() for draw in draws):
         return NONE
-    spec = imputation(request, method)
+    spec = imputation(resolved, method)
     if spec == NONE and not takes_gaps(method):
         raise UnsuitableError(
-            f"method={request.config['method']['name']} needs complete views, and some are "
+            f"method={resolved.config['method']['name']} needs complete views, and some are "
             f"missing. Use impute=mean or impute=regression, or {method.scalable_alternative}."
         )
     return spec
@@ -220,6 +220,9 @@ class PlannedPart:
 @dataclass(frozen=True)
 class Plan:
     settings: RunSettings
+    # What Hydra composed, which holds the launcher's settings.
+    base: Config
+    user_folders: tuple[Path, ...]
     inputs: Inputs
     parts: list[PlannedPart]
     # What the user should know about how the command was understood.
@@ -243,7 +246,7 @@ def make_plan(options: ConfigOptions, overrides: Overrides, multirun: bool) -> P
     """A pair that is unsuitable or too large is skipped, unless that leaves nothing to run."""
     add_import_folders(options.user_folders)
     forget_sources()
-    base = compose_base(options, overrides)
+    base = compose_base(options, overrides, multirun)
     settings = run_settings(base, overrides)
     if settings.pdf:
         require_latex()
@@ -251,24 +254,26 @@ def make_plan(options: ConfigOptions, overrides: Overrides, multirun: bool) -> P
     parts = expand(options, base, overrides, multirun)
     inputs = Inputs(resolve_data_dir(settings.data_dir or None))
     resolver = Resolver(options, plain(base.task_defaults), inputs)
-    requests = [[resolver.request(point) for point in part.points] for part in parts]
+    configs = [[resolver.resolve(point) for point in part.points] for part in parts]
     resolver.check_all_taken()
 
-    planner = Planner(inputs, Limits.of(settings), _runs_here(base, overrides))
-    verdicts = [list(map(planner.examine, part_requests)) for part_requests in requests]
-    refusals = [verdict.refusal for part_verdicts in verdicts for verdict in part_verdicts]
+    planner = Planner(inputs, Limits.of(settings), _runs_here(base))
+    checked = [list(map(planner.examine, part_configs)) for part_configs in configs]
+    refusals = [point.refusal for part_points in checked for point in part_points]
     if refusals[0] is not None and None not in refusals:
         raise refusals[0]
     planned = [
-        PlannedPart(_jobs(part_verdicts), _outputs(part.outputs, options))
-        for part, part_verdicts in zip(parts, verdicts, strict=True)
+        PlannedPart(_jobs(part_points), _outputs(part.outputs, options))
+        for part, part_points in zip(parts, checked, strict=True)
     ]
     remarks = unused_keys(base) + resolver.remarks(overrides.values)
-    for verdict in itertools.chain.from_iterable(verdicts):
-        remarks += _notes(verdict.experiments[0], inputs)
+    for point in itertools.chain.from_iterable(checked):
+        remarks += _notes(point.experiments[0], inputs)
     if quotes and not any(part.has_table_of_scores for part in planned):
         raise ConfigError("published needs a table of scores, and this preset makes none.")
-    return Plan(settings, inputs, planned, list(dict.fromkeys(remarks)), quotes)
+    return Plan(
+        settings, base, options.user_folders, inputs, planned, list(dict.fromkeys(remarks)), quotes
+    )
 
 
 def _outputs(specs: list[dict[str, Any]], options: ConfigOptions) -> list[PlannedOutput]:
@@ -286,17 +291,15 @@ def _notes(experiment: Experiment, inputs: Inputs) -> list[str]:
     return [f"{experiment.titles.get('dataset', 'data')}: {note}" for note in notes]
 
 
-def _runs_here(base: Config, overrides: Overrides) -> bool:
-    typed = dict(word.lstrip("+").split("=", 1) for word in overrides.for_hydra)
-    launcher = typed.get("hydra/launcher", base.hydra.runtime.choices["hydra/launcher"])
-    return launcher in ("basic", "joblib", "submitit_local")
+def _runs_here(base: Config) -> bool:
+    return base.hydra.runtime.choices["hydra/launcher"] in ("basic", "joblib", "submitit_local")
 
 
-def _jobs(verdicts: list[Verdict]) -> list[Job]:
+def _jobs(checked: list[CheckedPoint]) -> list[Job]:
     jobs = [
-        Job(experiment, repeat, verdict.reason)
-        for verdict in verdicts
-        for experiment in verdict.experiments
+        Job(experiment, repeat, point.reason)
+        for point in checked
+        for experiment in point.experiments
         for repeat in range(experiment.repeats)
     ]
     return list({job.key: job for job in jobs}.values())

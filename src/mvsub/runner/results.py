@@ -33,10 +33,24 @@ class Results:
     """The records that a run asked for, whether it computed them or found them stored.
 
     Attributes:
+        records: One record per fit, with its config, scores and predictions.
+        folder: The `output_dir` that holds them.
+        parts: For a preset, the records, tables and figures of each of its parts.
         n_computed: How many fits were not stored.
         n_unfinished: How many have no record, because their launcher stopped.
         written: The files that the run wrote beside its records.
         quotes: The figures of the run's `published` file, which its tables quote.
+
+    Examples:
+        >>> import mvsub, tempfile
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     here = {"hydra/launcher": "basic"}
+        ...     _ = mvsub.run("digit_poses", "knn", here, repeats=2, output_dir=folder)
+        ...     results = mvsub.Results.read(folder)
+        >>> results.frame.query("metric == 'accuracy'")[["method", "repeat", "value"]].shape
+        (2, 3)
+        >>> "k-NN" in results.table().markdown()
+        True
     """
 
     records: list[Record]

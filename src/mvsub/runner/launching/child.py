@@ -1,5 +1,6 @@
 """A local worker process. It reads batches from its input, and lives as long as that is open."""
 
+import gc
 import os
 import pickle
 import sys
@@ -16,9 +17,12 @@ def main() -> None:
     inbox: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
 
+    gc.disable()  # Importing makes many objects and no garbage.
     from mvsub.runner.launching.launcher import unpack  # Slow, so after listening starts.
 
     worker = unpack(inbox.get())
+    gc.freeze()
+    gc.enable()
     while True:
         failure = None
         try:

@@ -22,7 +22,7 @@ def options():
 
 def parts(options, *words):
     overrides = parse_overrides(words, multirun=True)
-    return expand(options, compose_base(options, overrides), overrides, multirun=True)
+    return expand(options, compose_base(options, overrides, True), overrides, multirun=True)
 
 
 @pytest.mark.parametrize("name", ConfigOptions().names("experiment"))
@@ -76,12 +76,14 @@ def test_an_added_method_joins_the_comparisons_only(options):
     assert [{"mine", "smcc"} <= names for names in methods] == [True, True, False, False]
 
 
+@pytest.mark.slow
 def test_a_preset_runs_on_other_data_and_writes_its_table(mvsub_run):
     words = ["dataset=digit_poses", "split=per_class", "method=knn,lpp", "repeats=2"]
     assert mvsub_run("experiment=table1", *words).code == 0
     assert "LPP" in Path("outputs/table1/table1.tex").read_text()
 
 
+@pytest.mark.slow
 def test_the_sensitivity_preset_draws_its_curves_on_other_data(mvsub_run):
     words = ["dataset=digit_poses", "split=per_class", "method.max_iter=2", "repeats=1"]
     assert mvsub_run("experiment=figure4", *words).code == 0

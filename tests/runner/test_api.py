@@ -105,6 +105,7 @@ def test_an_edited_module_is_noticed_within_one_process(own_method):
     assert computed == [1, 0, 1]
 
 
+@pytest.mark.slow
 def test_the_manuals_script_prints_latex_and_resumes(write_mat):
     write_mat("a.mat"), write_mat("b.mat", seed=1)
     page = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
