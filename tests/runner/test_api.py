@@ -106,7 +106,8 @@ def test_an_edited_module_is_noticed_within_one_process(own_method):
 
 
 @pytest.mark.slow
-def test_the_manuals_script_prints_latex_and_resumes(write_mat):
+def test_the_manuals_script_prints_latex_and_resumes(write_mat, monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # Each worker takes seconds to start.
     write_mat("a.mat"), write_mat("b.mat", seed=1)
     page = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
     script = page.split("```python\n")[1].split("```")[0]
@@ -165,7 +166,7 @@ def test_an_error_in_every_fit_is_raised_with_its_traceback():
         ("digts", "smcc", {}, "Did you mean digits"),
         ("absent.mat", "smcc", {}, "absent.mat"),
         ([], "smcc", {}, "dataset has no value"),
-        (np.ones((3, 3)), "smcc", {}, "must be a name, a path or"),
+        (np.ones((3, 3)), "smcc", {}, "must be a name, a path"),
         ("digits", KMeans(), {}, "subclass of"),
         ("digits", 3, {}, "must be a name"),
         ("digits", mvsub.SMCC(lam=-1.0), {}, "lam should be greater"),

@@ -184,13 +184,10 @@ def test_a_fit_over_a_limit_is_skipped_and_holds_up_nothing(
 
 
 def test_any_other_hydra_plugin_gets_the_batches(mvsub_run, write_mat, monkeypatch):
-    # Any launcher that mvsub does not know by its name. Hydra takes plugins from this namespace.
     plugin = ModuleType("hydra_plugins.other")
-    plugin.Other = BasicLauncher
+    plugin.Other = type("Other", (BasicLauncher,), {"__module__": plugin.__name__})
     monkeypatch.setitem(sys.modules, plugin.__name__, plugin)
-    monkeypatch.setitem(
-        Plugins.instance().class_name_to_class, "hydra_plugins.other.Other", BasicLauncher
-    )
+    Plugins.instance().register(plugin.Other)
     words = ["-m", *write_mat(), "method=concat_spectral,concat_lp", "repeats=2"]
     assert mvsub_run(*words, "hydra.launcher._target_=hydra_plugins.other.Other").code == 0
     assert not Path("multirun").exists()

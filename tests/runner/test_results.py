@@ -30,13 +30,12 @@ def test_a_table_comes_in_every_format_and_latex_brings_its_bibliography(results
         table.save(tmp_path / "t.pdf")
 
 
-def test_a_figure_is_saved_and_shown_but_has_no_latex(results, tmp_path):
+def test_a_figure_is_saved_shown_and_placed_in_latex(results, tmp_path):
     figure = results.figure("bars", x="dataset", metric=zeros)
     figure.save(tmp_path / "f.pdf")
     assert (tmp_path / "f.pdf").read_bytes().startswith(b"%PDF")
     assert 'src="data:image/png' in figure.html()
-    with pytest.raises(ValueError, match="has no table"):
-        figure.latex()
+    assert r"\includegraphics" in figure.latex()
 
 
 def test_frames_hold_further_scores_and_the_skipped_cells(results):
