@@ -11,10 +11,10 @@ from sklearn.model_selection import StratifiedKFold
 from mvsub.data.containers import UNLABELLED, Dataset
 from mvsub.diagnostics.sampling import some_rows
 from mvsub.evaluation.scores import classification_scores, clustering_scores
+from mvsub.methods.concatenation import concatenate_scaled
 from mvsub.methods.imputation import ViewImputer
 from mvsub.model.model import Model
 from mvsub.numerics.arrays import Indices, Matrix
-from mvsub.numerics.concatenation import concatenate_scaled
 from mvsub.report.findings import Scorecard, counted
 
 _FOLDS = 5

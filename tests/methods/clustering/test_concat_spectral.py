@@ -7,8 +7,8 @@ from sklearn.preprocessing import scale
 
 from mvsub.data.catalogue import load_dataset
 from mvsub.methods.clustering.concat_spectral import ConcatSpectral
+from mvsub.methods.concatenation import concatenate_scaled
 from mvsub.numerics.arrays import dense
-from mvsub.numerics.concatenation import concatenate_scaled
 from synthetic import paired
 
 

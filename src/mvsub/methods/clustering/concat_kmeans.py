@@ -5,9 +5,9 @@ from typing import Literal
 import numpy as np
 
 from mvsub.methods.clustering.base import Clusterer
+from mvsub.methods.concatenation import concatenate_scaled
 from mvsub.methods.parameters import AUTO, Count, Seed, estimator
 from mvsub.numerics.arrays import Indices
-from mvsub.numerics.concatenation import concatenate_scaled
 from mvsub.numerics.kernels import densify_if_faster
 from mvsub.numerics.kmeans import best_kmeans, narrowed, random_partition_means
 from mvsub.views.views import Views

@@ -3,9 +3,9 @@
 import numpy as np
 
 from mvsub.methods.clustering.base import Clusterer
+from mvsub.methods.concatenation import concatenate_scaled
 from mvsub.methods.parameters import AUTO, Count, Seed, estimator
 from mvsub.numerics.arrays import Indices
-from mvsub.numerics.concatenation import concatenate_scaled
 from mvsub.numerics.graphs import nearest_neighbours, neighbour_graph, symmetrise
 from mvsub.numerics.spectral import spectral_clustering
 from mvsub.views.views import Views

@@ -1,9 +1,9 @@
 """The control for semi-supervised methods: label propagation on all features side by side."""
 
+from mvsub.methods.concatenation import concatenate_scaled
 from mvsub.methods.parameters import Count, Seed, estimator
 from mvsub.methods.semi_supervised.base import SemiSupervisedClassifier
 from mvsub.numerics.arrays import Array, Indices
-from mvsub.numerics.concatenation import concatenate_scaled
 from mvsub.numerics.graphs import adaptive_graph, laplacian, symmetrise
 from mvsub.numerics.harmonic import harmonic
 from mvsub.views.views import Views
