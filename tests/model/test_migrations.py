@@ -20,6 +20,8 @@ FIXTURES = sorted(model_fixtures.FORMATS.glob("models-v*/*.mvsub"))
 def test_a_saved_model_gives_the_answers_that_it_gave_also_when_saved_again(path, tmp_path):
     model = mvsub.load_model(path)
     clone(model.method).check_params()
+    if model.method.task == "clustering":
+        assert model.method.n_clusters_ == 3
     mvsub.save_model(model, tmp_path / "again.mvsub")
     for each in (model, mvsub.load_model(tmp_path / "again.mvsub")):
         found = model_fixtures.answers(each)

@@ -29,7 +29,7 @@ class Method(BaseEstimator):
     task: ClassVar[str]
     scalable_alternative: ClassVar[str]
 
-    # Where the fitted samples lie, if the method takes new ones. Older saved models do not say.
+    # Where the fitted samples lie, if the method takes new ones.
     extents_: list[Extent | None] | None = None
 
     def check_params(self) -> None:

@@ -57,7 +57,7 @@ _HELD_IN_FORMAT_1 = {
 
 
 def _from_format_1(saved: Saved) -> None:
-    """Format 1 named classes by their modules, and its transformers did not keep their widths."""
+    """Format 1 named classes by their modules, and kept neither widths nor a cluster count."""
     state = saved.state
     if saved.name.startswith("mvsub."):
         name = saved.name.partition(":")[2]
@@ -66,6 +66,8 @@ def _from_format_1(saved: Saved) -> None:
         state["view_widths_"] = [len(scaling.state["mean"]) for scaling in state["scalings_"]]
     if saved.name == "ViewImputer" and "means_" in state:
         state["view_widths_"] = [len(mean) for mean in state["means_"]]
+    if "labels_" in state and "n_clusters" in state:
+        state["n_clusters_"] = state["n_clusters"]
 
 
 # Format 2 to format 3

@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from mvsub.data.containers import Dataset
+from mvsub.data.containers import UNLABELLED, Dataset
 from mvsub.diagnostics.associations import associations
 from mvsub.diagnostics.evidence import NO_EVIDENCE, NoEvidenceWarning, lacks_groups
+from mvsub.diagnostics.sampling import some_rows
 from mvsub.diagnostics.stability import stability
 from mvsub.model.model import Model, feature_names
 from mvsub.model.scoring import cross_validate, score_clusters
@@ -138,9 +139,9 @@ def _with_column_tests(findings: Findings, data: Dataset, found: Indices) -> Fin
 
 def _holds_labels(column: pd.Series, data: Dataset) -> bool:
     assert data.labels is not None
-    is_known = data.labels >= 0
-    names = np.array(data.class_names)[data.labels[is_known]]
-    return list(map(value_text, column[is_known])) == names.tolist()
+    rows = some_rows(data.labels != UNLABELLED, _MOST_LISTED)
+    names = [data.class_names[label] for label in data.labels[rows]]
+    return list(map(value_text, column.iloc[rows])) == names
 
 
 def _typical(values: pd.Series, reading: str) -> str:
