@@ -186,3 +186,7 @@ def test_a_kept_path_records_accuracy_by_iteration(mvsub_run):
     (record,) = records()
     assert [stage["step"] for stage in record["stages"]] == [0, 1, 2, 3]
     assert record["stages"][-1]["scores"] == record["scores"]
+
+
+def test_noisy_test_samples_are_not_called_new_data_in_other_units(mvsub_run):
+    assert "warning" not in mvsub_run("method=knn", "noise=pixels", "repeats=1").err

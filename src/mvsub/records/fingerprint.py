@@ -133,7 +133,7 @@ def _installed(package: str) -> dict[str, str]:
     spec = _find(package)
     if spec is None:
         return {}
-    places = [Path(it) for it in spec.submodule_search_locations or [spec.origin] if it]
+    places = [Path(it) for it in spec.submodule_search_locations or [spec.origin or ""] if it]
     for place in [*places, *(place.resolve() for place in places)]:
         folder = [str(place.parent)]
         # Most distributions are named like their package, which spares reading all the others.
@@ -280,7 +280,8 @@ def _dotted_names(tree: ast.AST) -> Iterator[str]:
     while pending:
         node, attributes = pending.pop(), ""
         while isinstance(node, ast.Attribute):
-            node, attributes = node.value, f".{node.attr}{attributes}"
+            attributes = f".{node.attr}{attributes}"
+            node = node.value
         if isinstance(node, ast.Name):
             yield node.id + attributes
         else:

@@ -21,6 +21,7 @@ from mvsub.config.components import Spec, add_import_folders
 from mvsub.config.inputs import Inputs, data_checksum
 from mvsub.config.python_objects import PythonObjects
 from mvsub.data.containers import Dataset
+from mvsub.diagnostics.drift import DriftWarning
 from mvsub.progress import progress_into
 from mvsub.records.record import Failure
 from mvsub.records.store import RecordStore
@@ -119,6 +120,8 @@ class Worker:
         )
         with threadpool_limits(config["threads"]), warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
+            # Test samples come from the same file, so they cannot be in other units.
+            warnings.simplefilter("ignore", DriftWarning)
             if not shared:
                 shared.append(Repeat(protocol, job.repeat))
             with (

@@ -37,10 +37,10 @@ def test_paths_work_as_typed(tmp_path, monkeypatch):
         ("absent.mat", {}, "no file or folder"),
         ("book.xls", {}, "save it as an Excel workbook"),
         ("t.csv", {"labels": "absent.csv"}, "no file or folder"),
-        ("t.csv", {"orientation": "row"}, "dataset.orientation=row .*'rows' or 'columns'"),
+        ("t.csv", {"orientation": "row"}, "dataset.orientation .*'rows' or 'columns'"),
         ("t.csv", {"encoding": "chinese-ish"}, "not an encoding"),
         ("t.csv", {"encoding": "hex"}, "not an encoding"),
-        ("t.csv", {"max_gb": 0}, "dataset.max_gb=0"),
+        ("t.csv", {"max_gb": 0}, "dataset.max_gb should be greater"),
         ("t.csv", {"presence": "mask"}, "dataset.presence does not apply to tables"),
     ],
 )

@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.names import ID_NAMES, LABEL_NAMES, VIEW_NAMES, plain, tidy
+from mvsub.validation import explain
 from mvsub.views.rules import BadCells, LabelCopies, Lookalikes, Rules, ZeroRows
 
 Orientation: TypeAlias = Literal["rows", "columns"]
@@ -101,9 +102,7 @@ class LoadRequest(BaseModel):
             request = cls(**arguments)
             "a".encode(request.encoding)
         except ValidationError as error:
-            first = error.errors()[0]
-            key, rule = str(first["loc"][0]), first["msg"].removeprefix("Input ")
-            raise DataError(f"dataset.{key}={arguments[key]} does not fit: {rule}.") from None
+            raise DataError(explain(error, prefix="dataset.")) from None
         except (LookupError, UnicodeError):
             raise DataError(
                 f"dataset.encoding={arguments['encoding']} is not an encoding. Common ones are "
