@@ -9,7 +9,7 @@ from scipy import sparse
 import mvsub
 from mvsub.numerics.arrays import Array, Indices, Matrix, dense
 
-N_SAMPLES, REPEATS = 450, 5
+N_SAMPLES, REPEATS = 450, 3
 # For each of three batches, the shares of three groups.
 SHARES = {
     "equal": np.ones((3, 3)) / 3,
