@@ -197,6 +197,27 @@ def test_a_run_with_nothing_missing_starts_the_series_of_each_imputation():
     assert [[entry.text for entry in row] for row in table.entries] == [["90.0", "50.0"]] * 2
 
 
+def test_a_mask_with_no_view_above_the_rate_zero_counts_as_complete():
+    def masked(rate):
+        return {"mask": "per_view", "mask.rates": {"FOU": rate}}
+
+    records = cell("a", [0.9], masked(0)) + cell("a", [0.5], masked(0.3) | {"impute": "mean"})
+    table = table_of(records, rows="method", columns="mask.rates.FOU")
+    assert lines_of(table) == [["A", "90.0", "50.0"]]
+
+
+def test_data_with_gaps_of_their_own_keep_the_fill_that_they_got():
+    gaps = {"missing_rates": {"cells": 0.1}}
+    records = []
+    for score, impute in [(0.9, "mean"), (0.8, "regression")]:
+        records += cell("a", [score], {"impute": impute}, **gaps)
+        records += cell("a", [0.5], MASKED | {"impute": impute}, **gaps)
+    assert lines_of(table_of(records, rows="method", columns="mask.rate")) == [
+        ["A (mean fill)", "90.0", "50.0"],
+        ["A (regression fill)", "80.0", "50.0"],
+    ]
+
+
 def test_defaults_picks_one_sweep_out_of_several():
     records = cell("a", [0.1]) + cell("a", [0.2], {"method.lam": 2})
     records += cell("a", [0.3], {"method.mu": 2})

@@ -136,7 +136,7 @@ class Cell:
     def corruptions(self) -> list[str]:
         """Which of mask, pairing and noise act on its data."""
         chosen = [group for group in CORRUPTIONS if self.value(group) not in (None, "none")]
-        return [group for group in chosen if self.rate(group) != 0]
+        return [group for group in chosen if not _is_zero(self.rate(group))]
 
     def value(self, key: str) -> Any:
         """A setting, or None where the cell has no such key."""
@@ -191,6 +191,13 @@ def gather(records: Iterable[Record]) -> list[Cell]:
         repeats = [by_repeat[repeat] for repeat in sorted(by_repeat)]
         cells.append(Cell(repeats, _settings_of(successes_last[-1])))
     return _with_distinct_titles(_with_newest_titles(cells))
+
+
+def _is_zero(rate: Any) -> bool:
+    """Whether a rate, or that of every view, is 0."""
+    if isinstance(rate, dict):
+        return not any(rate.values())
+    return not any(rate) if isinstance(rate, list) else rate == 0
 
 
 def _with_newest_titles(cells: list[Cell]) -> list[Cell]:

@@ -257,7 +257,7 @@ def _method_id(cell: Cell) -> Hashable:
 
 def _could_matter(step: str, cell: Cell) -> bool:
     """Whether the step could have made a difference to the cell."""
-    is_missing = cell.rate("mask") or cell.first.missing_rates.get("cells")
+    is_missing = "mask" in cell.corruptions or cell.first.missing_rates.get("cells")
     return cell.started and (step != "impute" or bool(is_missing) or cell.value(step) != "none")
 
 

@@ -66,14 +66,15 @@ def with_complete_runs(cells: Sequence[Cell]) -> list[Cell]:
     """
     fillings: dict[str, dict[str, dict[str, Any]]] = {}
     for cell in cells:
-        if cell.rate("mask") and cell.started:
+        if "mask" in cell.corruptions and cell.started:
             filling = {
                 key: item for key, item in cell.settings.items() if group_of(key) == "impute"
             }
             fillings.setdefault(cell.value("method"), {})[repr(filling)] = filling
     shown = []
     for cell in cells:
-        if cell.value("mask.rate") == 0 and (ways := fillings.get(cell.value("method"))):
+        is_complete = "mask" not in cell.corruptions and not cell.first.missing_rates.get("cells")
+        if is_complete and (ways := fillings.get(cell.value("method"))):
             shown += [
                 replace(cell, settings=cell.settings | way, borrows_fill=way["impute"] != "none")
                 for way in ways.values()
