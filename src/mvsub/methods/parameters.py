@@ -26,7 +26,19 @@ AUTO: Any = "AUTO".lower()
 
 @dataclass_transform(eq_default=False, kw_only_default=True)
 def estimator(cls: type[_Class]) -> type[_Class]:
-    """Give a class the `__init__` that scikit-learn expects, from its annotated fields."""
+    """Give a class the `__init__` that scikit-learn expects, from its annotated fields.
+
+    The parameters are keyword-only, and are checked against their annotations before each fit.
+
+    Examples:
+        >>> import mvsub
+        >>> @mvsub.estimator
+        ... class Mine(mvsub.Clusterer):
+        ...     n_clusters: int = 3
+        ...     strength: float = 0.5
+        >>> Mine(strength=2.0).get_params()
+        {'n_clusters': 3, 'strength': 2.0}
+    """
     return dataclass(eq=False, repr=False, kw_only=True)(cls)
 
 

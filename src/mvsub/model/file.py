@@ -70,7 +70,15 @@ def load_model(path: str | PathLike[str], trusted: Iterable[type | str] = ()) ->
     """What `save_model` was given, or the `Model` that `mvsub fit` made.
 
     Of classes outside mvsub, only the `trusted` ones are built. Give the classes themselves, or
-    their paths as "module:Class". `save_model` has an example.
+    their paths as "module:Class".
+
+    Examples:
+        >>> import tempfile
+        >>> import mvsub
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     mvsub.save_model(mvsub.GMC(n_clusters=3), f"{folder}/gmc.mvsub")
+        ...     mvsub.load_model(f"{folder}/gmc.mvsub")
+        GMC(n_clusters=3)
     """
     path = Path(path).expanduser()
     if not path.is_file():
