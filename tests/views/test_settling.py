@@ -138,6 +138,13 @@ def test_a_one_hot_view_is_left_out(read):
     assert "'X2' only recodes the labels" in data.cautions[0]
 
 
+@pytest.mark.parametrize("names", [("X1", "X2"), ("colour", "shape")])
+def test_one_hot_labels_under_another_name_are_no_view_of_a_file(tmp_path, names):
+    views = dict(zip(names, (A, B), strict=True))
+    np.savez(tmp_path / "a.npz", **views, labels_all=COPIES["one-hot"], y=LABELS)
+    assert mvsub.load(tmp_path / "a.npz").view_names == names
+
+
 @pytest.mark.parametrize(
     ("X", "y"),
     [

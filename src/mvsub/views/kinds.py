@@ -54,7 +54,7 @@ def is_mostly_zero(X: Matrix, present: Mask | None = None) -> bool:
         return bool(filled.size and np.median(filled) < (1 - _MOSTLY_ZERO) * X.shape[1])
 
     # The stored entries are counted already, and a row has no more filled ones than those.
-    if getattr(X, "format", None) == "csr" and are_few(np.diff(X.indptr)):
+    if isinstance(X, sparse.csr_array) and are_few(np.diff(X.indptr)):
         return True
     return are_few((X != 0).sum(axis=1))
 

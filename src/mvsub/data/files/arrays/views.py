@@ -10,6 +10,7 @@ import numpy as np
 from mvsub.data.containers import find_names
 from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.indices import are_permutations, as_edge_list, graph_of
+from mvsub.data.files.arrays.labels import is_one_hot
 from mvsub.data.files.arrays.variables import Variable, as_vector, is_matrix, is_numeric
 from mvsub.data.files.request import LoadRequest
 from mvsub.views.kinds import is_symmetric
@@ -220,12 +221,13 @@ def _separate_matrices(matrices: list[Variable], found: str) -> list[Variable]:
         return matrices
     sizes = set.intersection(*(set(each.value.shape) for each in family))
     rivals = [each for each in matrices if each not in family and sizes & set(each.value.shape)]
-    if rivals:
-        raise DataError(
-            f"{listing(each.name for each in family)} look like views, and "
-            f"{listing(each.name for each in rivals)} might be too. {found} {_CURE}."
-        )
-    return family
+    if all(map(is_one_hot, rivals)):
+        # Such a matrix is a category, or a copy of the labels that the assembly will leave out.
+        return family + rivals
+    raise DataError(
+        f"{listing(each.name for each in family)} look like views, and "
+        f"{listing(each.name for each in rivals)} might be too. {found} {_CURE}."
+    )
 
 
 def _stem(variable: Variable) -> str:
