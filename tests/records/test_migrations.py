@@ -9,7 +9,7 @@ from mvsub.records.staleness import current
 from mvsub.records.store import parse_record
 
 FIXTURES = Path(__file__).parents[1] / "formats"
-VERSIONS = [1, 2]
+VERSIONS = range(1, FORMAT_VERSION + 1)
 
 
 def stored(version):

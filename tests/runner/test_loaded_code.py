@@ -78,3 +78,11 @@ def test_a_method_that_is_named_gets_its_new_defaults():
     assert n_clusters_found("edited", config_dirs=".") == 2
     edit("method", "offset=0", "offset=1+2")
     assert n_clusters_found("edited", config_dirs=".") == 5
+
+
+def test_two_config_folders_may_each_have_a_module_of_one_name():
+    for count in (2, 4):
+        Path(f"version{count}/method").mkdir(parents=True)
+        Path(f"version{count}/method/twin.yaml").write_text("_target_: twin.Edited")
+        Path(f"version{count}/twin.py").write_text(METHOD.replace("(2 +", f"({count} +"))
+        assert n_clusters_found("twin", config_dirs=f"version{count}") == count

@@ -30,8 +30,6 @@ _ADDED_IN_FORMAT_3: Fields = {
     "corruption_rates": {},
     "realigned": False,
 }
-# The public name of each target that format 3 calls by another name than its own.
-_RENAMED_TARGETS: dict[str, str] = {}
 
 
 def up_to_date(fields: Fields) -> Fields:
@@ -81,7 +79,7 @@ def _with_public_target(spec: Any) -> Any:
     name = spec["_target_"].rpartition(".")[2]
     if name.startswith("load_"):  # Each named data set had a function of its own.
         return {"views": None, "kinds": None} | spec | {"_target_": "mvsub.load_dataset"}
-    return spec | {"_target_": f"mvsub.{_RENAMED_TARGETS.get(name, name)}"}
+    return spec | {"_target_": f"mvsub.{name}"}
 
 
 def _is_first_auto_design(method: Fields) -> bool:

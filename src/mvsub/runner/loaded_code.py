@@ -49,11 +49,13 @@ def outdated_files(files: Mapping[str, Path]) -> list[Path]:
 
 @contextmanager
 def leaving_no_imports_from(folders: Sequence[Path]) -> Iterator[None]:
-    """Forget the modules that the block imports from these folders, so that the next reads them."""
+    """Forget these folders and what the block imports from them. The next run reads them anew."""
     before = set(sys.modules)
+    added = {str(folder) for folder in folders} - set(sys.path)
     try:
         yield
     finally:
+        sys.path[:] = [entry for entry in sys.path if entry not in added]
         for name in sys.modules.keys() - before:
             package = name.partition(".")[0]
             file = Path(getattr(sys.modules[name], "__file__", None) or "")
