@@ -332,6 +332,17 @@ def test_files_go_by_their_stems_and_by_their_folders_only_if_they_must():
     assert table_of(run_on("/x/a.mat")).caption.startswith("a, 10% labels.")
 
 
+def test_a_table_says_that_batches_were_removed():
+    def run(batch):
+        return cell("a", [0.5], {"dataset": "file", "dataset.path": "x", "dataset.batch": batch})
+
+    assert "batches by site removed" in table_of(run("site")).caption
+    assert table_of(run("site") + run(None)).rows == [
+        ("Batches by site removed",),
+        ("Batches kept",),
+    ]
+
+
 def test_roles_within_a_data_set_get_lesser_rules_than_data_sets():
     records = [
         record

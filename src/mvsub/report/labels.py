@@ -268,7 +268,8 @@ def _groups_told_by(keys: Sequence[str]) -> set[str]:
 
 def _reads_a_file(cell: Cell, key: str) -> bool:
     """Whether a key only says where a user's data are, or how to read them."""
-    return bool(cell.path) and key.startswith("dataset.") and key != "dataset.views"
+    changes_the_data = key in ("dataset.views", "dataset.batch")
+    return bool(cell.path) and key.startswith("dataset.") and not changes_the_data
 
 
 def _method_label(cell: Cell, details: list[str]) -> str:

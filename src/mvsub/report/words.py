@@ -43,6 +43,7 @@ KEY_TITLES = {
     "tune": "Tuning",
     "data": "Data checksum",
     "dataset.views": "Views",
+    "dataset.batch": "Batches",
     "split.label_ratio": "Label ratio",
     "mask.rate": "Missing rate",
     "mask.rates": "Missing rates",
@@ -64,7 +65,12 @@ SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _PHRASES = {
     "dataset.views": {"null": "all views"},
     "view": {"null": "all views"},
-    "split": {"none": "no split", "half": "half split", "label_ratio": "split by label ratio"},
+    "split": {
+        "none": "no split",
+        "half": "half split",
+        "per_class": "split per class",
+        "label_ratio": "split by label ratio",
+    },
     "mask": {
         "none": "complete",
         "samples": "incomplete samples",
@@ -194,6 +200,8 @@ def _phrase(cell: Cell, key: str, shown: Collection[str]) -> str:
     """Words that say what a setting is without a heading; empty if there are none."""
     if key == "setting":
         return ", ".join(_corruption_words(cell, it) for it in cell.corruptions) or "complete"
+    if key == "dataset.batch":
+        return f"batches by {cell.value(key)} removed" if cell.value(key) else "batches kept"
     if key not in CORRUPTIONS:
         return _PHRASES.get(key, {}).get(cell.title(key), "")
     rate_is_shown = any(other.startswith(f"{key}.rate") for other in shown)

@@ -91,7 +91,7 @@ def default_axes(
     """Rows and columns as the field has them: rates and methods down, sets and scores across."""
     labeller = Labeller(cells, ["method"])
     keys = labeller.extra_keys
-    sets = [key for key in keys if group_of(key) in ("dataset", "data")]
+    sets = [key for key in keys if group_of(key) in ("dataset", "data") and key != "dataset.batch"]
     conditions = [key for key in keys if key not in sets]
     n_columns = len(labeller.groups(sets)) * len(metrics)
     has_rivals = has_quotes or len(set(labeller.methods.values())) > 1
