@@ -58,6 +58,14 @@ class PairedData:
         batches: (n,); the name of each sample's batch, if they were given.
         correction: How the differences between batches were removed from `views`.
         spellings: By view, how a table wrote the names that `feature_names` has in lower case.
+
+    Examples:
+        >>> import numpy as np
+        >>> from mvsub import paired_data
+        >>> data = paired_data({"a": np.eye(4, 3) + 1, "b": np.ones((4, 2))}, ["x", "y", "y", None])
+        >>> part = data.select_views(["b"]).take(np.array([3, 1]))
+        >>> part.views[0].shape, part.ids, part.labels.tolist()
+        ((2, 2), ('4', '2'), [-1, 1])
     """
 
     views: list[Matrix]
@@ -188,6 +196,12 @@ class UnpairedData:
         cautions: The notes that bear on a result: what was left out, filled in or guessed.
         orientation: The value for `load`'s key, if it found samples in a file's columns.
         reading: The keys of `load` that give another file these features, if some were derived.
+
+    Examples:
+        >>> from mvsub import load_dataset
+        >>> data = load_dataset("digit_poses")
+        >>> len(data.X) == len(data.labels) == len(data.views) == data.n_samples
+        True
     """
 
     X: NDArray[Any]
