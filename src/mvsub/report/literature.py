@@ -90,8 +90,8 @@ class Publication(BaseModel):
         return sentences(self.reference, self.note, self.remark())
 
     def has_run_like(self, cell: Cell) -> bool:
-        """Whether it has the cell's method on its data set, under the same protocol."""
-        if cell.value("dataset") not in self.datasets or not self._scores(cell):
+        """Whether it has the cell's method under the same protocol."""
+        if not self._scores(cell):
             return False
         # A mask, pairing or noise at the rate 0 changes nothing.
         idle = set(CORRUPTIONS) - set(cell.corruptions)
@@ -130,3 +130,8 @@ def publications() -> list[Publication]:
             tables = paper.pop("tables")
             found += [Publication(**paper | table) for table in tables]
     return found
+
+
+@cache
+def publications_on(dataset: str) -> list[Publication]:
+    return [source for source in publications() if dataset in source.datasets]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mvsub.report.cells import Cell, MeanStd, group_by
 from mvsub.report.labels import Labeller
-from mvsub.report.literature import Publication, citations, publications
+from mvsub.report.literature import Publication, citations, publications_on
 from mvsub.report.notes import oracle_notes, unsound_marks
 from mvsub.report.selection import least_changed, without_borrowed_fills
 from mvsub.report.tables.grid import arrange, problem_keys
@@ -44,8 +44,8 @@ def published_tables(
     matches = [
         _Match(cell, metric, source, published, measured)
         for cell in least_changed(without_borrowed_fills(cells))
-        for source in _sources(wanted)
-        if source.has_run_like(cell) and source.has_views_of(cell)
+        for source in _sources(cell, wanted)
+        if source.has_views_of(cell)
         for metric in metrics
         if (published := source.figure(cell, metric)) and (measured := cell.summary(metric))
     ]
@@ -64,8 +64,7 @@ def other_views_remarks(cells: Sequence[Cell], wanted: str) -> list[str]:
     """How to get a comparison, where only the choice of views stands in its way."""
     remarks = []
     for cell in cells:
-        sources = [source for source in _sources(wanted) if source.has_run_like(cell)]
-        sources = [source for source in sources if source.views and not cell.first.single_view]
+        sources = [it for it in _sources(cell, wanted) if it.views and not cell.first.single_view]
         if sources and not any(source.has_views_of(cell) for source in sources):
             remarks.append(
                 f"Published figures for {cell.title('dataset')} are on other views. To compare "
@@ -74,8 +73,10 @@ def other_views_remarks(cells: Sequence[Cell], wanted: str) -> list[str]:
     return list(dict.fromkeys(remarks))
 
 
-def _sources(wanted: str) -> list[Publication]:
-    return [source for source in publications() if wanted in (source.set, "auto")]
+def _sources(cell: Cell, wanted: str) -> list[Publication]:
+    """Those that have a run like the cell's, perhaps on other views."""
+    sources = publications_on(cell.value("dataset"))
+    return [it for it in sources if wanted in (it.set, "auto") and it.has_run_like(cell)]
 
 
 def _in_its_own_layout(matches: list[_Match], title: str) -> tuple[ReportTable, ReportTable]:

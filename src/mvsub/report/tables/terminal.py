@@ -3,11 +3,10 @@
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from rich import box
 from rich.cells import cell_len
 from rich.console import Console
-from rich.table import Table as RichTable
 from rich.text import Text
 
 from mvsub.records.record import Record
@@ -60,9 +59,11 @@ def print_table(table: ReportTable, console: Console) -> None:
     needs = [width + GAP for width in widths]
     for j in table.column_rules:
         needs[j] += len(RULE) + GAP
-    for block in table.column_bands(needs, room):
+    for band in table.column_bands(needs, room):
+        lines = _Block(table, band, label_widths, widths, console).lines(columns)
         console.print()
-        console.print(_block(table, block, columns, widths, label_widths), crop=False)
+        # On a very narrow console the lines overflow, which leaves the numbers whole.
+        console.print(Text("\n").join(lines), soft_wrap=True)
     notes = table.notes + table.remarks
     if plain and any(entry.bold for row in table.entries for entry in row):
         notes.insert(0, f"{BEST_MARK} Best mean.")
@@ -116,33 +117,54 @@ def _header(table: ReportTable, j: int, starts_block: bool) -> str:
     return "\n".join(text if starts_block or table.starts_span(j, i) else "" for i, text in lines)
 
 
-def _block(
-    table: ReportTable,
-    block: range,
-    columns: list[list[Text]],
-    widths: list[int],
-    labels: list[int],
-) -> RichTable:
-    shown = RichTable(box=box.HORIZONTALS, show_edge=False, padding=(0, 1, 0, 0), pad_edge=False)
-    for heading, width in zip(table.headings, labels, strict=True):
-        shown.add_column(Text(heading), width=width, overflow="fold")
-    ruled = table.column_rules - {block[0]}
-    for j in block:
-        if j in ruled:
-            shown.add_column(RULE, width=1)
-        header = _header(table, j, starts_block=j == block[0])
-        shown.add_column(Text(header), width=widths[j], overflow="fold")
-    # With a width of its own, Rich overflows a very narrow console and leaves numbers whole.
-    shown.width = sum((column.width or 0) + GAP for column in shown.columns) - GAP
-    minor = table.minor_rules()
-    major = table.row_rules - minor
-    for i, label in enumerate(table.sparse_rows()):
-        if i in minor:
-            shown.add_row(*[""] * (len(labels) - 1), "─" * labels[-1])
-        texts = []
-        for j in block:
-            if j in ruled:
-                texts.append(Text(RULE))
-            texts.append(columns[j][i])
-        shown.add_row(*map(Text, label), *texts, end_section=i + 1 in major)
-    return shown
+@dataclass(frozen=True)
+class _Block:
+    """Some columns of a table beside its row labels. Rich's own tables are slow when long."""
+
+    table: ReportTable
+    columns: range
+    label_widths: list[int]
+    widths: list[int]
+    console: Console
+
+    def lines(self, entries: list[list[Text]]) -> list[Text]:
+        """`entries` are those of the whole table, column by column."""
+        table = self.table
+        headers = {j: Text(_header(table, j, j == self.columns[0]), "bold") for j in self.columns}
+        headings = [Text(heading, "bold") for heading in table.headings]
+        lines = self._row(headings, headers, is_header=True)
+        rule = Text("─" * lines[0].cell_len)
+        lines.append(rule)
+        minor = table.minor_rules()
+        indent = sum(self.label_widths[:-1]) + GAP * (len(self.label_widths) - 1)
+        for i, label in enumerate(table.sparse_rows()):
+            if i in table.row_rules:
+                lines.append(
+                    Text(" " * indent + "─" * self.label_widths[-1]) if i in minor else rule
+                )
+            lines += self._row(list(map(Text, label)), {j: entries[j][i] for j in self.columns})
+        return lines
+
+    def _row(
+        self, label: list[Text], texts: dict[int, Text], is_header: bool = False
+    ) -> list[Text]:
+        """The lines of one row. A header's texts stand at its bottom, and others at the top."""
+        cells = list(zip(label, self.label_widths, strict=True))
+        for j, text in texts.items():
+            if j in self.table.column_rules and j != self.columns[0]:
+                cells.append((Text(RULE), 1))
+            cells.append((text, self.widths[j]))
+        wrapped = [self._wrapped(text, width) for text, width in cells]
+        height = max(map(len, wrapped))
+        padded = []
+        for own, (_, width) in zip(wrapped, cells, strict=True):
+            blank = [Text(" " * width)] * (height - len(own))
+            padded.append(blank + own if is_header else own + blank)
+        return [Text(" " * GAP).join(line) for line in zip(*padded, strict=True)]
+
+    def _wrapped(self, text: Text, width: int) -> list[Text]:
+        fits = text.cell_len <= width and "\n" not in text.plain
+        lines = [text] if fits else list(text.wrap(self.console, width, overflow="fold"))
+        for line in lines:
+            line.pad_right(width - line.cell_len)
+        return lines
