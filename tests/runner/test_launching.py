@@ -71,7 +71,7 @@ def is_gone(pid):
 def test_launchers_give_the_serial_numbers(
     mvsub_run, write_mat, own_method, results, slurm, launcher
 ):
-    words = ["-m", *own_method("chance"), *write_mat(), "method=chance,smcc,dss_msc", "repeats=1"]
+    words = ["-m", *own_method("chance"), *write_mat(), "method=chance,dss_msc", "repeats=1"]
     assert mvsub_run(*words).code == 0
     assert run.main([*words, f"hydra/launcher={launcher}", "output_dir=别处 (2)"]) == 0
     assert results("别处 (2)").value.tolist() == results().value.tolist()

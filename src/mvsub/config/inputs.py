@@ -36,7 +36,21 @@ _PROTOCOL_KEYS = (
 
 @dataclass(frozen=True)
 class FoldFile:
-    """The mask option that reads one presence matrix per repeat from a file."""
+    """Reads one (n_samples, n_views) matrix of 0 and 1 per repeat. This is `mask=file`.
+
+    Args:
+        path: The file of masks, such as one that `export_splits=true` wrote.
+        variable: Which variable holds the masks, if several could.
+
+    Examples:
+        >>> import mvsub, numpy as np, tempfile
+        >>> data = mvsub.paired_data([np.arange(8.0).reshape(4, 2) + shift for shift in (1, 9)])
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     np.savez(f"{folder}/masks.npz", folds=[[1, 1], [1, 0], [0, 1], [1, 1]])
+        ...     mask = FoldFile(f"{folder}/masks.npz").read(data)
+        >>> [fold.shape for fold in mask.folds]
+        [(4, 2)]
+    """
 
     tasks = FoldMask.tasks
 
@@ -44,6 +58,7 @@ class FoldFile:
     variable: str | None = None
 
     def read(self, data: Dataset) -> FoldMask:
+        """The file's masks, checked against the size of the data."""
         from mvsub.data.files.arrays.folds import read_folds  # Slow to import, and seldom needed.
 
         shape = data.n_samples, len(data.view_names)

@@ -33,7 +33,20 @@ Criterion = Callable[[Any], float]
 class GridSearch:
     """Tries every point of `grid` and keeps the best, or the first among equals.
 
-    With `oracle`, each point is also scored on the test set afterwards, for the report alone.
+    It chooses inside each repeat, without test labels. This is the option `tune=grid`.
+
+    Args:
+        grid: The values to try for each parameter; if empty, the grid of the method's YAML file.
+        folds: Into how many parts the labelled samples are split for validation.
+        oracle: Also score each point on the test set afterwards, for the report alone.
+
+    Examples:
+        >>> import mvsub, tempfile
+        >>> keys = {"tune": GridSearch({"damping": [0.1, 1.0]}), "hydra/launcher": "basic"}
+        >>> with tempfile.TemporaryDirectory() as out:
+        ...     results = mvsub.run("digit_poses", "whitened_knn", keys, repeats=1, output_dir=out)
+        >>> [candidate.params for candidate in results.records[0].tuning.candidates]
+        [{'damping': 0.1}, {'damping': 1.0}]
     """
 
     grid: dict[str, Annotated[list[Any], Field(min_length=1)]] = field(default_factory=dict)
