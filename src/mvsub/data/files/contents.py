@@ -15,7 +15,7 @@ BYTES_PER_CELL = 64  # a Python string, while a table is being read
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Part:
+class FilePart:
     """One of the things in a file. It has a `name` and a `stem`, as a file of its own would.
 
     Attributes:
@@ -29,7 +29,7 @@ class Part:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Sheet(Part):
+class Sheet(FilePart):
     """A workbook's sheet or an R data frame as text, which is read as a CSV file's cells are.
 
     Attributes:
@@ -65,7 +65,7 @@ class Sheet(Part):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class NamedMatrix(Part):
+class NamedMatrix(FilePart):
     """Numbers, dense or sparse, with the names of their rows and columns if the file has these.
 
     Attributes:
@@ -87,7 +87,7 @@ class NamedMatrix(Part):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Description(Part):
+class Description(FilePart):
     """Columns that describe samples, not yet matched to them.
 
     Attributes:

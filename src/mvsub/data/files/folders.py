@@ -7,7 +7,7 @@ from pathlib import Path
 from mvsub.data.containers import find_names
 from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES
-from mvsub.data.files.contents import Description, NamedMatrix, Part, Sheet
+from mvsub.data.files.contents import Description, FilePart, NamedMatrix, Sheet
 from mvsub.data.files.images import IMAGE_SUFFIXES
 from mvsub.data.files.names import names_sample_table, natural_key, plain, tidy
 from mvsub.data.files.omics import tenx
@@ -140,9 +140,9 @@ def _survey_folder(request: LoadRequest) -> FolderContents:
             f"{listing(path.relative_to(root) for path in files) or 'nothing'}. Views are tables, "
             f"arrays, R files or single-cell files in the folder itself.{_spreadsheet_hint(files)}"
         )
-    opened = {each.file for each in items if isinstance(each, Part)}
+    opened = {each.file for each in items if isinstance(each, FilePart)}
     opened |= {path for each in opened if tenx.is_matrix_file(each) for path in tenx.lists_of(each)}
-    parts = [each for each in items if isinstance(each, Part)]
+    parts = [each for each in items if isinstance(each, FilePart)]
     _report_unused([*parts, *(path for path in files if path not in opened)], contents, request)
     return contents
 

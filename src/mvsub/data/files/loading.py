@@ -110,9 +110,23 @@ def load(
         colour: Keep the three channels of images instead of converting to grey.
         max_gb: Refuse data that would take more memory than this.
 
+    Returns:
+        `PairedData`, whose views are (n_samples, n_features) each; or `UnpairedData`, for plain
+        images and for one table that says which view each sample is from.
+
     Raises:
         DataError: The file is absent, damaged or ambiguous. The message names an option `x` as
             `dataset.x`, as the command line does.
+
+    Examples:
+        >>> import tempfile
+        >>> from pathlib import Path
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     _ = Path(folder, "size.csv").write_text("id,width,height\\na,1.5,2\\nb,3.5,4\\n")
+        ...     _ = Path(folder, "metadata.csv").write_text("id,kind\\nb,dog\\na,cat\\n")
+        ...     data = load(folder, labels="kind")
+        >>> data.view_names, data.views[0].shape, data.samples["kind"].tolist()
+        (('size',), (2, 2), ['cat', 'dog'])
     """
     request = LoadRequest.checked(dict(locals()))
     try:

@@ -9,7 +9,7 @@ from typing import TypeAlias
 from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.npz import read_arrays
 from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES, is_matrix
-from mvsub.data.files.contents import NamedMatrix, Part, Sheet
+from mvsub.data.files.contents import FilePart, NamedMatrix, Sheet
 from mvsub.data.files.names import names_sample_table, tidy
 from mvsub.data.files.omics import tenx
 from mvsub.data.files.omics.anndata_files import read_anndata_file
@@ -28,7 +28,7 @@ from mvsub.data.files.tables.sources import (
 )
 from mvsub.views.names import listing
 
-Item: TypeAlias = Path | Part
+Item: TypeAlias = Path | FilePart
 
 READERS = {
     ".h5ad": read_anndata_file,
@@ -52,7 +52,7 @@ def is_about_samples(item: Item) -> bool:
     return is_named_labels(item) or names_sample_table(stem_of(item))
 
 
-def open_file(path: Path, request: LoadRequest) -> list[Part]:
+def open_file(path: Path, request: LoadRequest) -> list[FilePart]:
     if is_workbook(path):
         return [*sheets_of(path, request)]
     read = tenx.read_tenx_folder if tenx.is_matrix_file(path) else READERS[suffix_of(path)]

@@ -76,6 +76,15 @@ def test_tenx(tmp_path, form):
     assert data.cautions == ()
 
 
+def test_the_h5_file_of_cell_ranger_2(tmp_path):
+    with h5py.File(write_h5(path := tmp_path / "old.h5"), "a") as file:
+        file.move("matrix/features/id", "matrix/genes")
+        file.move("matrix/features/name", "matrix/gene_names")
+        del file["matrix/features"]
+        file.move("matrix", "GRCh38")
+    assert_counts(load(path), ("Gene Expression",))
+
+
 def test_cell_rangers_whole_output_with_a_sample_table(tmp_path):
     for kind in ("raw", "filtered"):
         write_folder(tmp_path / f"{kind}_feature_bc_matrix")

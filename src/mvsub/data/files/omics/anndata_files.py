@@ -4,13 +4,13 @@ from pathlib import Path
 
 from mvsub.data.errors import explaining_damage, import_extra
 from mvsub.data.files.arrays.matlab import hdf5_bytes
-from mvsub.data.files.contents import Description, NamedMatrix, Part
+from mvsub.data.files.contents import Description, FilePart, NamedMatrix
 from mvsub.data.files.names import tidy
 from mvsub.data.files.request import LoadRequest
 from mvsub.views.annotated import annotated_views, sample_table
 
 
-def read_anndata_file(path: Path, request: LoadRequest) -> list[Part]:
+def read_anndata_file(path: Path, request: LoadRequest) -> list[FilePart]:
     """A matrix for each modality or type of feature, those of layers and obsm, and then obs."""
     if path.suffix.lower() == ".h5mu":
         kind, read = "a MuData file", import_extra("mudata", path).read_h5mu

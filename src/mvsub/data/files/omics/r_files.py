@@ -19,7 +19,7 @@ import numpy as np
 from scipy import sparse
 
 from mvsub.data.errors import DataError, explaining_damage, import_extra
-from mvsub.data.files.contents import BYTES_PER_CELL, NamedMatrix, Part, Sheet, number_as_text
+from mvsub.data.files.contents import BYTES_PER_CELL, FilePart, NamedMatrix, Sheet, number_as_text
 from mvsub.data.files.names import names_sample_table, natural_key, plain, tidy
 from mvsub.data.files.request import LoadRequest
 from mvsub.views.names import listing
@@ -129,7 +129,7 @@ class _RObject:
         return _NA if text is None else tidy(text)
 
 
-def read_r_file(path: Path, request: LoadRequest) -> list[Part]:
+def read_r_file(path: Path, request: LoadRequest) -> list[FilePart]:
     """Matrices as they are, and data frames and vectors as sheets of text."""
     rdata = import_extra("rdata", path)
     cure = f"It may be damaged or cut short: fetch it again. {_HOW_TO_SAVE}"
@@ -142,7 +142,7 @@ def read_r_file(path: Path, request: LoadRequest) -> list[Part]:
         parts, unknown = [], {}
         for stem, value in zip(stems, objects.values(), strict=True):
             name = path.name if len(objects) == 1 else f"{path.name}, {stem}"
-            found = list(_as_parts(value, Part(file=path, name=name, stem=stem), request))
+            found = list(_as_parts(value, FilePart(file=path, name=name, stem=stem), request))
             parts += found
             if not found and not value.is_vector and value.type != "NILVALUE":
                 unknown[stem] = next(iter(value.classes), _type_in_words(value))
@@ -191,7 +191,7 @@ def _stems(places: list[_Place], file_stem: str) -> list[str]:
     return [place[-1] if counts[place[-1]] == 1 else ".".join(place[-2:]) for place in places]
 
 
-def _as_parts(value: _RObject, part: Part, request: LoadRequest) -> Iterator[Part]:
+def _as_parts(value: _RObject, part: FilePart, request: LoadRequest) -> Iterator[FilePart]:
     if "data.frame" in value.classes:
         yield from _frame_parts(value, part, request)
     elif _is_table_of_samples(value, part):
@@ -211,21 +211,21 @@ def _as_parts(value: _RObject, part: Part, request: LoadRequest) -> Iterator[Par
         yield _sheet(columns, part, describes_samples=True, factors=factors)
 
 
-def _is_table_of_samples(value: _RObject, part: Part) -> bool:
+def _is_table_of_samples(value: _RObject, part: FilePart) -> bool:
     """Whether it is a plain matrix that is better read as a data frame is."""
     if value.type not in (*_NUMBERS, "STR") or len(value.shape) != 2:
         return False
     return value.type == "STR" or "Surv" in value.classes or names_sample_table(part.stem)
 
 
-def _frame_parts(frame: _RObject, part: Part, request: LoadRequest) -> Iterator[Part]:
+def _frame_parts(frame: _RObject, part: FilePart, request: LoadRequest) -> Iterator[FilePart]:
     """The ordinary columns, and each column that is a whole matrix, as spectra often are."""
     ids = frame.texts_of("row.names") or []
     has_ids = ids[:1] != [_NA] and ids != [str(row + 1) for row in range(len(ids))]
     ordinary = [(name, it) for name, it in frame.members() if it.is_vector]
     matrices = [(name, it) for name, it in frame.members() if it.is_matrix]
     for name, value in matrices:
-        column = Part(file=part.file, name=f"{part.name}, {name}", stem=name)
+        column = FilePart(file=part.file, name=f"{part.name}, {name}", stem=name)
         yield _matrix(value, column, request, ids=ids if has_ids else None, is_oriented=True)
     if ordinary:
         request.check_size(BYTES_PER_CELL * len(ordinary) * ordinary[0][1].shape[0])
@@ -238,7 +238,7 @@ def _frame_parts(frame: _RObject, part: Part, request: LoadRequest) -> Iterator[
         )
 
 
-def _sheet(columns: list[list[str]], part: Part, **facts: Any) -> Sheet:
+def _sheet(columns: list[list[str]], part: FilePart, **facts: Any) -> Sheet:
     cells = [list(row) for row in zip(*columns, strict=True)]
     return Sheet(
         **vars(part), title=part.stem, cells=cells, has_header=True, decimal="point", **facts
@@ -247,7 +247,7 @@ def _sheet(columns: list[list[str]], part: Part, **facts: Any) -> Sheet:
 
 def _matrix(
     value: _RObject,
-    part: Part,
+    part: FilePart,
     request: LoadRequest,
     ids: list[str] | None = None,
     is_oriented: bool = False,
@@ -294,7 +294,7 @@ def _type_in_words(value: _RObject) -> str:
 
 
 def _report_unknown(
-    unknown: dict[str, str], parts: list[Part], path: Path, request: LoadRequest
+    unknown: dict[str, str], parts: list[FilePart], path: Path, request: LoadRequest
 ) -> None:
     found = listing(f"{name} (of the R class {kind})" for name, kind in unknown.items())
     if parts:

@@ -14,7 +14,7 @@ from scipy import sparse
 
 from mvsub.data.errors import DataError, explaining_damage
 from mvsub.data.files.arrays.matlab import hdf5_bytes
-from mvsub.data.files.contents import NamedMatrix, Part
+from mvsub.data.files.contents import FilePart, NamedMatrix
 from mvsub.data.files.request import LoadRequest
 from mvsub.views.annotated import AnnotatedView, split_by_type
 
@@ -73,7 +73,7 @@ def _find_list(matrix: Path, words: Sequence[str]) -> Path | None:
     return None
 
 
-def read_tenx_folder(matrix: Path, request: LoadRequest) -> list[Part]:
+def read_tenx_folder(matrix: Path, request: LoadRequest) -> list[FilePart]:
     features, barcodes = (_read_list(path, request) for path in lists_of(matrix))
     with explaining_damage(matrix.name, "a Matrix Market file", _CURE):
         n_rows, n_columns, n_entries, *_ = scipy.io.mminfo(matrix)
@@ -91,7 +91,7 @@ def read_tenx_folder(matrix: Path, request: LoadRequest) -> list[Part]:
     return _views(matrix, X, barcodes[0].tolist(), _distinct_names(names, ids), types)
 
 
-def read_tenx_h5(path: Path, request: LoadRequest) -> list[Part]:
+def read_tenx_h5(path: Path, request: LoadRequest) -> list[FilePart]:
     with explaining_damage(path.name, "10x Genomics' .h5 file", _CURE), h5py.File(path) as file:
         groups = [it for it in file.values() if isinstance(it, h5py.Group) and "indptr" in it]
         if len(groups) != 1 or "barcodes" not in groups[0]:
@@ -102,8 +102,6 @@ def read_tenx_h5(path: Path, request: LoadRequest) -> list[Part]:
             )
         [group] = groups
         request.check_size(max(hdf5_bytes(path), _BYTES_PER_ENTRY * group["data"].size))
-        arrays = (group["data"][()], group["indices"][()], group["indptr"][()])
-        X = sparse.csr_array(arrays, shape=tuple(group["shape"][()][::-1]))
         if "features" in group:
             ids, names, types = (
                 _texts(group["features"][k]) for k in ("id", "name", "feature_type")
@@ -111,6 +109,10 @@ def read_tenx_h5(path: Path, request: LoadRequest) -> list[Part]:
         else:  # before Cell Ranger 3
             ids, names = _texts(group["genes"]), _texts(group["gene_names"])
             types = [_USUAL_TYPE] * len(ids)
+        # Converting while reading saves a copy, unless the matrix has yet to be split.
+        data = group["data"].astype(float) if len(set(types)) == 1 else group["data"]
+        arrays = (data[()], group["indices"][()], group["indptr"][()])
+        X = sparse.csr_array(arrays, shape=tuple(group["shape"][()][::-1]))
         return _views(path, X, _texts(group["barcodes"]), _distinct_names(names, ids), types)
 
 
@@ -134,7 +136,7 @@ def _distinct_names(names: Sequence[str], ids: Sequence[str]) -> list[str]:
 
 def _views(
     path: Path, X: Any, barcodes: list[str], names: list[str], types: Sequence[str]
-) -> list[Part]:
+) -> list[FilePart]:
     return [
         NamedMatrix(
             file=path,

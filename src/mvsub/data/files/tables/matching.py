@@ -49,7 +49,7 @@ def match_by_order(
     readings: dict[str, tuple[int, list[Positions]]] = {}
     if len(set(map(len, tables))) == 1:
         readings["skip"] = len(tables[0]), [np.arange(len(table)) for table in tables]
-    slots = [table.slots for table in tables]
+    slots: list[Positions] = [table.slots for table in tables]
     n_slots = max(int(own[-1]) + 1 for own in slots)
     if all(t.n_slots >= n_slots for t in tables) and len(np.unique(np.hstack(slots))) == n_slots:
         readings["missing"] = n_slots, slots

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from mvsub.data.files.contents import Description, Part, Sheet
+from mvsub.data.files.contents import Description, FilePart, Sheet
 from mvsub.data.files.names import LABEL_NAMES, plain, tidy
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.workbooks import read_workbook
@@ -22,38 +22,38 @@ def is_gzipped(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
 
 
-def file_of(source: Path | Part) -> Path:
-    return source.file if isinstance(source, Part) else source
+def file_of(source: Path | FilePart) -> Path:
+    return source.file if isinstance(source, FilePart) else source
 
 
-def suffix_of(source: Path | Part) -> str:
+def suffix_of(source: Path | FilePart) -> str:
     """In lower case, and that of the table within if it is gzipped."""
     path = file_of(source)
     inner = Path(path.stem).suffix.lower()
     return inner if is_gzipped(path) and inner in TABLE_SUFFIXES else path.suffix.lower()
 
 
-def stem_of(source: Path | Part) -> str:
+def stem_of(source: Path | FilePart) -> str:
     """What the table is called as a view."""
     is_packed = isinstance(source, Path) and is_gzipped(source)
     return tidy(Path(source.stem).stem if is_packed else source.stem)
 
 
-def key_of(source: Path | Part) -> str:
+def key_of(source: Path | FilePart) -> str:
     """What the table is called in `ignore` and `labels`."""
-    return source.stem if isinstance(source, Part) else source.name
+    return source.stem if isinstance(source, FilePart) else source.name
 
 
-def description_of(source: Path | Part, frame: Any, **facts: Any) -> Description:
+def description_of(source: Path | FilePart, frame: Any, **facts: Any) -> Description:
     file, stem = file_of(source), stem_of(source)
     return Description(file=file, name=source.name, stem=stem, frame=frame, **facts)
 
 
-def line_unit(source: Path | Part) -> str:
-    return "row" if isinstance(source, Part) else "line"
+def line_unit(source: Path | FilePart) -> str:
+    return "row" if isinstance(source, FilePart) else "line"
 
 
-def is_table(source: Path | Part) -> bool:
+def is_table(source: Path | FilePart) -> bool:
     return isinstance(source, Sheet) or suffix_of(source) in TABLE_SUFFIXES
 
 
@@ -61,12 +61,12 @@ def is_workbook(path: Path) -> bool:
     return path.suffix.lower() in WORKBOOK_SUFFIXES
 
 
-def is_prose(source: Path | Part) -> bool:
+def is_prose(source: Path | FilePart) -> bool:
     names = _PROSE_SHEETS if isinstance(source, Sheet) else _PROSE_NAMES
     return plain(stem_of(source)) in names
 
 
-def is_named_labels(source: Path | Part) -> bool:
+def is_named_labels(source: Path | FilePart) -> bool:
     name = plain(stem_of(source))
     return name in LABEL_NAMES or name.endswith(("label", "labels"))
 

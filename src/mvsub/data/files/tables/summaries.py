@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mvsub.data.files.contents import Part
+from mvsub.data.files.contents import FilePart
 from mvsub.data.files.names import plain
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.headers import spread
@@ -91,7 +91,7 @@ def find_summaries(
 
 
 def report_summaries(
-    path: Path | Part, unit: str, places: Sequence[int], request: LoadRequest
+    path: Path | FilePart, unit: str, places: Sequence[int], request: LoadRequest
 ) -> None:
     if places:
         request.caution(f"{path.name}: skipped as a summary of the rest: {unit} {listing(places)}.")
