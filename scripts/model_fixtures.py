@@ -137,6 +137,8 @@ def _small(cls: Any) -> Any:
     settings = wanted | {"negatives": "signed"}
     if hasattr(cls, "epochs"):
         settings |= TINY_NETWORKS
+    if cls.__name__ == "MFLVC":  # Until it has learned something, it gives a single cluster.
+        settings |= {"epochs": 10, "learning_rate": 0.01, "scaling": "zscore"}
     estimator = cls()
     return estimator.set_params(
         **{k: v for k, v in settings.items() if k in estimator.get_params()}
