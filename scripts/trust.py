@@ -18,7 +18,7 @@ import mvsub
 from mvsub.data.containers import UNLABELLED, PairedData
 from mvsub.data.locations import CONF_DIR
 from mvsub.evaluation.splits import LabelRatio
-from mvsub.methods.auto.cluster_count import Search
+from mvsub.methods.auto.cluster_count import Search, quick_cut
 from mvsub.numerics.arrays import Array, Indices, Mask
 from mvsub.views.checking import check_views
 
@@ -60,7 +60,7 @@ def number(name: str) -> dict[str, float]:
 def _silhouette(search: Search, count: int) -> float:
     """In the space that k-means cuts."""
     spectrum = search.spectrum(count)
-    return silhouette_score(spectrum.diffusion_map(count), spectrum.cut(count))
+    return silhouette_score(spectrum.diffusion_map(count), quick_cut(spectrum, count))
 
 
 def calibration(name: str, repeats: int) -> dict[str, float]:

@@ -3,8 +3,10 @@ _target_: mvsub.AutoClassifier
 title: Auto classify
 role: ours
 preprocess: none  # it reads each kind itself
+distrust: true         # set aside wild cells, copies, outliers and wrong pairs
 detect_text: true      # scale views that are mostly zero as text
-root_skewed: true      # take the root of features that this makes less skewed
+scale_depth: true      # divide dense counts by each sample's depth, if that varies
+root_skewed: true      # even out skewed and heavy-tailed features
 denoise: true          # take the noise floor off the axes of each view
 smooth_graphs: true    # read a graph as the other views, smoothed over it
 weigh_views: true      # weigh each view by its agreement with the others

@@ -4,8 +4,10 @@ title: Auto cluster
 role: ours
 preprocess: none  # it reads each kind itself
 n_clusters: null       # null: the number of classes
+distrust: true         # set aside wild cells, copies, outliers and wrong pairs
 detect_text: true      # scale views that are mostly zero as text
-root_skewed: true      # take the root of features that this makes less skewed
+scale_depth: true      # divide dense counts by each sample's depth, if that varies
+root_skewed: true      # even out skewed and heavy-tailed features
 denoise: true          # take the noise floor off the axes of each view
 smooth_graphs: true    # read a graph as the other views, smoothed over it
 weigh_views: true      # weigh each view by its agreement with the others
@@ -17,3 +19,4 @@ n_anchors: 5000        # the graph has this many samples
 n_neighbors: null      # null: 8, beside half the mean cluster size up to 40
 n_refinements: 1       # how often the metrics are re-learned from the graph
 diffuse: true          # false: the usual n_clusters eigenvectors
+keep_gaps: true        # prefer a cut along clear gaps, however unequal or curved its clusters

@@ -68,6 +68,11 @@ def _from_format_1(saved: Saved) -> None:
         state["view_widths_"] = [len(mean) for mean in state["means_"]]
     if "labels_" in state and "n_clusters" in state:
         state["n_clusters_"] = state["n_clusters"]
+    if "spaces_" in state:
+        # The auto methods sought neighbours in the joint space alone, and took their plain vote.
+        gallery = {"projection": state["projection_"], "spaces": state["spaces_"]}
+        state["gallery_"] = Saved("gallery.JointGallery", gallery)
+        state["gaussians_"], state["anchor_probabilities_"] = None, state["anchor_scores_"]
 
 
 # Format 2 to format 3
@@ -77,6 +82,9 @@ def _from_format_2(saved: Saved) -> None:
     """Each step leaves alone the objects that are not its concern."""
     if saved.name == "ByKind":
         saved.state["n_axes"] = None
+    if "anchor_scores_" in saved.state:
+        saved.state.pop("spaces_", None)
+        saved.state["spacing_"] = None
     if "view_widths_" in saved.state:
         _schema_from_layout(saved)
     if saved.name == "model.Model":

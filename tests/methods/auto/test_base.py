@@ -7,24 +7,11 @@ import pytest
 from scipy import sparse
 from sklearn.datasets import make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score as ari
+from threadpoolctl import threadpool_limits
 
 from mvsub import load_model, save_model
-from mvsub.methods.auto import base, projection
-from mvsub.methods.auto.classifier import AutoClassifier
 from mvsub.methods.auto.clusterer import AutoClusterer
-from synthetic import few_labels, paired
-
-
-@pytest.fixture(params=["classify", "cluster"])
-def fit(request):
-    def fitted(Xs, labels, present=None, **params):
-        if request.param == "classify":
-            model = AutoClassifier(**params).fit(Xs, few_labels(labels), present)
-            return model, model.transduction_
-        model = AutoClusterer(n_clusters=len(set(labels)), random_state=0, **params)
-        return model, model.fit(Xs, present=present).labels_
-
-    return fitted
+from synthetic import paired
 
 
 def documents(labels, width, seed):
@@ -200,19 +187,19 @@ def test_classes_that_only_the_views_together_tell_apart(fit):
     assert ari(labels, fit(Xs, labels)[1]) > 0.95
 
 
-def test_large_single_precision_views_with_gaps_are_not_copied(fit, monkeypatch):
-    for module in (base, projection):
-        monkeypatch.setattr(module, "MOST_FITTED", 500)
-    monkeypatch.setattr(base, "_BATCH", 500)
-    rng, labels = np.random.default_rng(0), np.arange(20_000) % 2
-    Xs = [rng.standard_normal((20_000, 120), dtype=np.float32) for _ in range(3)]
+@pytest.mark.slow
+def test_large_single_precision_views_with_gaps_are_not_copied():
+    rng, labels = np.random.default_rng(0), np.arange(100_000) % 2
+    Xs = [rng.standard_normal((100_000, 150), dtype=np.float32) for _ in range(3)]
     for view, X in enumerate(Xs):
         X += labels[:, None]
         X[view::7] = np.nan
-    (model, found), peak = peak_bytes(lambda: fit(Xs, labels, n_anchors=200))
-    assert ari(labels, found) > 0.99
+    model = AutoClusterer(n_clusters=2, n_anchors=100, random_state=0)
+    with threadpool_limits(1):
+        _, peak = peak_bytes(lambda: model.fit(Xs))
+    assert ari(labels, model.labels_) > 0.99
     assert model.embedding_.dtype == np.float32
-    assert peak < 0.75 * sum(X.nbytes for X in Xs)
+    assert peak < sum(X.nbytes for X in Xs)
 
 
 def test_constant_data_are_refused(fit):

@@ -3,7 +3,8 @@ from scipy import linalg, sparse
 from sklearn.metrics import adjusted_rand_score as ari
 
 from mvsub.data.catalogue import load_dataset
-from mvsub.methods.auto.clusterer import AutoClusterer, diffusion_map
+from mvsub.methods.auto.clusterer import AutoClusterer
+from mvsub.methods.auto.spectrum import Spectrum
 from synthetic import paired
 
 
@@ -11,8 +12,9 @@ def test_the_diffusion_map_factors_the_heat_kernel():
     W = np.random.default_rng(0).random((7, 7)) ** 4
     W += W.T
     L = np.eye(7) - W / np.sqrt(np.outer(W.sum(axis=1), W.sum(axis=1)))
-    E = diffusion_map(sparse.csr_array(W), 3)
-    np.testing.assert_allclose(E @ E.T, linalg.expm(-3 * L / np.linalg.eigvalsh(L)[3]), atol=1e-10)
+    E = Spectrum.of(sparse.csr_array(W), 7).diffusion_map(3)
+    K = linalg.expm(-3 * L / np.linalg.eigvalsh(L)[3])
+    np.testing.assert_allclose(E @ E.T, K / np.sqrt(np.outer(np.diag(K), np.diag(K))), atol=1e-10)
 
 
 def test_more_components_than_clusters_are_merged_whole():

@@ -1,9 +1,9 @@
 import numpy as np
+from scipy import linalg
 from scipy.spatial.distance import pdist
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from mvsub.methods.auto import metrics
-from mvsub.methods.auto.fusion import Space, evenly_spread, fused_graph
+from mvsub.methods.auto.fusion import Space, evenly_spread, fuse
 from mvsub.methods.auto.projection import join
 from mvsub.methods.auto.reduction import principal_axes
 from mvsub.methods.auto.weights import agreement
@@ -38,10 +38,12 @@ def test_whitened_inner_products_are_ridge_self_representation():
     np.testing.assert_allclose(whitened @ whitened.T / n, coefficients, atol=1e-10)
 
 
-def test_without_shrinkage_the_discriminant_is_lda(monkeypatch):
-    monkeypatch.setattr(metrics, "_SHRINKAGE", 0)
+def test_the_discriminant_is_shrinkage_lda():
     Z, labels = joint_space()
-    expected = LinearDiscriminantAnalysis(solver="eigen").fit_transform(Z, labels)
+    means = np.array([Z[labels == label].mean(axis=0) for label in range(3)])
+    within = np.cov((Z - means[labels]).T, bias=True)
+    within += 0.01 * np.trace(within) * np.eye(12)
+    expected = Z @ linalg.eigh(means.T @ means, within)[1][:, -2:]
     found = Z @ metrics.discriminant(Z, labels)
     np.testing.assert_allclose(pdist(found), pdist(expected), rtol=1e-6)
 
@@ -63,6 +65,6 @@ def test_anchors_do_not_depend_on_row_order():
 
 def test_neighbours_on_a_line_are_not_reduced_to_its_two_directions():
     Z = np.linspace(-1, 1, 41)[:, None]
-    links = fused_graph([Space(Z, np.ones(41), 1)], [2])
+    links = fuse([Space(Z, np.ones(41), 1)], 2).graph([2])
     rows, columns = links.nonzero()
     assert set(np.abs(rows - columns)) == {1, 2}

@@ -1,54 +1,41 @@
 """The parameters and the steps that `AutoClassifier` and `AutoClusterer` have in common."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
 from pydantic import Field
-from rich.console import Console
-from rich.progress import track
-from sklearn.utils import gen_batches
+from scipy import sparse
 
 from mvsub.diagnostics.calibration import keeping_decisions
-from mvsub.diagnostics.sampling import some_rows
-from mvsub.methods.auto.fusion import Space, fused_graph
-from mvsub.methods.auto.gallery import Gallery, JointGallery
+from mvsub.methods.auto.batches import for_each_batch
+from mvsub.methods.auto.fusion import Ranking, Space, evenly_spread, fuse
+from mvsub.methods.auto.gallery import Gallery
 from mvsub.methods.auto.gaussians import Gaussians
-from mvsub.methods.auto.metrics import local_metrics, whitening
-from mvsub.methods.auto.projection import Recipe, fit_projection
-from mvsub.methods.auto.reduction import MOST_FITTED, Scores
+from mvsub.methods.auto.metrics import local_metrics, local_whitening, whitening
+from mvsub.methods.auto.reduction import Recipe, Scores
+from mvsub.methods.auto.representation import Representation, Samples, represent
+from mvsub.methods.auto.screening import N_WITNESSES, Spacing
 from mvsub.methods.base import PairedMethod
 from mvsub.methods.parameters import estimator
 from mvsub.numerics.arrays import Array, Indices, Sparse
+from mvsub.numerics.graphs import neighbour_graph
 from mvsub.views.views import Views
 
-_LARGEST_RANK = 200
 # Beside 1 for all single views. It finds groups that only the views together tell apart.
-_JOINT_WEIGHT = 1 / 3
-_BATCH = 8192
-# Fewer samples are done within seconds.
-_SHOWN_FROM = 50_000
-
-
-def batches(n_samples: int) -> Iterable[slice]:
-    """Runs of rows. A long pass shows a progress bar in a terminal or a notebook."""
-    runs, console = list(gen_batches(n_samples, _BATCH)), Console(stderr=True)
-    if n_samples < _SHOWN_FROM or not (console.is_terminal or console.is_jupyter):
-        return runs
-    return track(runs, f"Placing {n_samples:,} samples", console=console, transient=True)
+_JOINT_WEIGHT = 0.2
+_LEARNING, _LEARNING_PER_GROUP = 1000, 100
+# Of an outlier's probabilities, so that its best group stays the best.
+_LEAST_KEPT = 1e-3
 
 
 @dataclass(frozen=True)
-class Samples:
-    """Some of a fit's samples: their rows, each view's scores, and their joint coordinates."""
+class Links:
+    """The anchors' ranking, and the views' metrics under which it was made."""
 
-    rows: Indices
-    scores: Scores
-    joint: Array
-
-    def take(self, chosen: Indices) -> "Samples":
-        return Samples(self.rows[chosen], self.scores.take(chosen), self.joint[chosen])
+    ranking: Ranking
+    metrics: list[Array]
 
 
 @estimator
@@ -56,8 +43,10 @@ class AutoPaired(PairedMethod):
     """Links anchors by their ranks in all views, and carries scores from them to other samples.
 
     Args:
+        distrust: Set aside wild cells, copies, outliers and wrong pairs.
         detect_text: Scale views of counts as text. If off, all are dense z-scores.
-        root_skewed: Take the root of each non-negative feature that this makes less skewed.
+        scale_depth: Divide dense counts by each sample's depth, if that varies.
+        root_skewed: Even out skewed and heavy-tailed features, by a root or by asinh.
         denoise: Take the variance of the first dropped axis off a view's kept ones.
         smooth_graphs: Read a graph as the other views, smoothed over it. If off, as its rows.
         weigh_views: Weigh each view by its agreement with the others. If off, all count alike.
@@ -71,17 +60,27 @@ class AutoPaired(PairedMethod):
         view_weights_: Each view's share of the evidence, and of the joint variance.
         embedding_: What `transform` gives for the samples of `fit`.
         confidence_: For each fitted sample, the probability of the class or cluster that it got.
+        distrusted_cells_: For each view, a sparse (n_samples, n_features) mask of the wild cells,
+            which were read as their feature's median.
+        distrusted_samples_: (n_samples,) marks the outliers. They have a label, but shaped none.
+        distrusted_pairs_: (n_samples, n_views) marks the rows that were set aside as another
+            sample's, because they disagree with the other views or `aligned` said so.
+        duplicates_: (n_samples,) marks the copies of other samples, which were not counted again.
         projection_: The map from views to their scores and the joint space.
         gallery_: The anchors, for other samples to find their neighbours among.
         anchor_scores_: (n_anchors, n_classes) class shares, which other samples average.
+        spacing_: How far the anchors lie apart, to tell samples that are like none of them.
         gaussians_: If there are any, they revise that average.
         anchor_probabilities_: Averaged in the same way, to say how sure the decision is.
     """
 
     handles_missing_views: ClassVar[bool] = True
+    handles_unaligned: ClassVar[bool] = True
     reads_in_batches: ClassVar[bool] = True
 
+    distrust: bool = True
     detect_text: bool = True
+    scale_depth: bool = True
     root_skewed: bool = True
     denoise: bool = True
     smooth_graphs: bool = True
@@ -95,108 +94,176 @@ class AutoPaired(PairedMethod):
     def transform(self, Xs: Any, present: Any = None) -> Array:
         """Samples in the joint space, whose axes come by falling variance. Views may be missing."""
         views = self._new_views(Xs, present)
-        parts = [self.projection_.apply(views.rows(rows)) for rows in batches(views.n_samples)]
-        return np.vstack(parts, dtype=views.precision)
+        joint = np.empty((views.n_samples, self.projection_.axes.shape[1]), views.precision)
+
+        def place(batch: slice) -> None:
+            joint[batch] = self.projection_.apply(views.rows(batch))
+
+        for_each_batch(place, views.n_samples)
+        return joint
+
+    def predict_proba(self, Xs: Any, present: Any = None) -> Array:
+        """(n_samples, n_groups) probabilities of new samples' classes or clusters.
+
+        They are nearly equal for a sample that is like none of the fit's. Views may be missing.
+        """
+        return _flattened(*self._vote_on_new(self._new_views(Xs, present)))
+
+    def predict_confidence(self, Xs: Any, present: Any = None) -> Array:
+        """(n_samples,) how sure `predict` is. It nears 0 for a sample like none of the fit's."""
+        P, familiarity = self._vote_on_new(self._new_views(Xs, present))
+        return P.max(axis=1) * familiarity
 
     def _represent(
-        self, views: Views, n_classes: int, needed: Indices | None = None
-    ) -> tuple[Views, Samples]:
-        """Fit `projection_` and `view_weights_` on a sample that has the `needed` rows.
-
-        Returns the views as the projection reads them, and the sample, less rows with no scores.
-        """
+        self, views: Views, n_groups: int, labels: Indices | None = None
+    ) -> Representation:
+        """Fit `projection_` and `view_weights_` on samples that can be trusted."""
         if views.n_samples < 3:
             raise ValueError(
                 f"{type(self).__name__} needs at least 3 samples, but got {views.n_samples}."
             )
-        needed = np.empty(0, dtype=int) if needed is None else needed
-        everyone = np.ones(views.n_samples, dtype=bool)
-        rows = np.union1d(some_rows(everyone, max(MOST_FITTED, self.n_anchors)), needed)
         recipe = Recipe(
-            rank=min(3 * n_classes + 20, _LARGEST_RANK),
+            n_groups,
+            distrust=self.distrust,
             detect_text=self.detect_text,
+            scale_depth=self.scale_depth,
             root_skewed=self.root_skewed,
             denoise=self.denoise,
             smooth_graphs=self.smooth_graphs,
             weigh_views=self.weigh_views,
             fill_views=self.fill_views,
         )
-        self.projection_, self.view_weights_, views = fit_projection(views, rows, recipe)
-        scores = self.projection_.scores(views.rows(rows))
-        usable = np.flatnonzero(scores.present.any(axis=1) | np.isin(rows, needed))
-        return views, Samples(rows, scores, self.projection_.joint(scores)).take(usable)
+        fit = represent(views, recipe, self.n_anchors, labels)
+        self.projection_, self.view_weights_ = fit.maps.projection, fit.maps.weights
+        self.distrusted_pairs_ = views.present & ~fit.maps.views.present
+        return fit
 
     def _link(
-        self, anchors: Samples, n_classes: int, sizes: Sequence[int], n_refinements: int
-    ) -> tuple[Sparse, Gallery]:
-        """The anchors' graph, with each view's metric re-learned from it so many times."""
-        metrics = self._first_metrics(anchors.scores, n_classes)
-        joint_metric = self._first_metric(anchors.joint, n_classes)
-        W = self._graph(anchors, metrics, joint_metric, sizes)
+        self,
+        anchors: Samples,
+        n_groups: int,
+        sizes: Sequence[int],
+        n_refinements: int,
+        most: int = 0,
+    ) -> Links:
+        """Rank `most` partners or more, under metrics re-learned from graphs of `sizes`."""
+        metrics = self._first_metrics(anchors.scores, n_groups)
+        joint_metric = self._first_metric(anchors.joint, n_groups)
+        # A metric has few parameters, so some of the anchors are enough to learn it.
+        count = max(_LEARNING, _LEARNING_PER_GROUP * n_groups)
+        learners = anchors.take(evenly_spread(anchors.joint, count))
         for _ in range(n_refinements):
-            metrics = local_metrics(anchors.scores, W)
-            W = self._graph(anchors, metrics, joint_metric, sizes)
-        return W, Gallery.fit(anchors.scores, metrics, self.view_weights_, W, max(sizes))
+            W = self._rank(learners, metrics, joint_metric, max(sizes)).graph(sizes)
+            metrics = local_metrics(learners.scores, W)
+            joint_metric = local_whitening(learners.joint, W)
+        return Links(self._rank(anchors, metrics, joint_metric, max(most, *sizes)), metrics)
 
-    def _first_metrics(self, scores: Scores, n_classes: int) -> list[Array]:
+    def _first_metrics(self, scores: Scores, n_groups: int) -> list[Array]:
         views = zip(scores.blocks, scores.present.T, strict=True)
-        return [self._first_metric(T[rows], n_classes) for T, rows in views]
+        return [self._first_metric(T[rows], n_groups) for T, rows in views]
 
-    def _first_metric(self, Z: Array, n_classes: int) -> Array:
-        return whitening(Z, n_classes) if self.whiten and Z.any() else np.eye(Z.shape[1])
+    def _first_metric(self, Z: Array, n_groups: int) -> Array:
+        return whitening(Z, n_groups) if self.whiten else np.eye(Z.shape[1])
 
-    def _graph(
-        self, anchors: Samples, metrics: list[Array], joint_metric: Array, sizes: Sequence[int]
-    ) -> Sparse:
+    def _rank(
+        self, anchors: Samples, metrics: list[Array], joint_metric: Array, n_neighbors: int
+    ) -> Ranking:
         """The joint space is trusted as far as a sample has the views that make it."""
         present, weights = anchors.scores.present.astype(np.float64), self.view_weights_
         spaces = [Space(anchors.joint @ joint_metric, present @ weights, _JOINT_WEIGHT)]
         if self.fuse_ranks:
             views = zip(anchors.scores.blocks, metrics, present.T, weights, strict=True)
             spaces += [Space(T @ metric, rows, weight) for T, metric, rows, weight in views]
-        return fused_graph(spaces, sizes)
+        return fuse(spaces, n_neighbors)
 
     def _keep_anchors(
         self,
+        anchors: Samples,
+        links: Links,
         gallery: Gallery,
         gaussians: Gaussians | None,
         shares: Array,
         probabilities: Array,
     ) -> None:
+        witnesses = links.ranking.partners[:, :N_WITNESSES]
+        self.spacing_: Spacing | None = Spacing.fit(anchors.joint, anchors.residuals, witnesses)
         self.gallery_, self.gaussians_ = gallery, gaussians
         self.anchor_scores_, self.anchor_probabilities_ = shares, probabilities
 
-    def _extend(self, views: Views, rows: Indices, shares: Array) -> Array:
-        """Set `embedding_`, and return the `shares` of `rows` and the vote on all others."""
-        n = views.n_samples
-        self.embedding_ = np.empty((n, self.projection_.axes.shape[1]), views.precision)
-        extended, is_open = np.empty((n, shares.shape[1])), np.ones(n, dtype=bool)
-        extended[rows], is_open[rows] = shares, False
-        for batch in batches(n):
-            scores = self.projection_.scores(views.rows(batch))
-            self.embedding_[batch] = self.projection_.joint(scores)
-            if (others := np.flatnonzero(is_open[batch])).size:
-                extended[batch][others] = self._vote(scores.take(others))
-        return extended
+    def _extend(self, fit: Representation, nodes: Indices, probabilities: Array) -> Array:
+        """The `probabilities` of the rows `nodes`, and the vote on all other samples.
 
-    def _vote(self, scores: Scores) -> Array:
-        """Probabilities from each sample's nearest anchors, or from all if it has no scores.
-
-        The Gaussians decide, but are all but certain even where wrong, so they state no doubt.
+        This one pass also sets `embedding_`, `confidence_` and what was distrusted.
         """
-        links, is_blank = self.gallery_.links(scores), scores.present.sum(axis=1) == 0
+        views, n = fit.maps.views, fit.maps.views.n_samples
+        self.embedding_ = np.empty((n, self.projection_.axes.shape[1]), views.precision)
+        P, familiarity = np.empty((n, probabilities.shape[1])), np.ones(n)
+        is_open = np.ones(n, dtype=bool)
+        P[nodes], is_open[nodes] = probabilities, False
+        wild: dict[int, list[Sparse]] = {}
+
+        def place(batch: slice) -> None:
+            samples = self._located(views, batch)
+            self.embedding_[batch] = samples.joint
+            wild[batch.start] = self.projection_.wild_cells(views.rows(batch))
+            if is_open[batch].any():
+                others = samples.take(np.flatnonzero(is_open[batch]))
+                P[others.rows], familiarity[others.rows] = self._vote(others)
+
+        for_each_batch(place, n)
+        by_view = zip(*(wild[start] for start in sorted(wild)), strict=True)
+        self.distrusted_cells_ = [sparse.vstack(parts, format="csr") for parts in by_view]
+        self.distrusted_samples_ = (familiarity < 0.5) & self.distrust
+        self.distrusted_samples_[fit.outliers] = True
+        self.duplicates_ = fit.originals != np.arange(n)
+        copies = np.flatnonzero(self.duplicates_)
+        for values in (P, familiarity, self.distrusted_samples_, self.distrusted_pairs_):
+            values[copies] = values[fit.originals[copies]]
+        self.duplicates_[fit.near_copies] = True
+        self.confidence_ = P.max(axis=1) * familiarity
+        return _flattened(P, familiarity)
+
+    def _located(self, views: Views, batch: slice) -> Samples:
+        scores = self.projection_.scores(views.rows(batch))
+        rows = np.arange(batch.start, batch.stop)
+        return Samples.of(rows, scores, self.projection_, self.view_weights_)
+
+    def _vote(self, samples: Samples) -> tuple[Array, Array]:
+        """Probabilities from each sample's nearest anchors, and how like them it is, from 0 to 1.
+
+        A sample with no scores gets the mean of all anchors. The Gaussians decide, but are all but
+        certain even where wrong, so they state no doubt.
+        """
+        scores = samples.scores
+        weights, neighbours = self.gallery_.search(scores)
+        links = neighbour_graph(weights, neighbours, len(self.anchor_scores_))
+        is_blank = ~scores.present.any(axis=1)
         shares, probabilities = (
             np.where(is_blank[:, None], values.mean(axis=0), links @ values)
             for values in (self.anchor_scores_, self.anchor_probabilities_)
         )
         if self.gaussians_ is not None:
             shares = self.gaussians_.posterior(scores, shares)
-        return keeping_decisions(probabilities, shares.argmax(axis=1))
+        familiarity = np.ones(len(shares))
+        if self.spacing_ is not None:
+            witnesses = neighbours[:, :N_WITNESSES]
+            familiarity = self.spacing_.familiarity(samples.joint, samples.residuals, witnesses)
+        return keeping_decisions(probabilities, shares.argmax(axis=1)), familiarity
 
-    def _vote_on_new(self, Xs: Any, present: Any) -> Array:
-        views = self._new_views(Xs, present)
-        if not hasattr(self, "gallery_"):
-            gallery = JointGallery(self.projection_, self.spaces_)
-            return gallery.links(self.projection_.scores(views)) @ self.anchor_scores_
-        parts = (self.projection_.scores(views.rows(rows)) for rows in batches(views.n_samples))
-        return np.vstack([self._vote(scores) for scores in parts])
+    def _vote_on_new(self, views: Views) -> tuple[Array, Array]:
+        n = views.n_samples
+        P, familiarity = np.empty((n, self.anchor_scores_.shape[1])), np.empty(n)
+
+        def vote(batch: slice) -> None:
+            P[batch], familiarity[batch] = self._vote(self._located(views, batch))
+
+        for_each_batch(vote, n)
+        return P, familiarity
+
+
+def _flattened(P: Array, familiarity: Array) -> Array:
+    """P, moved in place towards equal shares as far as a sample is unfamiliar."""
+    kept = np.maximum(familiarity, _LEAST_KEPT)[:, None]
+    P *= kept
+    P += (1 - kept) / P.shape[1]
+    return P

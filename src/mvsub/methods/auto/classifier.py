@@ -8,23 +8,24 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from mvsub.diagnostics.calibration import calibrated, keeping_decisions
-from mvsub.diagnostics.sampling import some_rows
-from mvsub.methods.auto.base import AutoPaired, Samples
+from mvsub.methods.auto.base import AutoPaired, Links
 from mvsub.methods.auto.fusion import evenly_spread
 from mvsub.methods.auto.gallery import Gallery
 from mvsub.methods.auto.gaussians import fit_mixture
 from mvsub.methods.auto.metrics import refined
-from mvsub.methods.auto.reduction import MOST_FITTED, Scores
+from mvsub.methods.auto.reduction import Scores
+from mvsub.methods.auto.representation import Samples
 from mvsub.methods.parameters import Count, CountOrZero, Seed, estimator
 from mvsub.methods.semi_supervised.base import UNLABELLED, SemiSupervisedClassifier
-from mvsub.numerics.arrays import Array, Indices, Sparse, one_hot
-from mvsub.numerics.graphs import laplacian, nearest_neighbours, symmetrise
+from mvsub.numerics.arrays import EPS, Array, Indices, Sparse, one_hot
+from mvsub.numerics.graphs import laplacian, nearest_neighbours, neighbour_graph, symmetrise
 from mvsub.numerics.harmonic import harmonic
 from mvsub.views.views import Views
 
 _LABELLED_ANCHORS_PER_CLASS = 20
 # With few labels, harmonic shares are far flatter than their accuracy warrants.
 _SHARPENING = 4
+_CHEAPER = 0.8
 
 
 def choose_anchors(Z: Array, labels: Indices, count: int) -> Indices:
@@ -40,7 +41,8 @@ def with_others(W: Sparse, gallery: Gallery, others: Scores) -> Sparse:
     """The anchors' graph W, then `others`: each links to its nearest anchors."""
     if not len(others.present):
         return W
-    links = sparse.vstack([W, gallery.links(others)], format="csr")
+    to_anchors = neighbour_graph(*gallery.search(others), W.shape[0])
+    links = sparse.vstack([W, to_anchors], format="csr")
     links.resize((links.shape[0], links.shape[0]))
     return symmetrise(links)
 
@@ -60,6 +62,13 @@ def balance(F: Array, labels: Indices) -> Array:
     return normalize(F * gains, norm="l1")
 
 
+def normalised_cut(W: Sparse, F: Array) -> float:
+    """The mean share of a class's links that leave it, with each sample in its likeliest class."""
+    H = one_hot(F.argmax(axis=1), F.shape[1])
+    links = H.T @ (W @ H)
+    return float(1 - np.mean(np.diag(links) / (links.sum(axis=1) + EPS)))
+
+
 @estimator
 class AutoClassifier(AutoPaired, SemiSupervisedClassifier):
     """Label propagation on a graph that fuses the views by their neighbours' ranks.
@@ -70,7 +79,8 @@ class AutoClassifier(AutoPaired, SemiSupervisedClassifier):
     Args:
         n_neighbors: Neighbours of each sample, if there are that many.
         n_refinements: How often the metrics are re-learned: from the graph, then from the labels.
-        balance_classes: Pull the classes' sizes towards their shares of the given labels.
+        balance_classes: Pull the classes' sizes towards their shares of the given labels, unless
+            that forces a cut through a class.
         random_state: Unused: the method is deterministic.
 
     Attributes:
@@ -82,10 +92,6 @@ class AutoClassifier(AutoPaired, SemiSupervisedClassifier):
     balance_classes: bool = True
     random_state: Seed = None
 
-    def predict_proba(self, Xs: Any, present: Any = None) -> Array:
-        """Class probabilities of new samples, in the order of `classes_`. Views may be missing."""
-        return self._vote_on_new(Xs, present)
-
     def predict(self, Xs: Any, present: Any = None) -> Any:
         """The most probable class of each new sample."""
         best = self.predict_proba(Xs, present).argmax(axis=1)
@@ -93,29 +99,30 @@ class AutoClassifier(AutoPaired, SemiSupervisedClassifier):
 
     def _fit(self, views: Views, labels: Indices) -> Array:
         c = len(self.classes_)
-        heard = [some_rows(labels == label, max(MOST_FITTED // c, 1)) for label in range(c)]
-        views, samples = self._represent(views, c, np.concatenate(heard))
+        fit = self._represent(views, c, labels)
+        samples = fit.samples
         chosen = choose_anchors(samples.joint, labels[samples.rows], self.n_anchors)
         # Labels take part, however few of the labelled samples are anchors.
         others = np.setdiff1d(np.flatnonzero(labels[samples.rows] != UNLABELLED), chosen)
         nodes = samples.take(np.concatenate([chosen, others]))
-        F = self._label_nodes(nodes, labels[nodes.rows], len(chosen))
-        F = self._extend(views, nodes.rows, F)
+        F = self._extend(fit, nodes.rows, self._label_nodes(nodes, labels[nodes.rows], len(chosen)))
         known = labels != UNLABELLED
-        F[known] = one_hot(labels[known], c)
-        self.label_distributions_, self.confidence_ = F, F.max(axis=1)
+        F[known], self.confidence_[known] = one_hot(labels[known], c), 1
+        self.label_distributions_ = F
         return F
 
     def _label_nodes(self, nodes: Samples, labels: Indices, n_anchors: int) -> Array:
         """Class probabilities of the graph's nodes, of which the first are the anchors."""
         anchors, others = map(nodes.take, np.split(np.arange(len(labels)), [n_anchors]))
-        W, gallery = self._link(
+        links = self._link(
             anchors, len(self.classes_), [self.n_neighbors], min(self.n_refinements, 1)
         )
+        W, gallery = self._graph_and_gallery(anchors, links)
         graph = with_others(W, gallery, others.scores)
         F = self._spread(graph, nodes.joint, labels)
         for _ in range(self.n_refinements - 1):
-            learned, gallery = self._link_by_labels(anchors, F[:n_anchors].argmax(axis=1))
+            links = self._link_by_labels(anchors, F[:n_anchors].argmax(axis=1))
+            learned, gallery = self._graph_and_gallery(anchors, links)
             graph = with_others(W + learned, gallery, others.scores)
             F = self._spread(graph, nodes.joint, labels)
         spread, gaussians = F, None
@@ -128,11 +135,17 @@ class AutoClassifier(AutoPaired, SemiSupervisedClassifier):
         again = partial(self._spread, graph, nodes.joint)
         P = calibrated(spread, votes, labels, nodes.joint[:, 0], again)
         P = keeping_decisions(P, F.argmax(axis=1))
-        self._keep_anchors(gallery, gaussians, F[:n_anchors], P[:n_anchors])
+        self._keep_anchors(anchors, links, gallery, gaussians, F[:n_anchors], P[:n_anchors])
         return P
 
-    def _link_by_labels(self, anchors: Samples, found: Indices) -> tuple[Sparse, Gallery]:
-        """The graph under metrics that tell apart the classes found so far."""
+    def _graph_and_gallery(self, anchors: Samples, links: Links) -> tuple[Sparse, Gallery]:
+        W = links.ranking.graph([self.n_neighbors])
+        return W, Gallery.fit(
+            anchors.scores, links.metrics, self.view_weights_, W, self.n_neighbors
+        )
+
+    def _link_by_labels(self, anchors: Samples, found: Indices) -> Links:
+        """The ranking under metrics that tell apart the classes found so far."""
         scores, c = anchors.scores, len(self.classes_)
         views = zip(scores.blocks, scores.present.T, self._first_metrics(scores, c), strict=True)
         metrics = [
@@ -140,9 +153,13 @@ class AutoClassifier(AutoPaired, SemiSupervisedClassifier):
             for T, rows, first in views
         ]
         joint_metric = refined(anchors.joint, found, self._first_metric(anchors.joint, c))
-        W = self._graph(anchors, metrics, joint_metric, [self.n_neighbors])
-        return W, Gallery.fit(scores, metrics, self.view_weights_, W, self.n_neighbors)
+        return Links(self._rank(anchors, metrics, joint_metric, self.n_neighbors), metrics)
 
     def _spread(self, W: Sparse, Z: Array, labels: Indices) -> Array:
         F = propagate(W, Z, labels)
-        return balance(F, labels) if self.balance_classes else F
+        if not self.balance_classes:
+            return F
+        balanced = balance(F, labels)
+        # Labels may have been chosen class by class. Their shares then force a cut through a class.
+        is_forced = normalised_cut(W, F) < _CHEAPER * normalised_cut(W, balanced)
+        return F if is_forced else balanced

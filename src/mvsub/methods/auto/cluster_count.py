@@ -3,17 +3,15 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.base import clone
 from sklearn.cluster import KMeans
-from sklearn.preprocessing import normalize
 
 from mvsub.methods.auto.clusterer import AutoClusterer
+from mvsub.methods.auto.spectrum import Spectrum
 from mvsub.numerics.arrays import Array, Indices, Sparse, one_hot
-from mvsub.numerics.graphs import normalise_by_degree
-from mvsub.numerics.spectral import leading_graph_eigenpairs
 from mvsub.views.views import Views
 
 # The largest candidate of each band, and the number of clusters that its graph is made for.
@@ -25,7 +23,7 @@ _ANCHORS, _MOST_VECTORS = 2000, 250
 _STEP = 1.2
 _MANY_CLUSTERS = 20
 # A cut gains from the finer eigenvectors, but they would blur a verdict on it.
-_CUT_DECAY, _JUDGING_DECAY = 1.5, 3.0
+_JUDGING_DECAY = 3.0
 _MODULARITY_POWER = 0.75
 
 
@@ -53,39 +51,21 @@ class Quality(NamedTuple):
     modularity: float
 
 
-@dataclass(frozen=True)
-class Spectrum:
-    """A graph, with its normalised Laplacian's lowest eigenvalues and their vectors."""
+def quick_cut(spectrum: Spectrum, count: int) -> Indices:
+    kmeans = KMeans(count, n_init=3 if count < _MANY_CLUSTERS else 1, random_state=0)
+    with warnings.catch_warnings(action="ignore"):  # Equal samples leave clusters empty.
+        return kmeans.fit_predict(spectrum.diffusion_map(count).astype(np.float32))
 
-    W: Sparse
-    values: Array
-    vectors: Array
 
-    @classmethod
-    def of(cls, W: Sparse, most_clusters: int) -> Self:
-        count = min(2 * most_clusters + 1, _MOST_VECTORS, W.shape[0])
-        values, vectors = leading_graph_eigenpairs(normalise_by_degree(W), count)
-        return cls(W, np.maximum(1 - values, 0), vectors)
-
-    def diffusion_map(self, count: int, decay: float = _CUT_DECAY) -> Array:
-        """Unit rows of eigenvectors, which fade at a rate that suits this number of clusters."""
-        weights = np.exp(-decay * self.values / max(self.values[count], 1e-9))
-        return normalize((self.vectors * weights)[:, : 2 * count + 1])
-
-    def cut(self, count: int) -> Indices:
-        kmeans = KMeans(count, n_init=3 if count < _MANY_CLUSTERS else 1, random_state=0)
-        with warnings.catch_warnings(action="ignore"):  # Equal samples leave clusters empty.
-            return kmeans.fit_predict(self.diffusion_map(count).astype(np.float32))
-
-    def quality(self, count: int) -> Quality:
-        labels = np.unique(self.cut(count), return_inverse=True)[1]
-        H = one_hot(labels, labels.max() + 1)
-        links = H.T @ (self.W @ H) / self.W.sum()
-        cohesion = np.trace(links)
-        modularity = max(cohesion - (links.sum(axis=0) ** 2).sum(), 0)
-        separation = max(_silhouette(self.diffusion_map(count, _JUDGING_DECAY), H), 0)
-        score = separation * cohesion * modularity**_MODULARITY_POWER
-        return Quality(score, separation, cohesion, modularity)
+def quality(spectrum: Spectrum, count: int) -> Quality:
+    labels = np.unique(quick_cut(spectrum, count), return_inverse=True)[1]
+    H = one_hot(labels, labels.max() + 1)
+    links = H.T @ (spectrum.W @ H) / spectrum.W.sum()
+    cohesion = np.trace(links)
+    modularity = max(cohesion - (links.sum(axis=0) ** 2).sum(), 0)
+    separation = max(_silhouette(spectrum.diffusion_map(count, _JUDGING_DECAY), H), 0)
+    score = separation * cohesion * modularity**_MODULARITY_POWER
+    return Quality(score, separation, cohesion, modularity)
 
 
 @dataclass
@@ -101,12 +81,12 @@ class Search:
         """Of the candidates, and then of the numbers around the best, ascending."""
         found: dict[int, Quality] = {}
         for count in self.candidates():
-            scores = [quality.score for quality in found.values()]
+            scores = [each.score for each in found.values()]
             if _band(count) == max(_BANDS) and scores[-1] < _PROMISING * max(scores):
                 break
-            found[count] = self.spectrum(count).quality(count)
+            found[count] = quality(self.spectrum(count), count)
         while nearby := _around_the_best(found):
-            found |= {count: self.spectrum(count).quality(count) for count in nearby}
+            found |= {count: quality(self.spectrum(count), count) for count in nearby}
         return dict(sorted(found.items()))
 
     def candidates(self) -> Iterator[int]:
@@ -120,14 +100,18 @@ class Search:
         """That of the graph in which this number is tried."""
         if (band := _band(count)) not in self._spectra:
             W = self._graph(count)
-            self._spectra[band] = Spectrum.of(W, min(band, self._most(W.shape[0])))
+            self._spectra[band] = Spectrum.of(
+                W, min(2 * min(band, self._most(W.shape[0])) + 1, _MOST_VECTORS)
+            )
         return self._spectra[band]
 
     def _graph(self, count: int) -> Sparse:
         made_for = min(_BANDS[_band(count)], self._most(self.views.n_samples))
         if made_for not in self._graphs:
             pilot = clone(self.settings).set_params(n_clusters=made_for, n_anchors=_ANCHORS)
-            self._graphs[made_for] = pilot._link_anchors(self.views)[2]
+            _, anchors, links = pilot._link_anchors(self.views)
+            sizes = pilot._neighbour_counts(len(anchors.rows))[0]
+            self._graphs[made_for] = links.ranking.graph(sizes)
         return self._graphs[made_for]
 
     @staticmethod

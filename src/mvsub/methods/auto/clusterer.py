@@ -8,33 +8,38 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
 from mvsub.diagnostics.calibration import keeping_decisions
-from mvsub.methods.auto.base import AutoPaired, Samples
-from mvsub.methods.auto.fusion import evenly_spread
+from mvsub.methods.auto.base import AutoPaired, Links
+from mvsub.methods.auto.fusion import evenly_spread, neighbour_counts
 from mvsub.methods.auto.gallery import Gallery
 from mvsub.methods.auto.gaussians import fit_mixture
+from mvsub.methods.auto.representation import Representation, Samples
+from mvsub.methods.auto.separation import cut_at_gaps
+from mvsub.methods.auto.spectrum import Spectrum
 from mvsub.methods.clustering.base import Clusterer
 from mvsub.methods.parameters import AUTO, Count, CountOrZero, Seed, estimator
-from mvsub.numerics.arrays import Array, Indices, Sparse, one_hot
-from mvsub.numerics.graphs import normalise_by_degree
-from mvsub.numerics.spectral import leading_graph_eigenpairs, spectral_clustering
+from mvsub.numerics.arrays import Indices, Sparse, one_hot
 from mvsub.views.views import Views
 
-_FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 8, 40
+_MOST_NEIGHBOURS = 100
 _ANCHORS_PER_CLUSTER = 20
-_DECAY = 1.5
+_RESTARTS = 10
+# The Gaussians ignore the clusters' shapes, so the graph's votes count twice.
+_SHARPENING = 2
 # As much as a weak link, so that an anchor's own cluster stays open to it.
 _OWN_VOTE = 0.01
 
 
-def diffusion_map(W: Sparse, n_clusters: int) -> Array:
-    """The normalised Laplacian's 2c + 1 lowest eigenvectors, weighted by exp(−1.5·μ/μ_{c+1}).
+def _at_gaps(anchors: Samples, found: Indices, n_clusters: int) -> Indices | None:
+    present = anchors.scores.present
+    is_complete = present[:, present.any(axis=0)].all(axis=1)
+    return cut_at_gaps(anchors.joint, anchors.residuals, is_complete, found, n_clusters)
 
-    A cut after c eigenvectors loses a cluster whenever a tight clique takes one of them. Here the
-    weights fade, and are the same for any scale of the eigenvalues μ.
-    """
-    values, vectors = leading_graph_eigenpairs(normalise_by_degree(W), 2 * n_clusters + 1)
-    mu = np.maximum(1 - values, 0)
-    return vectors * np.exp(-_DECAY * mu / max(mu[n_clusters], 1e-9))
+
+def _within(W: Sparse, groups: Indices) -> Sparse:
+    """The graph without its links between groups."""
+    links = W.tocoo()
+    kept = groups[links.row] == groups[links.col]
+    return sparse.csr_array((links.data[kept], (links.row[kept], links.col[kept])), shape=W.shape)
 
 
 @estimator
@@ -49,6 +54,7 @@ class AutoClusterer(AutoPaired, Clusterer):
         n_neighbors: Neighbours of each anchor. None: 8, beside half the mean cluster size up to 40.
         n_refinements: How often each view's metric is re-learned from the graph.
         diffuse: Cluster a diffusion map. If off, the usual `n_clusters` eigenvectors.
+        keep_gaps: Prefer a cut along clear gaps, however unequal or curved its clusters are.
         random_state: Seeds k-means.
 
     Attributes:
@@ -61,11 +67,8 @@ class AutoClusterer(AutoPaired, Clusterer):
     n_neighbors: Count | None = None
     n_refinements: CountOrZero = 1
     diffuse: bool = True
+    keep_gaps: bool = True
     random_state: Seed = None
-
-    def predict_proba(self, Xs: Any, present: Any = None) -> Array:
-        """Each cluster's share of a new sample's neighbours. Views may be missing."""
-        return self._vote_on_new(Xs, present)
 
     def predict(self, Xs: Any, present: Any = None) -> Indices:
         """The cluster of each new sample. Views may be missing."""
@@ -73,38 +76,49 @@ class AutoClusterer(AutoPaired, Clusterer):
 
     def _fit(self, views: Views, rng: np.random.RandomState) -> Indices:
         c = self.n_clusters
-        views, anchors, W, gallery = self._link_anchors(views)
-        shares, gaussians = one_hot(self._partition(W, rng), c), None
+        fit, anchors, links = self._link_anchors(views)
+        sizes, broad = self._neighbour_counts(len(anchors.rows))
+        W = links.ranking.graph(sizes)
+        graphs = [W, links.ranking.graph([broad])] if broad > max(sizes) else [W]
+        found = self._partition(graphs, rng)
+        if self.keep_gaps and (groups := _at_gaps(anchors, found, c)) is not None:
+            found, W = groups, _within(W, groups)
+        shares, gaussians = one_hot(found, c), None
         if self.reassign:
-            prior = normalize(W @ shares + _OWN_VOTE * shares, norm="l1")
-            gaussians = fit_mixture(anchors.scores, shares, prior, self.view_weights_)
-            shares = gaussians.posterior(anchors.scores, prior)
+            prior = normalize((W @ shares + _OWN_VOTE * shares) ** _SHARPENING, norm="l1")
+            mixture = fit_mixture(anchors.scores, shares, prior, self.view_weights_)
+            revised = mixture.posterior(anchors.scores, prior)
+            if set(revised.argmax(axis=1)) >= set(found):  # No cluster may lose all its members.
+                shares, gaussians = revised, mixture
         votes = keeping_decisions(normalize(W @ shares, norm="l1"), shares.argmax(axis=1))
-        self._keep_anchors(gallery, gaussians, shares, votes)
+        gallery = Gallery.fit(anchors.scores, links.metrics, self.view_weights_, W, max(sizes))
+        self._keep_anchors(anchors, links, gallery, gaussians, shares, votes)
         placement = sparse.eye_array(views.n_samples, format="csc")[:, anchors.rows].tocsr()
         self.affinity_ = (placement @ W @ placement.T).tocsr()
-        shares = self._extend(views, anchors.rows, votes)
-        self.confidence_ = shares.max(axis=1)
-        return shares.argmax(axis=1)
+        return self._extend(fit, anchors.rows, votes).argmax(axis=1)
 
-    def _link_anchors(self, views: Views) -> tuple[Views, Samples, Sparse, Gallery]:
+    def _link_anchors(self, views: Views) -> tuple[Representation, Samples, Links]:
         """All that comes before the cut."""
         c = self.n_clusters
-        views, samples = self._represent(views, c)
+        fit = self._represent(views, c)
         count = max(self.n_anchors, _ANCHORS_PER_CLUSTER * c)
-        anchors = samples.take(evenly_spread(samples.joint, count))
-        sizes = self._neighbour_counts(len(anchors.rows))
-        W, gallery = self._link(anchors, c, sizes, self.n_refinements)
-        return views, anchors, W, gallery
+        anchors = fit.samples.take(evenly_spread(fit.samples.joint, count))
+        sizes, broad = self._neighbour_counts(len(anchors.rows))
+        return fit, anchors, self._link(anchors, c, sizes, self.n_refinements, broad)
 
-    def _neighbour_counts(self, n_anchors: int) -> list[int]:
-        """Few neighbours keep small clusters apart, and many keep large ones whole."""
-        half_cluster = round(n_anchors / (2 * self.n_clusters))
-        wide = min(max(half_cluster, _FEWEST_NEIGHBOURS), _MOST_NEIGHBOURS)
-        return [self.n_neighbors] if self.n_neighbors else [_FEWEST_NEIGHBOURS, wide]
+    def _neighbour_counts(self, n_anchors: int) -> tuple[list[int], int]:
+        """Those of the fine graph, and that of the broad one: the size of a mean cluster."""
+        if self.n_neighbors:
+            return [self.n_neighbors], self.n_neighbors
+        broad = min(n_anchors // self.n_clusters, n_anchors // 3 - 1, _MOST_NEIGHBOURS)
+        return neighbour_counts(n_anchors, self.n_clusters), broad
 
-    def _partition(self, W: Sparse, rng: np.random.RandomState) -> Indices:
-        if not self.diffuse:
-            return spectral_clustering(W, self.n_clusters, rng)
-        kmeans = KMeans(self.n_clusters, n_init=20, random_state=rng)
-        return kmeans.fit_predict(normalize(diffusion_map(W, self.n_clusters)))
+    def _partition(self, graphs: list[Sparse], rng: np.random.RandomState) -> Indices:
+        """k-means in the graphs' diffusion maps side by side, so a cut must suit every scale."""
+        c = self.n_clusters
+        if self.diffuse:
+            maps = [Spectrum.of(W, 2 * c + 1).diffusion_map(c) for W in graphs]
+        else:
+            maps = [normalize(Spectrum.of(W, c).vectors) for W in graphs]
+        kmeans = KMeans(c, n_init=_RESTARTS, random_state=rng)
+        return kmeans.fit_predict(np.hstack(maps))

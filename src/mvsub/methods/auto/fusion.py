@@ -4,24 +4,26 @@ A rank over the number of samples is a p-value, whatever the space's scale and d
 logarithms combines them as Fisher's method does, and a view that a pair lacks just adds nothing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
-from sklearn.preprocessing import normalize
+from numpy.typing import NDArray
 from sklearn.utils import gen_batches
 
 from mvsub.numerics.arrays import Array, Indices, Sparse
 from mvsub.numerics.graphs import adaptive_weights, neighbour_graph, symmetrise
+from mvsub.numerics.scaling import unit_rows
 
 # Past a third of the samples a rank is no evidence, as ln(1/p) falls below its mean of 1.
 _FARTHEST_SHARE = 1 / 3
 # Deeper ranks cost time, and add next to nothing.
-_DEEPEST = 300
+_DEEPEST = 200
+_FEWEST_NEIGHBOURS, _MOST_NEIGHBOURS = 8, 40
 _LIFT = 0.4
-_TIE = 1e-10
-_BLOCK = 256
+# Below this, 1 − cos is rounding error in single precision.
+_TIE = np.float32(1e-6)
+_BLOCK = 96
 
 
 @dataclass(frozen=True)
@@ -33,40 +35,88 @@ class Space:
     weight: float
 
 
-def fused_graph(spaces: Sequence[Space], sizes: Sequence[int]) -> Sparse:
-    """The sum of symmetric adaptive-neighbour graphs, one for each number of neighbours."""
+@dataclass(frozen=True)
+class Ranking:
+    """Each sample's best partners, and the evidence for them, descending. Both are (n, k)."""
+
+    partners: Indices
+    evidence: Array
+
+    def graph(self, sizes: Sequence[int]) -> Sparse:
+        """The sum of symmetric adaptive-neighbour graphs, one for each number of neighbours."""
+        sizes = [min(size, self.partners.shape[1] - 1) for size in sizes]
+        weights = np.zeros((len(self.partners), most := max(sizes)))
+        for size in sizes:
+            weights[:, :size] += adaptive_weights(-self.evidence[:, : size + 1])[0]
+        weights *= self.evidence[:, :most] > 0
+        return symmetrise(neighbour_graph(weights, self.partners[:, :most]))
+
+
+def neighbour_counts(n_samples: int, n_groups: int) -> list[int]:
+    """Few neighbours keep small groups apart, and many keep large ones whole."""
+    half_group = round(n_samples / (2 * n_groups))
+    return [_FEWEST_NEIGHBOURS, min(max(half_group, _FEWEST_NEIGHBOURS), _MOST_NEIGHBOURS)]
+
+
+def fuse(spaces: Sequence[Space], n_neighbors: int, deepest: int = _DEEPEST) -> Ranking:
+    """The ranking for graphs of up to so many neighbours."""
     n = len(spaces[0].points)
-    sizes = [min(size, n - 2) for size in sizes]
-    depth = max(min(int(_FARTHEST_SHARE * n), _DEEPEST), max(sizes) + 1)
-    evidence = sum((rank_evidence(space, depth) for space in spaces), sparse.csr_array((n, n)))
-    evidence += evidence.T
+    count = min(n_neighbors + 1, n - 1)
+    evidence = rank_evidence(spaces, max(min(int(_FARTHEST_SHARE * n), deepest), count))
     found = [
-        _largest(evidence[rows].toarray(), rows, max(sizes) + 1) for rows in gen_batches(n, _BLOCK)
+        _largest(evidence[rows] + evidence[:, rows].T, rows, count)
+        for rows in gen_batches(n, _BLOCK)
     ]
-    strengths, neighbours = map(np.vstack, zip(*found, strict=True))
-    weights = np.zeros((n, max(sizes)))
-    for size in sizes:
-        weights[:, :size] += adaptive_weights(-strengths[:, : size + 1])[0]
-    return symmetrise(neighbour_graph(weights * (strengths[:, :-1] > 0), neighbours[:, :-1]))
+    strengths, partners = map(np.vstack, zip(*found, strict=True))
+    return Ranking(partners, strengths.astype(np.float64))
 
 
-def rank_evidence(space: Space, depth: int) -> Sparse:
-    """weight·trust_i·trust_j·ln((K + 1)/rank) for sample i's K nearest by angle.
+def rank_evidence(spaces: Sequence[Space], depth: int) -> NDArray[np.float32]:
+    """The sum over spaces of weight·trust_i·trust_j·ln((K + 1)/rank), for sample i's K nearest.
 
-    K is `depth` times the share of the samples that the space has.
+    Nearness is by angle. K is `depth` times the share of the samples that the space has.
     """
-    n, members = len(space.points), np.flatnonzero(space.trust)
-    count = min(-(-depth * len(members) // n), len(members) - 1)
-    if count < 1:
-        return sparse.csr_array((n, n))
-    U = onto_sphere(space.points[members])
-    found = [_largest(U[rows] @ U.T, rows, count) for rows in gen_batches(len(U), _BLOCK)]
-    cosines, neighbours = map(np.vstack, zip(*found, strict=True))
-    neighbours = members[neighbours].astype(np.int32)
-    values = np.log((count + 1) / _ranks(cosines)) * space.trust[neighbours]
-    values *= space.weight * space.trust[members, None]
-    starts = count * np.concatenate([[0], np.cumsum(space.trust != 0)], dtype=np.int32)
-    return sparse.csr_array((values.ravel(), neighbours.ravel(), starts), shape=(n, n))
+    n = len(spaces[0].points)
+    evidence = np.zeros(n * n, dtype=np.float32)
+    for space in spaces:
+        members = np.flatnonzero(space.trust)
+        count = min(-(-depth * len(members) // n), len(members) - 1)
+        if count < 1:
+            continue
+        trust = space.trust[members].astype(np.float32)
+        gains = (space.weight * np.log((count + 1) / np.arange(1, count + 1))).astype(np.float32)
+        for rows, neighbours, ranks in _ranked(onto_sphere(space.points[members]), count):
+            values = gains.take(ranks)
+            if (trust != 1).any():
+                values *= trust[rows, None] * trust.take(neighbours)
+            cells = n * members[rows, None] + members.take(neighbours)
+            np.add.at(evidence, cells.ravel(), values.ravel())
+    return evidence.reshape(n, n)
+
+
+def _ranked(U: Array, count: int) -> Iterator[tuple[slice, Indices, Indices]]:
+    """For runs of the unit rows U, the `count` nearest others and their ranks from 0.
+
+    Positive floats sort as their bits do. With a column's number in place of the last bits of its
+    distance, a plain sort of integers gives the neighbours, several times faster than `argsort`.
+    """
+    left = np.column_stack([-U, np.ones(len(U))]).astype(np.float32)
+    right = np.vstack([U.T, np.ones(len(U))]).astype(np.float32)
+    numbers, last_bits = np.arange(len(U), dtype=np.int32), 2 ** (len(U) - 1).bit_length() - 1
+    places = np.arange(count, dtype=np.int32)
+    for rows in gen_batches(len(U), _BLOCK):
+        distances = left[rows] @ right
+        np.fill_diagonal(distances[:, rows], np.inf)
+        keys = distances.view(np.int32)
+        keys &= ~last_bits
+        keys |= numbers
+        keys.partition(count, axis=1)
+        nearest = np.sort(keys[:, : count + 1], axis=1)
+        levels = np.maximum(nearest, _TIE.view(np.int32)) | last_bits
+        # Equals share the last of their ranks: being one of many duplicates says little.
+        ranks = np.where(levels[:, 1:] != levels[:, :-1], places, count - 1)
+        ranks = np.minimum.accumulate(ranks[:, ::-1], axis=1)[:, ::-1]
+        yield rows, nearest[:, :-1] & last_bits, ranks
 
 
 def onto_sphere(Z: Array, height: float | None = None) -> Array:
@@ -75,7 +125,7 @@ def onto_sphere(Z: Array, height: float | None = None) -> Array:
     Angles suit many dimensions better than distances do. The constant keeps the map one-to-one,
     so that a sample's distance from the centre is not lost.
     """
-    return normalize(np.column_stack([Z, np.full(len(Z), height or lift(Z))]))
+    return unit_rows(np.column_stack([Z, np.full(len(Z), height or lift(Z))]))
 
 
 def lift(Z: Array) -> float:
@@ -84,7 +134,7 @@ def lift(Z: Array) -> float:
     return float(share * np.linalg.norm(Z) / np.sqrt(len(Z))) or 1.0
 
 
-def _largest(block: Array, rows: slice, count: int) -> tuple[Array, Indices]:
+def _largest(block: NDArray[np.float32], rows: slice, count: int) -> tuple[Array, Indices]:
     """The largest entries off the diagonal in these rows of a square matrix, descending."""
     np.fill_diagonal(block[:, rows], -np.inf)
     # Negated, since partitioning is slow where most entries are equal and come first.
@@ -92,14 +142,6 @@ def _largest(block: Array, rows: slice, count: int) -> tuple[Array, Indices]:
     values = np.take_along_axis(block, columns, axis=1)
     order = np.argsort(-values, axis=1)
     return np.take_along_axis(values, order, axis=1), np.take_along_axis(columns, order, axis=1)
-
-
-def _ranks(descending: Array) -> Indices:
-    """Equals share the last of their ranks: being one of many duplicates says little."""
-    width = descending.shape[1]
-    is_last = np.diff(descending, axis=1, append=-np.inf) < -_TIE
-    ranks = np.where(is_last, np.arange(1, width + 1), width)
-    return np.minimum.accumulate(ranks[:, ::-1], axis=1)[:, ::-1]
 
 
 def evenly_spread(Z: Array, count: int) -> Indices:

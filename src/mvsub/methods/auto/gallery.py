@@ -1,16 +1,21 @@
 """The anchors as other samples meet them: in one search, over the views that a sample has."""
 
-from dataclasses import dataclass
+import warnings
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
-from mvsub.methods.auto.fusion import lift, onto_sphere
+from mvsub.methods.auto.fusion import evenly_spread, lift, onto_sphere
 from mvsub.methods.auto.projection import Projection
 from mvsub.methods.auto.reduction import Scores
-from mvsub.numerics.arrays import Array, Mask, Sparse
-from mvsub.numerics.graphs import adaptive_weights, nearest_neighbours, neighbour_graph
+from mvsub.numerics.arrays import Array, Indices, Mask, Sparse
+from mvsub.numerics.graphs import adaptive_weights, nearest_neighbours
+
+# Among this many anchors, a sample is compared only with the shortlist of its region.
+_SHORTLISTED_FROM, _REGIONS, _SHORTLIST = 4000, 64, 800
 
 
 @dataclass(frozen=True)
@@ -19,6 +24,8 @@ class Gallery:
 
     Attributes:
         anchors: The views side by side. One that an anchor lacks is the mean of its neighbours'.
+        regions: The centres of regions of the anchors, if these are many.
+        shortlists: For each region, the anchors that are nearest to its centre.
     """
 
     metrics: list[Array]
@@ -26,6 +33,8 @@ class Gallery:
     weights: Array
     anchors: Array
     n_neighbors: int
+    regions: Array | None = None
+    shortlists: Indices | None = None
 
     @classmethod
     def fit(
@@ -39,14 +48,36 @@ class Gallery:
             # With no neighbour to copy, it is the view's mean: equally far from everything.
             U[~U.any(axis=1), -1] = 1
             parts.append(normalize(U))
-        size = min(n_neighbors, W.shape[0] - 1)
-        return cls(metrics, heights, weights, _side_by_side(parts, weights), size)
+        points, size = _side_by_side(parts, weights), min(n_neighbors, W.shape[0] - 1)
+        gallery = cls(metrics, heights, weights, points, size)
+        return gallery.with_regions() if len(points) >= _SHORTLISTED_FROM else gallery
 
-    def links(self, scores: Scores) -> Sparse:
-        """(n, n_anchors) adaptive-neighbour weights, in rows that sum to 1."""
+    def with_regions(self, count: int = _REGIONS, length: int = _SHORTLIST) -> Self:
+        """The gallery with shortlists, which make a search several times as fast."""
+        start = self.anchors[evenly_spread(self.anchors, count)]
+        with warnings.catch_warnings(action="ignore"):  # Equal anchors leave regions empty.
+            regions = KMeans(count, init=start, max_iter=10).fit(self.anchors).cluster_centers_
+        length = min(max(length, 2 * self.n_neighbors), len(self.anchors))
+        shortlists = nearest_neighbours(self.anchors, length, regions)[1]
+        return replace(self, regions=regions, shortlists=shortlists)
+
+    def search(self, scores: Scores) -> tuple[Array, Indices]:
+        """Adaptive-neighbour weights, in rows that sum to 1, and their anchors, nearest first."""
         views = zip(scores.blocks, scores.present.T, self.metrics, self.heights, strict=True)
         parts = [_directions(T @ metric, rows, height) for T, rows, metric, height in views]
-        return _links(self.anchors, _side_by_side(parts, self.weights), self.n_neighbors)
+        queries, count = _side_by_side(parts, self.weights), self.n_neighbors + 1
+        if self.regions is None or self.shortlists is None:
+            return _search(self.anchors, queries, self.n_neighbors)
+        costs = np.empty((len(queries), count))
+        neighbours = np.empty((len(queries), count), dtype=int)
+        nearest = (queries @ self.regions.T - np.vecdot(self.regions, self.regions) / 2).argmax(
+            axis=1
+        )
+        for region in np.unique(nearest):
+            rows, shortlist = np.flatnonzero(nearest == region), self.shortlists[region]
+            costs[rows], places = nearest_neighbours(self.anchors[shortlist], count, queries[rows])
+            neighbours[rows] = shortlist[places]
+        return adaptive_weights(costs)[0], neighbours[:, :-1]
 
 
 @dataclass(frozen=True)
@@ -66,18 +97,19 @@ class JointGallery:
     projection: Projection
     spaces: list[AnchorSpace]
 
-    def links(self, scores: Scores) -> Sparse:
-        """(n, n_anchors) adaptive-neighbour weights, averaged over the spaces."""
+    def search(self, scores: Scores) -> tuple[Array, Indices]:
+        """As `Gallery.search`, with the weights of all spaces side by side."""
         joint, found = self.projection.joint(scores), []
         for space in self.spaces:
             queries = onto_sphere(joint @ space.metric, space.height)
-            found.append(_links(space.anchors, queries, space.n_neighbors))
-        return sum(found) / len(found)
+            found.append(_search(space.anchors, queries, space.n_neighbors))
+        weights, neighbours = map(np.hstack, zip(*found, strict=True))
+        return weights / len(found), neighbours
 
 
-def _links(anchors: Array, queries: Array, n_neighbors: int) -> Sparse:
+def _search(anchors: Array, queries: Array, n_neighbors: int) -> tuple[Array, Indices]:
     costs, neighbours = nearest_neighbours(anchors, n_neighbors + 1, queries)
-    return neighbour_graph(adaptive_weights(costs)[0], neighbours[:, :-1], len(anchors))
+    return adaptive_weights(costs)[0], neighbours[:, :-1]
 
 
 def _directions(points: Array, present: Mask, height: float) -> Array:

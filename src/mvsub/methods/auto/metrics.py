@@ -20,6 +20,8 @@ def whitening(Z: Array, n_classes: int) -> Array:
     Inner products then are Z(ZᵀZ + nλI)⁻¹Zᵀ up to a factor: the coefficients with which ridge
     regression writes each sample as a sum of all samples.
     """
+    if not (Z.size and np.ptp(Z, axis=0).any()):
+        return np.eye(Z.shape[1])
     variances = Z.var(axis=0)
     return np.diag(1 / np.sqrt(variances + _DAMPING * variances.sum() / n_classes))
 

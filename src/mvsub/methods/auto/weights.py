@@ -1,4 +1,4 @@
-"""View weights: a view counts as far as its neighbours are also alike in the other views."""
+"""View weights: a view counts as far as its neighbours are alike in other views and in class."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -6,23 +6,36 @@ from itertools import combinations
 import numpy as np
 from sklearn.utils.extmath import row_norms
 
-from mvsub.methods.auto.fusion import evenly_spread, onto_sphere
-from mvsub.methods.auto.reduction import Reduction
+from mvsub.methods.auto.fusion import evenly_spread, lift, onto_sphere
+from mvsub.methods.auto.metrics import whitening
+from mvsub.methods.auto.reduction import Reduction, Scores
+from mvsub.methods.auto.spectrum import cloud_cost, cut_cost
 from mvsub.numerics.arrays import Array, Indices, Mask, Matrix
 from mvsub.numerics.graphs import nearest_neighbours, neighbour_graph
 from mvsub.numerics.products import gram
+from mvsub.views.labels import UNLABELLED
 from mvsub.views.views import Views
 
-_PROBES = 1000
+_PROBES = 600
 _NEIGHBOURS = 10
 _STANDARD_ERRORS = 3
 # Agreement within a view settles what the other views cannot: which of two is the noise.
 _OWN_SHARE = 0.2
-# A sample may have no other view than a poor one.
+# Added to each merit, so that differences within the sampling error decide nothing.
+_DOUBT = 0.002
+# No weight is 0, since some samples have only this view.
 LEAST_WEIGHT = 0.01
 _ROUNDING = 1e-13
 # Views whose inner products correlate this well are one view, given twice.
 _SAME_ABOVE = 0.98
+# Beside the labels' evidence for a view, which is at most 1.
+_UNLABELLED_SHARE = 0.05
+# Views that cost `_DEARER` times as much to cut as a clear one have at most this weight together.
+_UNCLEAR_SHARE = 0.25
+# A view's groups are clear if they are so many times cheaper to cut than a Gaussian cloud.
+_CLEAR = 2.5
+_DEARER = 1.5
+_MOST_GROUPS = 200
 
 
 def agreement(neighbours: Indices, X: Matrix) -> float:
@@ -44,19 +57,75 @@ def agreement(neighbours: Indices, X: Matrix) -> float:
     return max(products.mean() - _STANDARD_ERRORS * products.std() / np.sqrt(n), 0.0)
 
 
-def view_weights(views: Views, reductions: Sequence[Reduction], scores: Sequence[Array]) -> Array:
+def view_weights(
+    views: Views,
+    reductions: Sequence[Reduction],
+    scores: Scores,
+    n_groups: int,
+    labels: Indices | None = None,
+) -> Array:
     """Each view's mean agreement with the others, plus a little of its own; the largest is 1.
 
-    Copies of a view do not vouch for each other, and share one weight.
+    Labels, where they can tell the views apart, outweigh that. Copies of a view do not vouch for
+    each other, and share one weight.
     """
-    merits, same = np.zeros(len(scores)), copies(scores, views.present)
-    for view, (X, T) in enumerate(zip(views.matrices, scores, strict=True)):
-        if T.shape[1] and (rows := np.flatnonzero(views.present[:, view])).size > 1:
-            probes = reductions[view].scaling.apply(X[rows[evenly_spread(T[rows], _PROBES)]])
-            merits[view] = _OWN_SHARE * _own_agreement(probes)
-            merits[view] += _agreement_with_others(view, scores, views.present, same[view])
-    merits = (merits if merits.any() else 1) / same.sum(axis=1)
-    return np.maximum(merits / merits.max(), LEAST_WEIGHT)
+    blocks, present = scores.blocks, scores.present
+    usable = np.flatnonzero(present.sum(axis=0) > 1)
+    if len(usable) < 2:
+        return np.ones(len(blocks))
+    merits, same = np.full(len(blocks), _DOUBT), copies(blocks, present)
+    whitened = {}
+    for view in usable:
+        rows = np.flatnonzero(present[:, view])
+        T = blocks[view][rows]
+        probes = reductions[view].scaled(views.matrices[view][rows[evenly_spread(T, _PROBES)]])
+        merits[view] += _OWN_SHARE * _own_agreement(probes)
+        merits[view] += _agreement_with_others(view, blocks, present, same[view])
+        whitened[view] = T @ whitening(T, n_groups)
+    if labels is not None:
+        merits *= _UNLABELLED_SHARE / merits.max()
+        for view, Z in whitened.items():
+            merits[view] += label_agreement(Z, labels[present[:, view]]) ** 2
+    weights = merits / same.sum(axis=1)
+    if n_groups <= _MOST_GROUPS:
+        is_unclear = _outshone(list(whitened.values()), merits[usable], n_groups)
+        if is_unclear.any():
+            unclear, clear = usable[is_unclear], usable[~is_unclear]
+            allowed = weights[clear].sum() * _UNCLEAR_SHARE / (1 - _UNCLEAR_SHARE)
+            weights[unclear] *= min(allowed / weights[unclear].sum(), 1)
+    return np.maximum(weights / weights.max(), LEAST_WEIGHT)
+
+
+def label_agreement(Z: Array, labels: Indices) -> float:
+    """Cohen's κ between each label and the nearest other, less two standard errors."""
+    known = np.flatnonzero(labels != UNLABELLED)
+    known = known[evenly_spread(Z[known], _PROBES)]
+    classes, sizes = labels[known], np.bincount(labels[known])
+    # A class's only label has no neighbour that could agree.
+    judged = sizes[classes] > 1
+    if not judged.any() or sizes.max() == len(known):
+        return 0.0
+    nearest = nearest_neighbours(onto_sphere(Z[known], lift(Z)), 1)[1][:, 0]
+    hits = np.mean((classes[nearest] == classes)[judged])
+    chance = np.mean((sizes[classes[judged]] - 1) / (len(known) - 1))
+    error = np.sqrt(chance * (1 - chance) / judged.sum())
+    return float(max(hits - chance - 2 * error, 0) / (1 - chance))
+
+
+def _outshone(spaces: list[Array], merits: Array, n_groups: int) -> Mask:
+    """The views whose groups are far less clear than those of a view that shows them apart.
+
+    Weak views agree with each other, and would outvote the strong one. A view with little merit
+    sets no standard, as its groups may have nothing to do with the others'. Nor does one with fewer
+    axes than there are groups, which is easy to cut anywhere.
+    """
+    costs = np.array([cut_cost(Z, n_groups) for Z in spaces])
+    for view in np.argsort(costs):
+        Z, is_unclear = spaces[view], costs > _DEARER * costs[view]
+        may_lead = merits[view] >= merits.max() / 2 and Z.shape[1] >= n_groups
+        if may_lead and is_unclear.any() and cloud_cost(Z, n_groups) > _CLEAR * costs[view]:
+            return is_unclear
+    return np.zeros(len(spaces), dtype=bool)
 
 
 def copies(scores: Sequence[Array], present: Mask) -> Mask:
