@@ -20,7 +20,7 @@ parts:
     outputs:
       - &table { kind: table, name: clustering, title: Clustering of dirty data,
                  rows: [setting, method], columns: [dataset], metrics: [accuracy],
-                 average: true, digits: 1, std: false }
+                 digits: 1, std: false }
   classification:
     sweeps:
       - <<: *clean
@@ -30,4 +30,4 @@ parts:
       - { <<: *random, method: *classifiers }
       - { <<: *mismatched, method: *classifiers }
     outputs:
-      - { <<: *table, name: classification, title: Classification of dirty data from 10% labels }
+      - { <<: *table, name: classification, title: Classification of dirty data }

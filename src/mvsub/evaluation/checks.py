@@ -111,7 +111,7 @@ def _with_added_presence(present: Mask, X: Matrix) -> Mask:
     if present.all():
         lacking = np.zeros(added.shape[0], dtype=bool)
     elif isinstance(added, np.ndarray):
-        lacking = np.isnan(added).all(axis=1)
+        lacking = np.isnan(added).sum(axis=1) == added.shape[1]
     else:
         lacking = (added != 0).sum(axis=1) == 0
     return np.concatenate([present, ~lacking])

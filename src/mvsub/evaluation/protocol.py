@@ -314,7 +314,7 @@ def _noise_rates(clean: list[Matrix], noisy: list[Matrix], present: Mask) -> dic
     for before, after, has in zip(clean, noisy, present.T, strict=True):
         rows = np.flatnonzero(has)
         changes = (before[rows] != after[rows][:, : before.shape[1]]).sum(axis=1)
-        n_rows += np.count_nonzero(changes)
+        n_rows += int(np.count_nonzero(changes))
         n_cells += changes.sum()
         size += len(rows) * before.shape[1]
     return {

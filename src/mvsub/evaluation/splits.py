@@ -170,7 +170,7 @@ def subsample(data: Dataset, size: int, rng: np.random.Generator) -> Indices:
     for group in np.unique(groups):
         members = groups[shuffled] == group
         depth[members] = np.linspace(0, 1, members.sum(), endpoint=False)
-    if size < (needed := max(np.count_nonzero(depth == 0), 2)):
+    if size < (needed := max(int(np.sum(depth == 0)), 2)):
         raise ProtocolError(
             f"max_samples={size} is too few to hold each class. Use at least {needed}."
         )

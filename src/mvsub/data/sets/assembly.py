@@ -25,7 +25,8 @@ def read_paired(path: Path, **options: Any) -> PairedData:
     from mvsub.data.files.loading import load  # a cached load need not import HDF5
 
     # What a named set's rows of zeros mean is known, so no rule has to guess it.
-    data = load(path, view_column=False, **{"zero_rows": "keep"} | options)
+    options.setdefault("zero_rows", "keep")
+    data = load(path, view_column=False, **options)
     assert isinstance(data, PairedData)
     return replace(data, notes=(), cautions=())
 
