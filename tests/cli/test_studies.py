@@ -1,5 +1,7 @@
 """`mvsub fit` and `mvsub predict` on a study with a sample table, labels and batches."""
 
+import base64
+import io
 import re
 from pathlib import Path
 
@@ -123,3 +125,14 @@ def test_batches_known_and_new_are_corrected_in_new_samples(mvsub):
     assert "dataset.samples=" in mvsub("predict", "old_auto_classify.mvsub", "unsaid").err
     with pytest.raises(DataError, match="must say which batch"):
         model.predict({"rna": Xs[0][NEW], "protein": Xs[1][NEW]})
+
+
+def test_what_an_auto_method_distrusted_is_named(mvsub):
+    Xs = [X.copy() for X in XS]
+    Xs[1][7, 2] = 9999
+    write("study", OLD, Xs)
+    outcome = mvsub("fit", "study", "method=auto_cluster", "--refits=0", "--report=page.html")
+    assert re.search("1 cell was far outside .* See s007", outcome.out)
+    (listed,) = re.findall(r'"distrusted.csv" href="[^"]*base64,([^"]*)', page())
+    table = pd.read_csv(io.BytesIO(base64.b64decode(listed)))
+    assert table.iloc[0].tolist() == ["cell", "s007", "protein", "protein2"]

@@ -57,7 +57,7 @@ _HELD_IN_FORMAT_1 = {
 
 
 def _from_format_1(saved: Saved) -> None:
-    """Format 1 named classes by their modules, and kept neither widths nor a cluster count."""
+    """Format 1 named classes by their modules, and its transformers did not keep their widths."""
     state = saved.state
     if saved.name.startswith("mvsub."):
         name = saved.name.partition(":")[2]
@@ -66,8 +66,6 @@ def _from_format_1(saved: Saved) -> None:
         state["view_widths_"] = [len(scaling.state["mean"]) for scaling in state["scalings_"]]
     if saved.name == "ViewImputer" and "means_" in state:
         state["view_widths_"] = [len(mean) for mean in state["means_"]]
-    if "labels_" in state and "n_clusters" in state:
-        state["n_clusters_"] = state["n_clusters"]
     if "spaces_" in state:
         # The auto methods sought neighbours in the joint space alone, and took their plain vote.
         gallery = {"projection": state["projection_"], "spaces": state["spaces_"]}
@@ -82,6 +80,8 @@ def _from_format_2(saved: Saved) -> None:
     """Each step leaves alone the objects that are not its concern."""
     if saved.name == "ByKind":
         saved.state["n_axes"] = None
+    if "labels_" in saved.state and "n_clusters" in saved.state:
+        saved.state.setdefault("n_clusters_", saved.state["n_clusters"])
     if "anchor_scores_" in saved.state:
         saved.state.pop("spaces_", None)
         saved.state["spacing_"] = None

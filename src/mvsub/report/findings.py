@@ -12,7 +12,7 @@ _STRONGEST = 5
 
 MEASURES = {
     "probability": "the method's probability of the answer. For a cluster, that is its share of "
-    "the sample's neighbours",
+    "the sample's neighbours. The auto methods lower it for a sample that is unlike the others",
     "lead": "the best class score's share of the best two, so 0.5 is a tie",
     "centrality": "the sample's place between the nearest rival group's centre (0) and its own "
     "group's (1), so 0.5 is half-way",
@@ -155,7 +155,7 @@ class Distrusted:
             "cell": ("cell", "far outside the feature's range, and replaced"),
             "sample": ("sample", "like no other, and given no say in the groups"),
             "pair": ("row", "at odds with the sample's other views, and set aside"),
-            "duplicate": ("sample", "equal to an earlier one, and counted once"),
+            "duplicate": ("sample", "copied from another, or nearly so, and not counted again"),
         }[self.kind]
         return f"{counted(self.count, noun)} {'was' if self.count == 1 else 'were'} {what}."
 
