@@ -96,6 +96,13 @@ def test_pytorch_follows_the_limit_on_threads_and_gets_its_state_back():
     torch.set_num_threads(1)
 
 
+def test_a_library_that_does_not_tell_its_threads_sets_no_limit(monkeypatch):
+    pools = [{"num_threads": count} for count in (None, 0, -1, 2)]
+    monkeypatch.setattr("mvsub.methods.deep.training.threadpool_info", lambda: pools)
+    with torch_state(0, CPU):
+        assert torch.get_num_threads() == 2
+
+
 def test_without_a_gpu_auto_is_the_cpu_and_cuda_is_refused(monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     assert choose_device("auto") == CPU

@@ -159,7 +159,8 @@ def torch_state(seed: int, device: torch.device) -> Iterator[None]:
     """Seed PyTorch and set it up for a fit. Whatever this changes is put back afterwards."""
     threads, was_flushing = torch.get_num_threads(), _flushes_denormals()
     # The runner and threadpoolctl limit only the libraries that were loaded before PyTorch.
-    limit = min((pool["num_threads"] for pool in threadpool_info()), default=threads)
+    counts = [pool["num_threads"] or 0 for pool in threadpool_info()]
+    limit = min((count for count in counts if count > 0), default=threads)
     gpus = [device] if device.type == "cuda" else []
     with torch.random.fork_rng(devices=gpus):
         torch.default_generator.manual_seed(seed)
