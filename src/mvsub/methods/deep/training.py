@@ -160,6 +160,7 @@ def torch_state(seed: int, device: torch.device) -> Iterator[None]:
     threads, was_flushing = torch.get_num_threads(), _flushes_denormals()
     # The runner and threadpoolctl limit only the libraries that were loaded before PyTorch.
     counts = [pool["num_threads"] or 0 for pool in threadpool_info()]
+    # SciPy's reader of Matrix Market files reports 0 for no limit.
     limit = min((count for count in counts if count > 0), default=threads)
     gpus = [device] if device.type == "cuda" else []
     with torch.random.fork_rng(devices=gpus):
