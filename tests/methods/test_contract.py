@@ -219,6 +219,11 @@ def demanding_inputs(cls):
     if issubclass(cls, AutoPaired):
         near = kneighbors_graph(arguments["Xs"][2], 3)
         arguments["Xs"] += [np.exp(arguments["Xs"][2]), near + near.T]
+        rng = np.random.default_rng(0)
+        depths = rng.lognormal(size=(near.shape[0], 1))
+        arguments["Xs"].append(
+            rng.poisson(20 * depths * np.exp(np.tile(arguments["Xs"][2], 2) / 4))
+        )
     return arguments
 
 
@@ -260,7 +265,8 @@ def idle_parameters(cls):
             for new, old in zip(found, expected, strict=True)
         )
 
-    names = sorted(usual.get_params().keys() - {"random_state"})
+    # keep_gaps acts only on data with clear gaps, and auto/test_plain_cases.py shows that it does.
+    names = sorted(usual.get_params().keys() - {"random_state", "keep_gaps"})
     return [name for name in names if not any(matters(name, v) for v in other_values(cls, name))]
 
 

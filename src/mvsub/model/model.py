@@ -218,6 +218,8 @@ class Model:
                 return found, None
             if measure == "lead":
                 return found, lead_share(method.class_scores(X, **gaps))
+            if hasattr(method, "predict_confidence"):
+                return found, method.predict_confidence(X, **gaps)
             shares = np.asarray(method.predict_proba(X, **gaps))
         columns = np.searchsorted(method.classes_, found) if hasattr(method, "classes_") else found
         return found, shares[np.arange(len(found)), columns]

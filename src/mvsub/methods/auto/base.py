@@ -16,7 +16,7 @@ from mvsub.methods.auto.gaussians import Gaussians
 from mvsub.methods.auto.metrics import local_metrics, local_whitening, whitening
 from mvsub.methods.auto.reduction import Recipe, Scores
 from mvsub.methods.auto.representation import Representation, Samples, represent
-from mvsub.methods.auto.screening import N_WITNESSES, Spacing
+from mvsub.methods.auto.screening import N_WITNESSES, OUTLYING, Spacing, familiarity
 from mvsub.methods.base import PairedMethod
 from mvsub.methods.parameters import estimator
 from mvsub.numerics.arrays import Array, Indices, Sparse
@@ -111,8 +111,8 @@ class AutoPaired(PairedMethod):
 
     def predict_confidence(self, Xs: Any, present: Any = None) -> Array:
         """(n_samples,) how sure `predict` is. It nears 0 for a sample like none of the fit's."""
-        P, familiarity = self._vote_on_new(self._new_views(Xs, present))
-        return P.max(axis=1) * familiarity
+        P, excess = self._vote_on_new(self._new_views(Xs, present))
+        return P.max(axis=1) * familiarity(excess)
 
     def _represent(
         self, views: Views, n_groups: int, labels: Indices | None = None
@@ -197,7 +197,7 @@ class AutoPaired(PairedMethod):
         """
         views, n = fit.maps.views, fit.maps.views.n_samples
         self.embedding_ = np.empty((n, self.projection_.axes.shape[1]), views.precision)
-        P, familiarity = np.empty((n, probabilities.shape[1])), np.ones(n)
+        P, excess = np.empty((n, probabilities.shape[1])), np.full(n, -np.inf)
         is_open = np.ones(n, dtype=bool)
         P[nodes], is_open[nodes] = probabilities, False
         wild: dict[int, list[Sparse]] = {}
@@ -208,20 +208,20 @@ class AutoPaired(PairedMethod):
             wild[batch.start] = self.projection_.wild_cells(views.rows(batch))
             if is_open[batch].any():
                 others = samples.take(np.flatnonzero(is_open[batch]))
-                P[others.rows], familiarity[others.rows] = self._vote(others)
+                P[others.rows], excess[others.rows] = self._vote(others)
 
         for_each_batch(place, n)
+        excess[fit.outliers] = np.inf
         by_view = zip(*(wild[start] for start in sorted(wild)), strict=True)
         self.distrusted_cells_ = [sparse.vstack(parts, format="csr") for parts in by_view]
-        self.distrusted_samples_ = (familiarity < 0.5) & self.distrust
-        self.distrusted_samples_[fit.outliers] = True
+        self.distrusted_samples_ = (excess > OUTLYING) & self.distrust
         self.duplicates_ = fit.originals != np.arange(n)
         copies = np.flatnonzero(self.duplicates_)
-        for values in (P, familiarity, self.distrusted_samples_, self.distrusted_pairs_):
+        for values in (P, excess, self.distrusted_samples_, self.distrusted_pairs_):
             values[copies] = values[fit.originals[copies]]
         self.duplicates_[fit.near_copies] = True
-        self.confidence_ = P.max(axis=1) * familiarity
-        return _flattened(P, familiarity)
+        self.confidence_ = P.max(axis=1) * familiarity(excess)
+        return _flattened(P, excess)
 
     def _located(self, views: Views, batch: slice) -> Samples:
         scores = self.projection_.scores(views.rows(batch))
@@ -229,7 +229,7 @@ class AutoPaired(PairedMethod):
         return Samples.of(rows, scores, self.projection_, self.view_weights_)
 
     def _vote(self, samples: Samples) -> tuple[Array, Array]:
-        """Probabilities from each sample's nearest anchors, and how like them it is, from 0 to 1.
+        """Probabilities from each sample's nearest anchors, and its `Spacing.excess` there.
 
         A sample with no scores gets the mean of all anchors. The Gaussians decide, but are all but
         certain even where wrong, so they state no doubt.
@@ -244,26 +244,26 @@ class AutoPaired(PairedMethod):
         )
         if self.gaussians_ is not None:
             shares = self.gaussians_.posterior(scores, shares)
-        familiarity = np.ones(len(shares))
+        excess = np.full(len(shares), -np.inf)
         if self.spacing_ is not None:
             witnesses = neighbours[:, :N_WITNESSES]
-            familiarity = self.spacing_.familiarity(samples.joint, samples.residuals, witnesses)
-        return keeping_decisions(probabilities, shares.argmax(axis=1)), familiarity
+            excess = self.spacing_.excess(samples.joint, samples.residuals, witnesses)
+        return keeping_decisions(probabilities, shares.argmax(axis=1)), excess
 
     def _vote_on_new(self, views: Views) -> tuple[Array, Array]:
         n = views.n_samples
-        P, familiarity = np.empty((n, self.anchor_scores_.shape[1])), np.empty(n)
+        P, excess = np.empty((n, self.anchor_scores_.shape[1])), np.empty(n)
 
         def vote(batch: slice) -> None:
-            P[batch], familiarity[batch] = self._vote(self._located(views, batch))
+            P[batch], excess[batch] = self._vote(self._located(views, batch))
 
         for_each_batch(vote, n)
-        return P, familiarity
+        return P, excess
 
 
-def _flattened(P: Array, familiarity: Array) -> Array:
+def _flattened(P: Array, excess: Array) -> Array:
     """P, moved in place towards equal shares as far as a sample is unfamiliar."""
-    kept = np.maximum(familiarity, _LEAST_KEPT)[:, None]
+    kept = np.maximum(familiarity(excess), _LEAST_KEPT)[:, None]
     P *= kept
     P += (1 - kept) / P.shape[1]
     return P

@@ -6,6 +6,7 @@ logarithms combines them as Fisher's method does, and a view that a pair lacks j
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,8 @@ from sklearn.utils import gen_batches
 from mvsub.numerics.arrays import Array, Indices, Sparse
 from mvsub.numerics.graphs import adaptive_weights, neighbour_graph, symmetrise
 from mvsub.numerics.scaling import unit_rows
+
+Single: TypeAlias = NDArray[np.float32]
 
 # Past a third of the samples a rank is no evidence, as ln(1/p) falls below its mean of 1.
 _FARTHEST_SHARE = 1 / 3
@@ -71,7 +74,7 @@ def fuse(spaces: Sequence[Space], n_neighbors: int, deepest: int = _DEEPEST) -> 
     return Ranking(partners, strengths.astype(np.float64))
 
 
-def rank_evidence(spaces: Sequence[Space], depth: int) -> NDArray[np.float32]:
+def rank_evidence(spaces: Sequence[Space], depth: int) -> Single:
     """The sum over spaces of weight·trust_i·trust_j·ln((K + 1)/rank), for sample i's K nearest.
 
     Nearness is by angle. K is `depth` times the share of the samples that the space has.
@@ -95,28 +98,33 @@ def rank_evidence(spaces: Sequence[Space], depth: int) -> NDArray[np.float32]:
 
 
 def _ranked(U: Array, count: int) -> Iterator[tuple[slice, Indices, Indices]]:
-    """For runs of the unit rows U, the `count` nearest others and their ranks from 0.
+    """For runs of the unit rows U, the `count` nearest others and their ranks from 0."""
+    single, places = U.astype(np.float32), np.arange(count, dtype=np.int32)
+    columns = np.ascontiguousarray(single.T)
+    for rows in gen_batches(len(U), _BLOCK):
+        cosines = single[rows] @ columns
+        np.fill_diagonal(cosines[:, rows], -np.inf)
+        distances, neighbours = nearest_by_cosine(cosines, count + 1)
+        # Equals share the last of their ranks: being one of many duplicates says little.
+        ranks = np.where(distances[:, 1:] != distances[:, :-1], places, count - 1)
+        yield rows, neighbours[:, :-1], np.minimum.accumulate(ranks[:, ::-1], axis=1)[:, ::-1]
+
+
+def nearest_by_cosine(cosines: Single, count: int) -> tuple[Single, Indices]:
+    """Each row's `count` least values of 1 − cos, ascending and rounded, and their columns.
 
     Positive floats sort as their bits do. With a column's number in place of the last bits of its
     distance, a plain sort of integers gives the neighbours, several times faster than `argsort`.
+    `cosines` is overwritten.
     """
-    left = np.column_stack([-U, np.ones(len(U))]).astype(np.float32)
-    right = np.vstack([U.T, np.ones(len(U))]).astype(np.float32)
-    numbers, last_bits = np.arange(len(U), dtype=np.int32), 2 ** (len(U) - 1).bit_length() - 1
-    places = np.arange(count, dtype=np.int32)
-    for rows in gen_batches(len(U), _BLOCK):
-        distances = left[rows] @ right
-        np.fill_diagonal(distances[:, rows], np.inf)
-        keys = distances.view(np.int32)
-        keys &= ~last_bits
-        keys |= numbers
-        keys.partition(count, axis=1)
-        nearest = np.sort(keys[:, : count + 1], axis=1)
-        levels = np.maximum(nearest, _TIE.view(np.int32)) | last_bits
-        # Equals share the last of their ranks: being one of many duplicates says little.
-        ranks = np.where(levels[:, 1:] != levels[:, :-1], places, count - 1)
-        ranks = np.minimum.accumulate(ranks[:, ::-1], axis=1)[:, ::-1]
-        yield rows, nearest[:, :-1] & last_bits, ranks
+    width = cosines.shape[1]
+    last_bits = 2 ** (width - 1).bit_length() - 1
+    keys = np.subtract(1, cosines, out=cosines).view(np.int32)
+    keys &= ~last_bits
+    keys |= np.arange(width, dtype=np.int32)
+    keys.partition(count - 1, axis=1)
+    nearest = np.sort(keys[:, :count], axis=1)
+    return np.maximum((nearest & ~last_bits).view(np.float32), _TIE), nearest & last_bits
 
 
 def onto_sphere(Z: Array, height: float | None = None) -> Array:
@@ -134,7 +142,7 @@ def lift(Z: Array) -> float:
     return float(share * np.linalg.norm(Z) / np.sqrt(len(Z))) or 1.0
 
 
-def _largest(block: NDArray[np.float32], rows: slice, count: int) -> tuple[Array, Indices]:
+def _largest(block: Single, rows: slice, count: int) -> tuple[Array, Indices]:
     """The largest entries off the diagonal in these rows of a square matrix, descending."""
     np.fill_diagonal(block[:, rows], -np.inf)
     # Negated, since partitioning is slow where most entries are equal and come first.

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
-from mvsub.methods.auto.fusion import evenly_spread, lift, onto_sphere
+from mvsub.methods.auto.fusion import evenly_spread, lift, nearest_by_cosine, onto_sphere
 from mvsub.methods.auto.projection import Projection
 from mvsub.methods.auto.reduction import Scores
 from mvsub.numerics.arrays import Array, Indices, Mask, Sparse
@@ -70,12 +70,12 @@ class Gallery:
             return _search(self.anchors, queries, self.n_neighbors)
         costs = np.empty((len(queries), count))
         neighbours = np.empty((len(queries), count), dtype=int)
-        nearest = (queries @ self.regions.T - np.vecdot(self.regions, self.regions) / 2).argmax(
-            axis=1
-        )
+        closeness = queries @ self.regions.T - np.vecdot(self.regions, self.regions) / 2
+        nearest, anchors = closeness.argmax(axis=1), self.anchors.astype(np.float32)
         for region in np.unique(nearest):
             rows, shortlist = np.flatnonzero(nearest == region), self.shortlists[region]
-            costs[rows], places = nearest_neighbours(self.anchors[shortlist], count, queries[rows])
+            cosines = queries[rows].astype(np.float32) @ anchors[shortlist].T
+            costs[rows], places = nearest_by_cosine(cosines, count)
             neighbours[rows] = shortlist[places]
         return adaptive_weights(costs)[0], neighbours[:, :-1]
 

@@ -24,8 +24,9 @@ _NEIGHBOURS = 30
 _RIVALS = 400
 # In multiples of the floor. At this density, two pairs in three are wrong.
 _DENSITY = 1.5
-# Views that merely agree little have a sloping tail or a low peak. These tell them apart.
-_LEAST_SHARE, _FLAT, _LEAST_PEAK = 0.08, 0.6, 0.2
+# Fewer wrong pairs than this share cannot be told from odd samples.
+_LEAST_SHARE = 0.06
+_FLAT, _LEAST_PEAK = 0.6, 0.2
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,10 @@ class PairCheck:
             chosen = testable[evenly_spread(scores.blocks[view][testable], count)]
             others, own = _directions(view, scores.take(chosen), metrics, gains)
             p = _p_values(others, own, rows[chosen], others, own, rows[chosen])
-            if not _has_floor(p):
+            if _floor(p) < _LEAST_SHARE:
                 return None
+        if not _is_peak_on_floor(p):
+            return None
         # Wrong pairs among the neighbours blur the predictions.
         kept = p <= _limit(p)
         probes = others[kept], own[kept], rows[chosen][kept]
@@ -140,11 +143,16 @@ def _p_values(
     return (predicted @ rivals.T > fits).mean(axis=1)
 
 
-def _has_floor(p: Array) -> bool:
-    """Whether the p-values are a peak on a flat floor."""
-    middle, last = np.histogram(p, [0.5, 0.75, 1])[0] * 4 / len(p)
+def _floor(p: Array) -> float:
+    """The density of the highest p-values, which right pairs all but never have."""
+    return float(4 * np.mean(p > 0.75))
+
+
+def _is_peak_on_floor(p: Array) -> bool:
+    """Views that merely agree little have a sloping tail, or a low peak."""
+    before = 4 * np.mean((p > 0.5) & (p <= 0.75))
     peak = (np.arange(1, len(p) + 1) / len(p) - np.sort(p)).max()
-    return bool(last >= _LEAST_SHARE and last >= _FLAT * middle and peak >= _LEAST_PEAK)
+    return bool(_floor(p) >= _FLAT * before and peak >= _LEAST_PEAK)
 
 
 def _limit(p: Array) -> float:

@@ -13,6 +13,8 @@ from mvsub.numerics.scaling import FeatureScaling, feature_scaling, z_score
 
 # A feature with two values is as skewed as its root, up to rounding.
 _MARGIN = 1e-6
+# A few samples of noise must not change how all the others are read.
+_STRAY_SHARE = 0.03
 # The quantiles by which a feature's shape is judged. Rare groups lie outside them.
 _LEVELS = np.linspace(0.02, 0.98, 25)
 # A feature with a smaller misfit is a bell already.
@@ -168,9 +170,9 @@ def _misfit(Q: Array) -> Array:
 
 
 def worth_a_root(X: Array) -> Mask:
-    """The features that are never negative, and whose roots are less skewed than they are."""
-    is_evened = _skewness(np.sqrt(np.abs(X))) < _skewness(X) - _MARGIN
-    return is_evened & (X.min(axis=0) >= 0)
+    """The features that are all but never negative, and whose roots are less skewed."""
+    is_evened = _skewness(np.sqrt(np.maximum(X, 0))) < _skewness(np.maximum(X, 0)) - _MARGIN
+    return is_evened & (np.mean(X < 0, axis=0) <= _STRAY_SHARE)
 
 
 def with_roots(X: Array, rooted: Mask | None) -> Array:

@@ -21,7 +21,8 @@ N_WITNESSES = 3
 # Near copies are more than this many samples, at this share of the usual squared distance.
 _CROWD, _TOUCHING = 10, 1e-3
 # In robust standard deviations of the logarithm of a sample's remoteness.
-_OUTLYING = 3.5
+OUTLYING, _UNFAMILIAR = 3.5, 3.0
+_STEEPNESS = 3
 _LEAST_DEVIATION = 0.05
 # The scores' variances sum to 1, so a squared distance below this is rounding error.
 _ROUNDING = 1e-9
@@ -58,8 +59,8 @@ class Spacing:
     """How far samples lie from their nearest others, to tell whether another one belongs.
 
     A sample's remoteness is its mean squared distance to its nearest points, plus the residual
-    that its coordinates leave out, over the same figure for those points. So a diffuse group is
-    not remote.
+    that its coordinates leave out, over the same figure for those points. So the members of a
+    diffuse group are not remote.
 
     Attributes:
         points: The samples' coordinates.
@@ -76,21 +77,33 @@ class Spacing:
     def fit(cls, points: Array, residuals: Array, neighbours: Indices) -> Self:
         squares = _mean_squares(points, residuals, points[neighbours])
         logs = np.log(squares / squares[neighbours].mean(axis=1))
-        deviation = stats.median_abs_deviation(logs, scale="normal")
-        return cls(points, squares, float(np.median(logs)), max(float(deviation), _LEAST_DEVIATION))
+        return cls(points, squares, float(np.median(logs)), _deviation(logs))
 
-    def familiarity(self, points: Array, residuals: Array, neighbours: Indices) -> Array:
-        """Near 1 for samples like the fitted ones, and below a half for outliers."""
+    def excess(self, points: Array, residuals: Array, neighbours: Indices) -> Array:
+        """By how many robust deviations each sample is more remote than usual."""
         squares = _mean_squares(points, residuals, self.points[neighbours])
         # Beside a tight clique, an ordinary distance would seem remote.
         usual = np.maximum(self.squares[neighbours].mean(axis=1), np.median(self.squares))
-        excess = (np.log(squares / usual) - self.centre) / self.deviation
-        return special.expit(3 * (_OUTLYING - excess))
+        return (np.log(squares / usual) - self.centre) / self.deviation
+
+
+def familiarity(excess: Array) -> Array:
+    """Near 1 for samples like the fitted ones, and near 0 for outliers."""
+    return special.expit(_STEEPNESS * (_UNFAMILIAR - excess))
 
 
 def _mean_squares(points: Array, residuals: Array, nearest: Array) -> Array:
     differences = nearest - points[:, None]
     return np.vecdot(differences, differences).mean(axis=1) + residuals + _ROUNDING
+
+
+def _deviation(logs: Array) -> float:
+    return max(float(stats.median_abs_deviation(logs, scale="normal")), _LEAST_DEVIATION)
+
+
+def _is_high(values: Array) -> Mask:
+    logs = np.log(values + _ROUNDING)
+    return logs > np.median(logs) + _UNFAMILIAR * _deviation(logs)
 
 
 def screen(points: Array, residuals: Array) -> tuple[Mask, Mask]:
@@ -100,7 +113,10 @@ def screen(points: Array, residuals: Array) -> tuple[Mask, Mask]:
     squares, neighbours = nearest_neighbours(points, _CROWD)
     witnesses = neighbours[:, :N_WITNESSES]
     spacing = Spacing.fit(points, residuals, witnesses)
-    is_outlier = spacing.familiarity(points, residuals, witnesses) < 0.5
+    is_outlier = spacing.excess(points, residuals, witnesses) > OUTLYING
+    # Samples of noise vouch for each other at the centre, but the axes explain nothing of them.
+    unexplained = residuals / (np.vecdot(points, points) + _ROUNDING)
+    is_outlier |= _is_high(residuals) & _is_high(unexplained)
 
     is_touching = squares < _TOUCHING * np.median(squares[:, -1])
     links = neighbour_graph(is_touching & is_touching[:, -1:], neighbours)
