@@ -84,11 +84,7 @@ def run(
     return results
 
 
-def carry_out(
-    plan: Plan,
-    command: str,
-    listener: Listener,
-) -> Results:
+def carry_out(plan: Plan, command: str, listener: Listener) -> Results:
     """Tell the plan's remarks, export its splits if it asks for that, and execute it."""
     for remark in plan.remarks:
         listener.warn(f"note: {remark}")

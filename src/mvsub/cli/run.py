@@ -38,8 +38,9 @@ A second run computes only what is missing. `mvsub --help` lists the other comma
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if argv is None:
-        # Modules and records last to the end, so scanning them for garbage only wastes time.
-        gc.set_threshold(20_000, 10, 1000)
+        # Modules, plans and records last to the end, so scanning them for garbage wastes time.
+        # The collector is switched on again for the fits.
+        gc.disable()
         atexit.register(gc.freeze)
     return exit_code(lambda: _run(words), "Finished work is kept: run the same command to go on.")
 

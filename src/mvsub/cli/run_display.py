@@ -1,5 +1,6 @@
 """A run as the terminal shows it: notes, progress, tables and what went wrong."""
 
+import gc
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -48,6 +49,7 @@ class ConsoleListener(Listener):
 
     @contextmanager
     def computing(self, n_jobs: int) -> Iterator[None]:
+        gc.enable()  # `mvsub-run` starts without the collector, but fits leave garbage.
         self._done, self._total, self._started = 0, n_jobs, time.monotonic()
         self._progress.reset(self._bar, total=n_jobs, left="")
         with self._progress if self._console.is_terminal else repeating(self._log, _LOG_SECONDS):

@@ -100,7 +100,9 @@ def parse_values(text: str) -> list[Any]:
         return [text]
     if not override.is_sweep_override():
         return [override.value()]
-    if not (override.is_choice_sweep() or override.is_range_sweep()):
+    if override.is_range_sweep():
+        return list(override.sweep_iterator())
+    if not override.is_choice_sweep():
         raise ValueError(f"Cannot sweep over '{text}'. List the values, as in a,b,c.")
     return [parse_value(item) for item in override.sweep_string_iterator()]
 

@@ -154,8 +154,9 @@ class PythonObjects:
 
 
 _IN_USE: ContextVar[PythonObjects] = ContextVar("python_objects")
+_NO_OBJECTS = PythonObjects()
 
 
 def objects_in_use() -> PythonObjects:
     """The objects in use; none outside `PythonObjects.in_use`."""
-    return _IN_USE.get(PythonObjects())
+    return _IN_USE.get(_NO_OBJECTS)

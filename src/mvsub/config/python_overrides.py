@@ -72,7 +72,8 @@ class PythonOverrides:
         if isinstance(value, Dataset):
             value = replace(value)  # Its arrays may have changed since it kept a checksum.
             title = title or f"data-{value.checksum[:6]}"
-            self.python_objects.objects[reference := f"<{title}>"] = value
+            reference = f"<{title}>"
+            self.python_objects.objects[reference] = value
             return Variant(IN_MEMORY, definition={"_target_": reference}, title=title)
         if not isinstance(value, str | PathLike):
             raise ConfigError(
@@ -121,9 +122,9 @@ class PythonOverrides:
         if group == "method":
             definition["title"] = cls.__name__
         name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", cls.__name__).lower()
-        return Variant(
-            f"my_{name}" if name in self.options.names(group) else name, settings, definition
-        )
+        if name in self.options.names(group):
+            name = f"my_{name}"
+        return Variant(name, settings, definition)
 
     def _builds(self, group: str, name: str, cls: type) -> bool:
         spec = {"name": name} | self.options.load(group, name)
@@ -137,10 +138,8 @@ class PythonOverrides:
             return reference
         while self.python_objects.objects.get(reference, cls) is not cls:
             reference += "'"
-        self.python_objects.objects[reference], self.python_objects.code[reference] = (
-            cls,
-            _code_of(cls),
-        )
+        self.python_objects.code[reference] = _code_of(cls)
+        self.python_objects.objects[reference] = cls
         return reference
 
     def _setting(self, key: str, value: Any) -> Any:
@@ -159,21 +158,23 @@ class PythonOverrides:
         if isinstance(value, PathLike):
             return absolute(value)
         if isinstance(value, list | tuple):
-            return (list if isinstance(value, list) else tuple)(map(self._plain, value))
+            items = [self._plain(item) for item in value]
+            return items if isinstance(value, list) else tuple(items)
         if isinstance(value, dict) and all(isinstance(key, str) for key in value):
             return {key: self._plain(item) for key, item in value.items()}
         code = _code_of(value)
         reference = f"<{getattr(value, '__name__', type(value).__name__)} {code.digest[:12]}>"
-        self.python_objects.objects[reference], self.python_objects.code[reference] = value, code
+        self.python_objects.objects[reference] = value
+        self.python_objects.code[reference] = code
         return reference
 
 
 def _with_annotated_data_read(keys: Mapping[str, Any]) -> Mapping[str, Any]:
     """Each MuData or AnnData as a data set, made with keys such as `dataset.labels`."""
-    given = keys.get("dataset")
-    is_titled = isinstance(given, Mapping)
-    listed = given if isinstance(given, list | tuple) else [given]
-    items = dict(given if isinstance(given, Mapping) else enumerate(listed))
+    asked = keys.get("dataset")
+    is_titled = isinstance(asked, Mapping)
+    listed = asked if isinstance(asked, list | tuple) else [asked]
+    items = dict(asked if isinstance(asked, Mapping) else enumerate(listed))
     if not any(map(is_annotated, items.values())):
         return keys
     names = {f"dataset.{name}": name for name in inspect.signature(paired_data).parameters}

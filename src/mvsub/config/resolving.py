@@ -248,7 +248,8 @@ def with_cluster_count(method: Spec, data: Dataset) -> Spec:
     """The method with `n_clusters: null` replaced by the number of classes, or else by "auto"."""
     if method.get("n_clusters", 0) is not None:
         return method
-    n_classes = 0 if data.labels is None else len(np.setdiff1d(data.labels, [UNLABELLED]))
+    known = np.empty(0, int) if data.labels is None else data.labels[data.labels != UNLABELLED]
+    n_classes = int(np.count_nonzero(np.bincount(known)))
     if not n_classes and target(method).fit is not Clusterer.fit:
         raise UnsuitableError(
             "The data has no labels, so the number of clusters is unknown, and a method with a "

@@ -62,8 +62,8 @@ def expand(
     options: ConfigOptions, base: Config, overrides: Overrides, multirun: bool
 ) -> list[SweepPart]:
     """The preset's parts, narrowed by the overrides; one part if there is no preset."""
-    given = {key: v for key, v in overrides.values.items() if key not in RunSettings.model_fields}
-    for key, values in given.items():
+    asked = {key: v for key, v in overrides.values.items() if key not in RunSettings.model_fields}
+    for key, values in asked.items():
         if len(values) > 1 and not multirun:
             raise ConfigError(
                 f"{key} has several values. Add -m to sweep, or write a list as [a,b]."
@@ -72,9 +72,9 @@ def expand(
     sweeps = [sweep for part_sweeps, _ in parts for sweep in part_sweeps]
     if overrides.added_methods:
         listed = [name for sweep in sweeps for name in sweep.get("method", [])]
-        methods = [*given.get("method", listed), *overrides.added_methods]
-        given["method"] = [it for i, it in enumerate(methods) if it not in methods[:i]]
-    for key, values in given.items():
+        methods = [*asked.get("method", listed), *overrides.added_methods]
+        asked["method"] = [it for i, it in enumerate(methods) if it not in methods[:i]]
+    for key, values in asked.items():
         _narrow(sweeps, key, values)
     for key in {key for sweep in sweeps for key in sweep}:
         _check_key(options, key)

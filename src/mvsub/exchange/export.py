@@ -77,10 +77,10 @@ def export_splits(plan: Plan) -> Iterator[Path]:
     by_repeats = sorted(plan.experiments, key=lambda experiment: experiment.repeats)
     for experiment in {protocol_key(it.config): it for it in by_repeats}.values():
         protocol = plan.inputs.protocol(experiment.config, experiment.task)
-        yield export_protocol(experiment, protocol, plan.settings.output_folder)
+        yield _export_protocol(experiment, protocol, plan.settings.output_folder)
 
 
-def export_protocol(experiment: Experiment, protocol: Protocol, folder: Path) -> Path:
+def _export_protocol(experiment: Experiment, protocol: Protocol, folder: Path) -> Path:
     """Export an experiment's protocol into an output folder. Returns the path without a suffix."""
     config = experiment.config
     identity = hashlib.sha256(protocol_key(config).encode()).hexdigest()[:8]
@@ -92,14 +92,18 @@ def export_protocol(experiment: Experiment, protocol: Protocol, folder: Path) ->
     if protocol.pairing is not None or protocol.noise is not None:
         for repeat in range(experiment.repeats):
             _export_trial(protocol.trial(repeat), stem / f"repeat{repeat + 1}.mat")
-    export_draws(protocol, experiment.repeats, json.dumps(description), stem, manifest)
+    _export_draws(protocol, experiment.repeats, json.dumps(description), stem, manifest)
     return stem
 
 
 def read_exports(folder: Path) -> list[Export]:
     """The protocols that an output folder has exported, each under its newest name."""
     paths = sorted((folder / SPLITS_FOLDER).glob("*.npz"), key=lambda path: path.stat().st_mtime)
-    exports = {path.stem.rpartition("-")[2]: it for path in paths if (it := _read_export(path))}
+    exports = {}
+    for path in paths:
+        if export := _read_export(path):
+            identity = path.stem.rpartition("-")[2]
+            exports[identity] = export
     if not exports:
         raise ValueError(
             f"{folder} has no exported protocol that can take results. Run its mvsub-run command "
@@ -108,8 +112,8 @@ def read_exports(folder: Path) -> list[Export]:
     return sorted(exports.values(), key=lambda export: export.name)
 
 
-def export_draws(
-    protocol: Protocol, repeats: int, description: str, stem: Path, manifest: Manifest | None = None
+def _export_draws(
+    protocol: Protocol, repeats: int, description: str, stem: Path, manifest: Manifest
 ) -> None:
     """Write `stem`.npz, which counts from 0, and `stem`.mat, which counts from 1."""
     draws = [protocol.draw(repeat) for repeat in range(repeats)]
@@ -123,9 +127,8 @@ def export_draws(
     if data.labels is not None:
         numbered["labels"] = data.labels
     texts = {"ids": data.ids, "class_names": data.class_names, "view_names": data.view_names}
-    for_numpy: dict[str, Any] = (
-        common | numbered | {name: np.array(text, str) for name, text in texts.items()}
-    )
+    for_numpy: dict[str, Any] = common | numbered
+    for_numpy |= {name: np.array(text, str) for name, text in texts.items()}
     for_matlab = common | {name: values + 1.0 for name, values in numbered.items()}
     for_matlab |= {name: np.array(text, object) for name, text in texts.items()}
     if folds := [draw.present for draw in draws if draw.present is not None]:
@@ -136,8 +139,7 @@ def export_draws(
         for_matlab["partners"] = _cell([rows + 1.0 for rows in partners])
     if aligned := [draw.aligned for draw in draws if draw.aligned is not None]:
         for_numpy["aligned"] = for_matlab["aligned"] = np.stack(aligned)
-    if manifest:
-        for_numpy["manifest"] = manifest.model_dump_json().encode()
+    for_numpy["manifest"] = manifest.model_dump_json().encode()
 
     npz, mat = io.BytesIO(), io.BytesIO()
     np.savez_compressed(npz, **for_numpy)

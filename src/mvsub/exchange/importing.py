@@ -26,6 +26,9 @@ from mvsub.report.spreadsheet import write_results
 from mvsub.runner.results import Results
 from mvsub.runner.sketches import principal_points
 
+# The gain in accuracy from undoing the shuffle at which a program has plainly not undone it.
+_SHUFFLED_GAIN = 0.2
+
 
 def import_results(
     *sources: Any,
@@ -87,97 +90,96 @@ def import_results(
         "command": command or f"mvsub.import_results(name={name!r})",
     }
     imported: dict[str, list[Record]] = {}
-    for given in map(_predictions, sources):
-        export = find_export(exports, given, protocol)
+    for predictions in map(_predictions, sources):
+        export = _find_export(exports, predictions, protocol)
         if export.name in imported:
             earlier = imported[export.name][0].imported
-            raise ValueError(f"{earlier} and {given.source} are both for {export.name}. Give one.")
-        imported[export.name] = imported_records(export, given, name, classes, **fields)
+            raise ValueError(
+                f"{earlier} and {predictions.source} are both for {export.name}. Give one."
+            )
+        imported[export.name] = _imported_records(export, predictions, name, classes, **fields)
     records = [record for found in imported.values() for record in found]
     for record in records:
         store.put(record)
     everything = current(stored + records)
-    write_results(everything, written := store.folder / "results.csv")
+    written = store.folder / "results.csv"
+    write_results(everything, written)
     return Results(records=everything, folder=store.folder, written=[written])
 
 
 def _predictions(source: Any) -> Predictions:
     if isinstance(source, str | PathLike):
         return Predictions.read(Path(source))
-    return Predictions.of(
-        "The array", source if isinstance(source, Mapping) else {"predictions": source}
-    )
+    variables = source if isinstance(source, Mapping) else {"predictions": source}
+    return Predictions.of("The array", variables)
 
 
-# The gain in accuracy from undoing the shuffle at which a program has plainly not undone it.
-_SHUFFLED_GAIN = 0.2
-
-
-def find_export(exports: Sequence[Export], given: Predictions, protocol: str | None) -> Export:
+def _find_export(
+    exports: Sequence[Export], predictions: Predictions, protocol: str | None
+) -> Export:
     """The protocol that the user names, or else the file's variable, or else the file's name."""
     names = ", ".join(export.name for export in exports)
     found = [it for it in exports if protocol is None or protocol.removesuffix(".mat") in it.name]
     if not found:
         raise ValueError(f"No exported protocol is called {protocol}. Choose from: {names}.")
-    if given.protocol is not None:
-        name, identity = _described(given.protocol)
+    if predictions.protocol is not None:
+        name, identity = _described(predictions.protocol)
         matching = [it for it in found if identity in (it.name, _described(it.description)[1])]
         if not matching:
-            changed = " on other data" * any(name == it.name for it in found)
+            changed = " on other data" if any(name == it.name for it in found) else ""
             raise ValueError(
-                f"{given.source} was made for another protocol: {name}{changed}, and not "
+                f"{predictions.source} was made for another protocol: {name}{changed}, and not "
                 f"{' or '.join(it.name for it in found)}. Import it into the folder that exported "
                 "it, or run the program on this folder's splits."
             )
         found = matching
     if len(found) > 1:
-        found = [it for it in found if it.name in given.source] or found
+        found = [it for it in found if it.name in predictions.source] or found
     if len(found) > 1:
         raise ValueError(
-            f"{given.source} does not say which protocol it is for. Save the exported variable "
-            f"protocol in it, or choose with --protocol from: {', '.join(it.name for it in found)}."
+            f"{predictions.source} does not say which protocol it is for. Save the exported "
+            "variable protocol in it, or choose with --protocol from: "
+            f"{', '.join(it.name for it in found)}."
         )
     return found[0]
 
 
-def imported_records(
-    export: Export, given: Predictions, name: str, classes: Classes | None, **fields: Any
+def _imported_records(
+    export: Export, predictions: Predictions, name: str, classes: Classes | None, **fields: Any
 ) -> list[Record]:
     """One scored record per repeat. `fields` are those of a record, such as its role."""
     blank = export.manifest.record
-    codes, seconds = given.checked(export, classes)
+    codes, seconds = predictions.checked(export, classes)
     truths = np.where(export.test, export.labels, UNLABELLED)
-    _warn_of_doubts(export, given, codes)
+    _warn_of_doubts(export, predictions, codes)
     shared = fields | {
         "config": blank.config | {"method": {"name": name}},
         "titles": blank.titles | {"method": name},
         # So that other predictions under this name supersede these.
         "code_checksum": hashlib.sha256(codes.tobytes()).hexdigest(),
         "stored_cell": None,
-        "imported": given.source,
+        "imported": predictions.source,
         "versions": library_versions(),
         "finished": datetime.now(UTC),
     }
     corruption_rates = export.manifest.corruption_rates or [{}] * len(codes)
-    sketch = _sketch(export, given.points(export))
-    return [
-        blank.model_copy(
-            update=shared
-            | {
-                "repeat": repeat,
-                "scores": _scores(export, repeat, codes[repeat]),
-                "predictions": codes[repeat].tolist(),
-                "truth": truths[repeat].tolist(),
-                "missing_rates": export.manifest.missing_rates[repeat],
-                "corruption_rates": corruption_rates[repeat],
-                "n_train": int(export.train[repeat].sum()),
-                "n_test": int(export.test[repeat].sum()),
-                "fit_seconds": float(seconds[repeat]),
-                "sketch": None if repeat else sketch,
-            }
-        )
-        for repeat in range(len(codes))
-    ]
+    sketch = _sketch(export, predictions.points(export))
+    records = []
+    for repeat, predicted in enumerate(codes):
+        measured = {
+            "repeat": repeat,
+            "scores": _scores(export, repeat, predicted),
+            "predictions": predicted.tolist(),
+            "truth": truths[repeat].tolist(),
+            "missing_rates": export.manifest.missing_rates[repeat],
+            "corruption_rates": corruption_rates[repeat],
+            "n_train": int(export.train[repeat].sum()),
+            "n_test": int(export.test[repeat].sum()),
+            "fit_seconds": float(seconds[repeat]),
+            "sketch": None if repeat else sketch,
+        }
+        records.append(blank.model_copy(update=shared | measured))
+    return records
 
 
 def _described(text: str) -> tuple[str, object]:
@@ -193,12 +195,12 @@ def _scores(export: Export, repeat: int, predicted: Indices) -> dict[str, float]
     return task_scores(export.task, export.labels[test], predicted[test]) if test.any() else {}
 
 
-def _warn_of_doubts(export: Export, given: Predictions, codes: Indices) -> None:
+def _warn_of_doubts(export: Export, predictions: Predictions, codes: Indices) -> None:
     has_noise = export.manifest.record.config["noise"]["name"] != "none"
     if has_noise and not export.manifest.corruption_rates:
         warnings.warn(
-            f"{export.name} was exported without its noise, so {given.source} did not meet the "
-            "same noise as the other methods. Export it again with export_splits=true.",
+            f"{export.name} was exported without its noise, so {predictions.source} did not meet "
+            "the same noise as the other methods. Export it again with export_splits=true.",
             stacklevel=1,
         )
     is_whole = export.order.shape == export.test.shape
@@ -207,7 +209,7 @@ def _warn_of_doubts(export: Export, given: Predictions, codes: Indices) -> None:
         as_given, undone = (_scores(export, 0, it)["accuracy"] for it in (codes[0], unshuffled))
         if undone - as_given > _SHUFFLED_GAIN:
             warnings.warn(
-                f"{given.source} seems to be in the shuffled order: its first repeat scores "
+                f"{predictions.source} seems to be in the shuffled order: its first repeat scores "
                 f"{as_given:.0%}, and would score {undone:.0%}. Predictions must be in the data's "
                 "own order, as in predictions(r, order(r, :)) = found.",
                 stacklevel=1,

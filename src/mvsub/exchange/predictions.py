@@ -8,19 +8,22 @@ from pathlib import Path
 from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mvsub.data.containers import UNLABELLED
 from mvsub.data.files.arrays.matlab import read_variables
 from mvsub.data.files.arrays.npz import read_arrays
 from mvsub.data.files.request import MAX_GB, existing_path
+from mvsub.data.files.tables.headers import heads_categories
 from mvsub.data.files.tables.rows import read_cells
 from mvsub.exchange.export import Export
-from mvsub.exchange.prediction_tables import Texts, canonical, without_margins
 from mvsub.numerics.arrays import Array, Indices
 
 Classes: TypeAlias = Literal["from0", "from1", "names"]
+Texts: TypeAlias = NDArray[np.str_]
 
 _VARIABLES = ("predictions", "seconds", "embedding", "protocol")
+_INDEX_HEADINGS = ("", "id", "repeat")
 _BLANKS = ("", "nan", "na", "none")
 _FRACTION = re.compile(r"[+-]?(inf|\d*\.\d+(e[+-]?\d+)?|\d+e-\d+)", re.IGNORECASE)
 
@@ -67,22 +70,21 @@ class Predictions:
         """Codes, repeats × samples and UNLABELLED where not predicted; and each repeat's time."""
         cells, seconds = self._texts(export), self.seconds
         if self.is_table:
-            cells, seconds = without_margins(cells, export, self.source)
+            cells, seconds = _without_margins(cells, export, self.source)
         cells = self._oriented(cells, export)
-        needed = export.queried
         blank = np.isin(np.strings.lower(cells), _BLANKS)
-        for repeat, sample in np.argwhere(blank & export.test)[:1]:
+        if (unpredicted := blank & export.test).any():
+            repeat, sample = np.argwhere(unpredicted)[0]
             raise ValueError(
                 f"{self.source} has no prediction for sample {export.ids[sample]} in repeat "
                 f"{repeat + 1}, which is scored. Every test sample needs one."
             )
         codes = np.full(cells.shape, UNLABELLED)
-        given = cells[needed & ~blank]
-        codes[needed & ~blank] = (
-            self._clusters(given)
-            if export.task == "clustering"
-            else self._classes(given, export, classes)
-        )
+        kept = export.queried & ~blank
+        if export.task == "clustering":
+            codes[kept] = self._clusters(cells[kept])
+        else:
+            codes[kept] = self._classes(cells[kept], export, classes)
         return codes, self._times(seconds, export)
 
     def points(self, export: Export) -> Array | None:
@@ -109,7 +111,7 @@ class Predictions:
                 "NaN, for each sample."
             ) from None
         unique, inverse = np.unique(cells, return_inverse=True)
-        return np.array([canonical(text) for text in unique], str)[inverse].reshape(cells.shape)
+        return np.array([_canonical(text) for text in unique], str)[inverse].reshape(cells.shape)
 
     def _in_order(self, values: Any, export: Export) -> Any:
         """pandas objects go by their ids, unless they only number the samples from 0."""
@@ -131,11 +133,8 @@ class Predictions:
     def _oriented(self, cells: Texts, export: Export) -> Texts:
         repeats, n = export.test.shape
         cells = np.atleast_2d(cells.squeeze())
-        if (
-            cells.ndim == 2
-            and cells.shape[1] != n
-            and (len(cells) == n or cells.shape[1] == repeats)
-        ):
+        has_row_per_sample = len(cells) == n or cells.shape[1] == repeats
+        if cells.ndim == 2 and cells.shape[1] != n and has_row_per_sample:
             cells = cells.T
         if cells.ndim != 2 or cells.shape[1] != n:
             raise ValueError(
@@ -150,8 +149,8 @@ class Predictions:
             )
         return cells
 
-    def _clusters(self, given: Texts) -> Indices:
-        names, codes = np.unique(given, return_inverse=True)
+    def _clusters(self, cells: Texts) -> Indices:
+        names, codes = np.unique(cells, return_inverse=True)
         for name in names:
             if _FRACTION.fullmatch(name):
                 raise ValueError(
@@ -160,23 +159,24 @@ class Predictions:
                 )
         return codes
 
-    def _classes(self, given: Texts, export: Export, classes: Classes | None) -> Indices:
+    def _classes(self, cells: Texts, export: Export, classes: Classes | None) -> Indices:
         count = len(export.class_names)
         spellings = {
             "from0": [str(code) for code in range(count)],
             "from1": [str(code + 1) for code in range(count)],
-            "names": [canonical(name) for name in export.class_names],
+            "names": [_canonical(name) for name in export.class_names],
         }
-        found, inverse = np.unique(given, return_inverse=True)
+        found, inverse = np.unique(cells, return_inverse=True)
         readings = {
             way: tuple(names.index(text) for text in found)
             for way, names in spellings.items()
             if classes in (None, way) and set(found) <= set(names)
         }
         if not readings:
+            how = f" read as {classes}" if classes else ""
             raise ValueError(
                 f"{self.source} predicts {', '.join(found[:12])}, which are not the {count} "
-                f"classes of {export.name}{f' read as {classes}' * bool(classes)}. Use the numbers "
+                f"classes of {export.name}{how}. Use the numbers "
                 "in its labels, or its class_names."
             )
         if len(set(readings.values())) > 1:
@@ -198,3 +198,56 @@ class Predictions:
         raise ValueError(
             f"The seconds in {self.source} must be {repeats} numbers, one for each repeat."
         )
+
+
+def _canonical(text: str) -> str:
+    """One spelling for a whole number, so that 2, 2.0 and 2.000e+00 are the same."""
+    text = text.strip()
+    with suppress(ValueError):
+        if not text.isdigit() and float(text).is_integer():
+            return str(int(float(text)))
+    return text
+
+
+def _without_margins(cells: Texts, export: Export, source: str) -> tuple[Texts, Texts | None]:
+    """The predictions and the seconds of a table. Ids in its header or index set the order."""
+    if sorted(cells.shape) == sorted(export.test.shape) or not _has_header(cells):
+        return cells, None
+    header, body = np.strings.lower(cells[0]), cells[1:]
+    has_index = header[0] in _INDEX_HEADINGS
+    is_seconds = header == "seconds"
+    kept = ~is_seconds
+    if has_index:
+        kept[0] = False
+    table = body[:, kept]
+    seconds = body[:, is_seconds.argmax()] if is_seconds.any() else None
+    if table.shape[1] == len(export.ids):
+        positions = _positions(cells[0, kept], export)
+        return table[:, positions] if positions else table, seconds
+    if not has_index or len(table) != len(export.ids):
+        return table, seconds
+    if not (positions := _positions(body[:, 0], export)):
+        raise ValueError(
+            f"The first column of {source} does not hold the ids of {export.name}, such as "
+            f"{export.ids[0]}. Use its ids, or leave the column out."
+        )
+    return table[positions], seconds
+
+
+def _has_header(cells: Texts) -> bool:
+    first = np.strings.lower(cells[0])
+    is_marked = "seconds" in first or first[0] in _INDEX_HEADINGS[1:]
+    return len(cells) > 1 and (is_marked or heads_categories(cells.tolist()))
+
+
+def _positions(labels: Texts, export: Export) -> list[int]:
+    """Where each sample stands, if the labels are the samples' ids or numbers."""
+    place, n = {text: position for position, text in enumerate(labels)}, len(export.ids)
+    for wanted in (list(map(_canonical, export.ids)), _numbers(0, n), _numbers(1, n)):
+        if place.keys() == set(wanted):
+            return [place[text] for text in wanted]
+    return []
+
+
+def _numbers(start: int, count: int) -> list[str]:
+    return [str(number) for number in range(start, start + count)]

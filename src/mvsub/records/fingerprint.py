@@ -34,6 +34,8 @@ _ONLY_WATCHING = (
 )
 # Stands for a module's statements that define nothing, which run whatever is imported from it.
 _OTHER_STATEMENTS = ""
+# The fields in which a statement holds other statements.
+_BLOCKS = ("body", "orelse", "handlers", "finalbody", "cases")
 
 
 @dataclass(frozen=True)
@@ -251,7 +253,8 @@ def _imports(tree: ast.Module, package: str) -> Iterator[tuple[str, str, str]]:
     pending: list[ast.AST] = [tree]
     while pending:
         node = pending.pop()
-        pending += [it for it in ast.iter_child_nodes(node) if not isinstance(it, ast.expr)]
+        for block in _BLOCKS:
+            pending += getattr(node, block, ())
         if isinstance(node, ast.Import):
             for it in node.names:
                 meaning = it.name if it.asname else _package(it.name)

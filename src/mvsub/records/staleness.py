@@ -3,9 +3,13 @@
 import json
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from datetime import datetime
+from typing import Any, TypeAlias
 
 from mvsub.records.record import Record
+
+# An option's group, its name, and where its code is from.
+_OptionId: TypeAlias = tuple[str, str, str]
 
 
 def current(records: Iterable[Record], in_use: Collection[str] = ()) -> list[Record]:
@@ -13,11 +17,12 @@ def current(records: Iterable[Record], in_use: Collection[str] = ()) -> list[Rec
 
     The cells `in_use` count as the newest of their configs, as after a change has been undone.
     """
-    by_age = sorted(records, key=lambda record: record.reused or record.finished)
+    by_age = sorted(records, key=last_used)
     if in_use:
         by_age.sort(key=lambda record: record.cell in in_use)
     cells = [record.cell for record in by_age]
-    configs = _current_configs(dict(zip(reversed(cells), reversed(by_age), strict=True)))
+    newest_first = dict(zip(reversed(cells), reversed(by_age), strict=True))
+    configs = _current_configs(newest_first)
     kept: dict[tuple[str, int], Record] = {}
     for cell, record in zip(cells, by_age, strict=True):
         key = cell, record.repeat
@@ -26,13 +31,17 @@ def current(records: Iterable[Record], in_use: Collection[str] = ()) -> list[Rec
     return list(kept.values())
 
 
+def last_used(record: Record) -> datetime:
+    return record.reused or record.finished
+
+
 def _current_configs(newest_first: dict[str, Record]) -> dict[str, dict[str, Any]]:
     """The newest cell of each setting, and its config with the keys that the options have now."""
-    signatures = _Signatures()
+    signatures: dict[_OptionId, _Signature] = {}
     settings: set[str] = set()
     configs = {}
     for cell, record in newest_first.items():
-        config = signatures.updated(record.config, record.changed)
+        config = _with_newest_keys(record, signatures)
         setting = json.dumps(config, sort_keys=True)
         if setting not in settings:
             settings.add(setting)
@@ -66,31 +75,25 @@ class _Signature:
         return updated
 
 
-@dataclass
-class _Signatures:
-    """Gives older configs the keys of the newest, which it must see first.
+def _with_newest_keys(record: Record, signatures: dict[_OptionId, _Signature]) -> dict[str, Any]:
+    """The record's config with the keys of each option's first entry into `signatures`.
 
     A parameter that was added since gets its default, and one that was dropped goes. So a setting
     stays one setting when somebody edits the signature of a method, a mask or a loader.
     """
-
-    _by_option: dict[Any, _Signature] = field(default_factory=dict)
-
-    def updated(self, config: dict[str, Any], changed: list[str]) -> dict[str, Any]:
-        updated = dict(config)
-        for group, spec in config.items():
-            if not isinstance(spec, dict):
-                continue
-            chosen = [key.partition(".")[2] for key in changed if key.startswith(f"{group}.")]
-            if group == "method":
-                chosen += config["tune"].get("grid") or []
-            newest = _Signature([*spec, *chosen])
-            signature = self._by_option.setdefault(_option(group, spec), newest)
-            updated[group] = signature.updated(spec, chosen)
-        return updated
+    config = dict(record.config)
+    for group, spec in record.config.items():
+        if not isinstance(spec, dict):
+            continue
+        chosen = [key.partition(".")[2] for key in record.changed if key.startswith(f"{group}.")]
+        if group == "method":
+            chosen += record.config["tune"].get("grid") or []
+        signature = signatures.setdefault(_option(group, spec), _Signature([*spec, *chosen]))
+        config[group] = signature.updated(spec, chosen)
+    return config
 
 
-def _option(group: str, spec: dict[str, Any]) -> tuple[str, str, str]:
+def _option(group: str, spec: dict[str, Any]) -> _OptionId:
     """A packaged option is known by its name alone, and a user's also by its target."""
     target = spec.get("_target_", "")
     return group, spec["name"], "mvsub" if target.startswith("mvsub.") else target

@@ -51,20 +51,20 @@ class RecordStore:
             return
         write_atomically(self.path(record.cell, record.repeat), record.model_dump_json().encode())
 
-    def read_by_path(self) -> dict[Path, Record | None]:
-        """Every file's record; None for a damaged one."""
-        with collector_paused():
-            return {path: read_record(path) for path in self.paths()}
+    def read_each(self) -> list[tuple[Path, Record | None]]:
+        """Every file with its record; None for a damaged one."""
+        with _collector_paused():
+            return [(path, read_record(path)) for path in self.paths()]
 
     def read_all(self) -> tuple[list[Record], list[Path]]:
         """Every whole record, and the paths of the damaged ones."""
-        found = self.read_by_path()
-        damaged = [path for path, record in found.items() if record is None]
-        return [record for record in found.values() if record], damaged
+        found = self.read_each()
+        damaged = [path for path, record in found if record is None]
+        return [record for _, record in found if record], damaged
 
 
 @contextmanager
-def collector_paused() -> Iterator[None]:
+def _collector_paused() -> Iterator[None]:
     """Spare the garbage collector from scanning many lasting objects again and again."""
     was_enabled = gc.isenabled()
     gc.disable()

@@ -7,12 +7,12 @@ import statistics
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
 from mvsub.records.record import Record, ScoredStage
-from mvsub.records.staleness import current
+from mvsub.records.staleness import current, last_used
 from mvsub.records.store import RecordStore
 
 # These settings pose the problem. All others belong to the method that answers it.
@@ -22,6 +22,7 @@ PROBLEM_GROUPS = (
 )
 # The groups that damage the data. The key `setting` stands for all three at once.
 CORRUPTIONS = ("mask", "pairing", "noise")
+_RATE_KEYS = {f"{group}.rate" for group in CORRUPTIONS}
 ABSENT = "–"
 # What figures may show in the place of a score.
 FIT_SECONDS = "fit_seconds"
@@ -140,10 +141,9 @@ class Cell:
 
     def value(self, key: str) -> Any:
         """A setting, or None where the cell has no such key."""
-        group, _, option = key.partition(".")
         if key == "setting":
             return [f"{self.value(it)}={as_text(self.rate(it))}" for it in self.corruptions]
-        if group in CORRUPTIONS and option == "rate" and self.settings.get(group) == "none":
+        if key in _RATE_KEYS and self.settings.get(group_of(key)) == "none":
             return 0
         return self.settings.get(key)
 
@@ -167,8 +167,11 @@ class Cell:
 
     def scores(self, metric: str) -> dict[int, float]:
         """The score of each repeat that has one."""
-        found = ((record.repeat, record.scores.get(metric, math.nan)) for record in self.finished)
-        return {repeat: score for repeat, score in found if math.isfinite(score)}
+        return {
+            record.repeat: record.scores[metric]
+            for record in self.finished
+            if math.isfinite(record.scores.get(metric, math.nan))
+        }
 
     def summary(self, metric: str) -> MeanStd | None:
         """A score over the repeats, in percent, or the time of a fit, in seconds."""
@@ -181,11 +184,8 @@ class Cell:
 
 def gather(records: Iterable[Record]) -> list[Cell]:
     """The cells of these records, in order of first appearance. A repeat counts once."""
-    # Hashing each record's config is the slow step, so equal-looking ones share a hash.
-    alike = group_by(records, lambda r: (repr(r.config), r.data_checksum, r.code_checksum))
     cells = []
-    for parts in group_by(alike.values(), lambda part: part[0].cell).values():
-        members = [record for part in parts for record in part]
+    for members in group_by(records, lambda record: record.cell).values():
         successes_last = sorted(members, key=lambda it: (it.succeeded, not it.failure))
         by_repeat = {record.repeat: record for record in successes_last}
         repeats = [by_repeat[repeat] for repeat in sorted(by_repeat)]
@@ -203,10 +203,13 @@ def _is_zero(rate: Any) -> bool:
 def _with_newest_titles(cells: list[Cell]) -> list[Cell]:
     """A data set whose title was changed stays one data set."""
 
+    if len({cell.title("dataset") for cell in cells}) == 1:
+        return cells
+
     def dataset(cell: Cell) -> str:
         return json.dumps(cell.first.config["dataset"], sort_keys=True)
 
-    by_age = sorted(cells, key=lambda cell: cell.first.reused or cell.first.finished)
+    by_age = sorted(cells, key=lambda cell: last_used(cell.first))
     titles = {dataset(cell): cell.title("dataset") for cell in by_age}
     return [_retitled(cell, titles[dataset(cell)]) for cell in cells]
 
@@ -246,7 +249,9 @@ def _settings_of(record: Record) -> dict[str, Any]:
             settings[group] = options
             continue
         settings[group] = options.get("name")
-        settings |= {f"{group}.{key}": item for key, item in options.items() if key != "name"}
+        for key, item in options.items():
+            if key != "name":
+                settings[f"{group}.{key}"] = item
         if isinstance(rates := options.get("rates"), dict):  # Each view's rate can be an axis.
             settings |= {f"{group}.rates.{view}": rate for view, rate in rates.items()}
     return settings | {
@@ -288,6 +293,7 @@ def group_of(key: str) -> str:
     return key.partition(".")[0]
 
 
+@cache
 def poses_problem(key: str) -> bool:
     return group_of(key) in PROBLEM_GROUPS
 
@@ -298,6 +304,8 @@ def is_number(value: Any) -> bool:
 
 def as_text(value: Any) -> str:
     """A value as it is typed on the command line."""
+    if isinstance(value, str):
+        return value
     if value is None:
         return "null"
     if isinstance(value, bool):

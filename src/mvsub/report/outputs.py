@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 from mvsub.records.record import Record
@@ -25,13 +26,12 @@ from mvsub.report.specs import (
     TabularOutput,
 )
 from mvsub.report.tables.descriptive import datasets_table, runtime_table
-from mvsub.report.tables.grid import arrange, default_axes
+from mvsub.report.tables.grid import arrange, default_axes, find_ticks
 from mvsub.report.tables.published import other_views_remarks, published_tables
 from mvsub.report.tables.quotes import unplaced_remarks
 from mvsub.report.tables.rankings import leaderboard, rank, ranking_table
 from mvsub.report.tables.scores import score_table
 from mvsub.report.tables.table import ReportTable
-from mvsub.report.tables.ticks import find_ticks
 from mvsub.report.words import TASK_TITLES
 
 
@@ -39,12 +39,16 @@ from mvsub.report.words import TASK_TITLES
 class OutputContext:
     """What the outputs of the same records share: the methods' styles, and the user's quotes."""
 
-    palette: Palette
+    records: Sequence[Record]
     quotes: Sequence[Quote]
 
     @classmethod
     def of(cls, records: Sequence[Record], quotes: Sequence[Quote] = ()) -> Self:
-        return cls(Palette(records), for_their_tasks(quotes, gather(records)) if quotes else [])
+        return cls(records, for_their_tasks(quotes, gather(records)) if quotes else [])
+
+    @cached_property
+    def palette(self) -> Palette:
+        return Palette(self.records)
 
 
 def render(output: Output, cells: Sequence[Cell], context: OutputContext) -> Rendered:
@@ -112,7 +116,8 @@ def _tables(
             own = {"": _score_table(output, cells, metrics, quotes)}
     assert isinstance(output, ScoresOutput)
     last = list(own.values())[-1]
-    last.remarks.extend(unplaced_remarks(quotes, cells, metrics))
+    if quotes:
+        last.remarks.extend(unplaced_remarks(quotes, cells, metrics))
     if not output.published:
         return own, {}
     published = published_tables(cells, metrics, last.title, output.published)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any
 
@@ -27,8 +27,8 @@ from mvsub.report.specs import (
     TableOutput,
     parse_output,
 )
+from mvsub.report.tables.grid import find_ticks
 from mvsub.report.tables.quotes import require_a_place
-from mvsub.report.tables.ticks import find_ticks
 from mvsub.report.words import TASK_TITLES, counted, value_words
 
 MAX_VARIATIONS = 20
@@ -162,7 +162,7 @@ def _score_tables(table: TableOutput, cells: list[Cell], context: OutputContext)
     def further(suffix: str, title: str, shown: list[Cell]) -> Rendered:
         fields = {"name": f"{table.name}_{suffix}", "title": title, "caption": "", "label": ""}
         output = table.model_copy(update=fields | {"published": None, "against": None})
-        return render(output, shown, OutputContext(context.palette, quotes=()))
+        return render(output, shown, replace(context, quotes=()))
 
     variations = {tuple(map(cell.title, ["method", *method_changes(cell)])) for cell in cells}
     if len(variations) <= MAX_VARIATIONS:

@@ -5,12 +5,13 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from mvsub.atomic import write_together
 from mvsub.records.record import Record
-from mvsub.report.cells import Cell, gather, group_of, metrics_of
+from mvsub.report.cells import Cell, gather, group_of
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?(e[+-]?\d+)?")
@@ -70,20 +71,20 @@ def result_rows(cells: Sequence[Cell]) -> list[list[Any]]:
 
 
 def _results_text(cells: Sequence[Cell]) -> str:
-    """`result_rows` as CSV. Quoting is slow, so what a repeat's rows share is quoted once."""
+    """`result_rows` as CSV. Quoting is slow, so what rows share is quoted once."""
     header, repeats = _results(cells)
-    names = {name: _line([name]) for name in metrics_of(cells)}
-    lines = [_line(header)]
+    lines = [to_csv([header])]
     for repeat in repeats:
-        before, after = _line(repeat.before), _line(repeat.after)
-        lines += [
-            f"{before},{names[name]},{value},{after}" for name, value in repeat.scores.items()
-        ]
-    return "".join(f"{line}\r\n" for line in lines)
+        before, after = ",".join(map(_field, repeat.before)), ",".join(map(_field, repeat.after))
+        for name, value in repeat.scores.items():
+            lines.append(f"{before},{_field(name)},{value},{after}\r\n")
+    return "".join(lines)
 
 
-def _line(values: list[Any]) -> str:
-    return to_csv([values]).removesuffix("\r\n")
+@lru_cache(maxsize=1000, typed=True)
+def _field(value: object) -> str:
+    """One value as `to_csv` writes it within a row."""
+    return to_csv([[value, ""]]).removesuffix(",\r\n")
 
 
 def _results(cells: Sequence[Cell]) -> tuple[list[str], list[_RepeatRows]]:

@@ -19,7 +19,7 @@ from mvsub.config.python_objects import objects_in_use
 from mvsub.evaluation.draw import Task
 from mvsub.evaluation.scores import task_scores
 from mvsub.records.record import Record
-from mvsub.records.staleness import current
+from mvsub.records.staleness import current, last_used
 from mvsub.records.store import RecordStore
 from mvsub.report.cells import gather
 from mvsub.report.document import PDF_NAME, compile_pdf
@@ -81,15 +81,11 @@ class Listener:
             self.warn(f"{kind}: {job.experiment.name}{repeat}: {message}")
 
 
-def execute(
-    plan: Plan,
-    command: str,
-    listener: Listener,
-) -> Results:
+def execute(plan: Plan, command: str, listener: Listener) -> Results:
     """Compute the plan's missing repeats, and write `results.csv` and the preset's outputs."""
     store, limits = RecordStore(plan.settings.output_folder), Limits.of(plan.settings)
     stored = _read(store, plan)
-    missing = [job for job in plan.jobs if not limits.settle(stored.get(job.key))]
+    missing = [job for job in plan.jobs if not limits.is_final(stored.get(job.key))]
     skips = _skips(missing, stored.values(), limits)
     to_fit = [job for job in missing if job not in skips]
     skipped = f", {len(skips)} skipped" if skips else ""
@@ -97,7 +93,8 @@ def execute(
         f"Fits: {len(plan.jobs) - len(missing)} stored, {len(to_fit)} to compute{skipped}."
     )
     for job, outcome in skips.items():
-        store.put(skip := job.experiment.record(job.repeat, command, **outcome))
+        skip = job.experiment.record(job.repeat, command, **outcome)
+        store.put(skip)
         listener.finished(job, skip)
     if to_fit:
         with _scratch_in(store.folder) as scratch:
@@ -109,9 +106,9 @@ def execute(
         stored = _read(store, plan)
     records = {}
     for job in plan.jobs:
-        if job.key in stored:
-            stored[job.key] = _described(stored[job.key], job.experiment, store)
-            records[job.key] = stored[job.key].model_copy(update=job.experiment.shared_fields())
+        if (key := job.key) in stored:
+            stored[key] = _described(stored[key], job.experiment, store)
+            records[key] = _as_planned(stored[key], job.experiment)
     everything = _make_current(store, stored, {cell for cell, _ in records})
     parts, written = write_outputs(plan, records, everything)
     return Results(
@@ -129,7 +126,7 @@ def _read(store: RecordStore, plan: Plan) -> dict[RecordKey, Record]:
     """The folder's whole records. One of the plan's that has lost a result is deleted."""
     stored: dict[RecordKey, Record] = {}
     planned = {job.key for job in plan.jobs}
-    for path, record in store.read_by_path().items():
+    for path, record in store.read_each():
         if record is None:
             continue
         key = record.cell, record.repeat
@@ -156,7 +153,7 @@ def _skips(
     missing: list[Job], stored: Iterable[Record], limits: Limits
 ) -> dict[Job, dict[str, Any]]:
     """The outcome of each job that cannot run, or would pass a limit as another repeat has."""
-    stopped = {record.cell: record for record in stored if record.limit and limits.settle(record)}
+    stopped = {it.cell: it for it in stored if it.limit and limits.is_final(it)}
     skips: dict[Job, dict[str, Any]] = {}
     for job in missing:
         if job.skipped:
@@ -221,10 +218,21 @@ def _scratch_in(folder: Path) -> Iterator[Path]:
 
 def _described(record: Record, experiment: Experiment, store: RecordStore) -> Record:
     """The record with this command's titles. They need no refit, but reports must see them."""
-    described = {name: getattr(experiment, name) for name in ("titles", "role", "cite")}
-    if any(getattr(record, name) != value for name, value in described.items()):
-        store.put(record := record.model_copy(update=described | {"reused": datetime.now(UTC)}))
+    described = {"titles": experiment.titles, "role": experiment.role, "cite": experiment.cite}
+    if not _has_values(record, described):
+        record = record.model_copy(update=described | {"reused": datetime.now(UTC)})
+        store.put(record)
     return record
+
+
+def _as_planned(record: Record, experiment: Experiment) -> Record:
+    """The record with all that this command says of its experiment, such as `repeats`."""
+    shared = experiment.shared_fields
+    return record if _has_values(record, shared) else record.model_copy(update=shared)
+
+
+def _has_values(record: Record, values: dict[str, Any]) -> bool:
+    return values.items() <= vars(record).items()
 
 
 def _make_current(
@@ -234,6 +242,8 @@ def _make_current(
 
     Returns the folder's current records.
     """
+    if {cell for cell, _ in stored} == cells:  # The cells of one plan never supersede each other.
+        return sorted(stored.values(), key=last_used)
     everything = current(stored.values())
     superseded = cells - {record.cell for record in everything}
     if not superseded:
@@ -304,6 +314,8 @@ def _write_assignments(records: Iterable[Record], folder: Path) -> list[Path]:
             tables.setdefault(path, {})[f"repeat_{record.repeat}"] = record.assignments
     for path, columns in tables.items():
         ids = next(iter(columns.values()))
-        rows = ([sample, *(found[sample] for found in columns.values())] for sample in ids)
-        write_atomically(path, to_csv([["id", *columns], *rows]).encode("utf-8-sig"))
+        rows: list[list[object]] = [["id", *columns]]
+        for sample in ids:
+            rows.append([sample, *(clusters[sample] for clusters in columns.values())])
+        write_atomically(path, to_csv(rows).encode("utf-8-sig"))
     return list(tables)

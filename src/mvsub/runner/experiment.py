@@ -55,13 +55,14 @@ class Experiment:
             words.append(f"{key}={value}")
         return " ".join(words + ([f"(view {self.views[0]})"] if self.single_view else []))
 
+    @cached_property
     def shared_fields(self) -> dict[str, Any]:
         names = self.__dataclass_fields__.keys() - {"libraries"}
         return {name: getattr(self, name) for name in names}
 
     def record(self, repeat: int, command: str, **measured: Any) -> Record:
         return Record(
-            **self.shared_fields(),
+            **self.shared_fields,
             repeat=repeat,
             command=command,
             versions=library_versions() | self.libraries,

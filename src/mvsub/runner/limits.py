@@ -69,7 +69,7 @@ class Limits:
     def __bool__(self) -> bool:
         return any(asdict(self).values())
 
-    def settle(self, record: Record | None) -> bool:
+    def is_final(self, record: Record | None) -> bool:
         """Whether there is no point in running a stored repeat again under these limits."""
         if record is None or not record.limit:
             return record is not None and record.succeeded
@@ -94,7 +94,7 @@ class Limits:
             yield
 
 
-def over(limit: dict[str, float]) -> str:
+def limit_reason(limit: dict[str, float]) -> str:
     """Why a fit that passed a limit has no result."""
     ((key, value),) = limit.items()
     return f"Over the {_UNITS[key].format(value)}."

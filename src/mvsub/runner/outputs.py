@@ -91,6 +91,6 @@ def _in_one_table(records: Sequence[Record]) -> list[Record]:
             "titles": host.titles | {"method": record.titles["method"]},
             "changed": [key for key in host.changed if poses_problem(key)],
         }
-        return record.model_copy(update=moved | {"task": host.task, "stored_cell": record.cell})
+        return record.model_copy(update=moved | {"task": host.task, "stored_cell": None})
 
     return list(map(placed, records))

@@ -98,6 +98,8 @@ class Planner:
             refusal = error
         single_view = getattr(target(config["method"]), "single_view", False)
         code = config_fingerprint(config)
+        caveats = [] if refusal else [*protocol.caveats(), *_count_caveats(config["method"])]
+        views_of_each = [[name] for name in seen] if single_view else [seen]
         experiments = [
             Experiment(
                 config=config | {"view": views[0] if single_view else None},
@@ -113,22 +115,22 @@ class Planner:
                 single_view=single_view,
                 repeats=repeats,
                 notes=list(data.notes),
-                caveats=[] if refusal else [*protocol.caveats(), *_count_caveats(config["method"])],
+                caveats=caveats,
             )
-            for views in ([[name] for name in seen] if single_view else [seen])
+            for views in views_of_each
         ]
         return CheckedPoint(experiments, refusal)
 
     def _check_size(self, config: dict[str, Any], method: Any, data: Dataset, draw: Draw) -> None:
         size = _size(config, method, data, draw)
-        limit = self.limits.memory_limit
-        if limit and (needed := method.memory_needed(*size) / 1e9) > limit:
+        needed, limit = method.memory_needed(*size) / 1e9, self.limits.memory_limit
+        if limit and needed > limit:
             raise MemoryError(
                 f"{type(method).__name__} needs about {needed:,.2g} GB, and memory_limit is "
                 f"{limit:g}. Raise that, or use {method.scalable_alternative}."
             )
         # Asking the system takes a millisecond, which a sweep need not spend on every point.
-        need = type(method), method.memory_needed(*size)
+        need = type(method), needed
         if self.runs_here and need not in self._found_to_fit:
             method.check_memory(*size)
             self._found_to_fit.add(need)
@@ -166,7 +168,7 @@ def _is_set(config: dict[str, Any], key: str) -> bool:
 
 def _imputation_run(resolved: ResolvedConfig, method: Any, draws: list[Draw]) -> Spec:
     """The imputation that really runs, so that a record never names one that did nothing."""
-    if all(draw.present is None or draw.present[draw.order].all() for draw in draws):
+    if not any(map(_lacks_views, draws)):
         return NONE
     spec = imputation(resolved, method)
     if spec == NONE and not takes_gaps(method):
@@ -175,6 +177,12 @@ def _imputation_run(resolved: ResolvedConfig, method: Any, draws: list[Draw]) ->
             f"missing. Use impute=mean or impute=regression, or {method.scalable_alternative}."
         )
     return spec
+
+
+def _lacks_views(draw: Draw) -> bool:
+    if draw.present is None or draw.present.all():
+        return False
+    return not draw.present[draw.order].all()
 
 
 def _views_seen(data: Dataset, draw: Draw) -> list[str]:
@@ -250,7 +258,9 @@ def make_plan(options: ConfigOptions, overrides: Overrides, multirun: bool) -> P
     settings = run_settings(base, overrides)
     if settings.pdf:
         require_latex()
-    quotes = read_quotes(settings.published and located(settings.published, options.user_folders))
+    quotes: list[Quote] = []
+    if settings.published is not None:
+        quotes = read_quotes(located(settings.published, options.user_folders))
     parts = expand(options, base, overrides, multirun)
     inputs = Inputs(resolve_data_dir(settings.data_dir or None))
     resolver = Resolver(options, plain(base.task_defaults), inputs)
@@ -271,9 +281,8 @@ def make_plan(options: ConfigOptions, overrides: Overrides, multirun: bool) -> P
         remarks += _notes(point.experiments[0], inputs)
     if quotes and not any(part.has_table_of_scores for part in planned):
         raise ConfigError("published needs a table of scores, and this preset makes none.")
-    return Plan(
-        settings, base, options.user_folders, inputs, planned, list(dict.fromkeys(remarks)), quotes
-    )
+    remarks = list(dict.fromkeys(remarks))
+    return Plan(settings, base, options.user_folders, inputs, planned, remarks, quotes)
 
 
 def _outputs(specs: list[dict[str, Any]], options: ConfigOptions) -> list[PlannedOutput]:

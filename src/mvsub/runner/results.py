@@ -65,7 +65,8 @@ class Results:
     def read(cls, folder: str | PathLike[str], *more: str | PathLike[str]) -> Self:
         """The current records of these output folders, as `mvsub report` merges them."""
         paths = [Path(it).expanduser() for it in (folder, *more)]
-        return cls(records=[it for c in collect(paths).cells for it in c.records], folder=paths[0])
+        records = [record for cell in collect(paths).cells for record in cell.records]
+        return cls(records=records, folder=paths[0])
 
     def __repr__(self) -> str:
         return f"<Results of {len(self.records)} fits in {self.folder}>"

@@ -26,7 +26,7 @@ from mvsub.progress import progress_into
 from mvsub.records.record import Failure
 from mvsub.records.store import RecordStore
 from mvsub.runner.experiment import Job, config_fingerprint
-from mvsub.runner.limits import Limits, over
+from mvsub.runner.limits import Limits, limit_reason
 from mvsub.runner.repeat import Repeat
 
 _PROGRESS_SECONDS = 0.25
@@ -88,7 +88,7 @@ class Worker:
     def _run(self, job: Job, shared: list[Repeat]) -> None:
         if (passed := self._limit_marker(job)).exists():
             limit = json.loads(passed.read_bytes())
-            self._put(job, skipped=over(limit), limit=limit)
+            self._put(job, skipped=limit_reason(limit), limit=limit)
             return
         try:
             record = job.experiment.record(job.repeat, self.command, **self._measure(job, shared))
@@ -104,7 +104,7 @@ class Worker:
     def _give_up(self, job: Job, limit: dict[str, float]) -> NoReturn:
         """Record the limit and end the process, since nothing else stops compiled code."""
         try:
-            self._put(job, skipped=over(limit), limit=limit)
+            self._put(job, skipped=limit_reason(limit), limit=limit)
             write_atomically(self._limit_marker(job), json.dumps(limit).encode())
             self._end(job)
         finally:

@@ -22,11 +22,15 @@ def source_of(named: NamedSet) -> Source:
 
 def read_paired(path: Path, **options: Any) -> PairedData:
     """A .mat file as `mvsub.load` reads it, without the notes on how it was understood."""
-    from mvsub.data.files.loading import load  # a cached load need not import HDF5
+    # A set that is bundled or cached needs no reader of files.
+    from mvsub.data.files.arrays.reader import read_array_files
+    from mvsub.data.files.assembly import assemble
+    from mvsub.data.files.request import LoadRequest
 
     # What a named set's rows of zeros mean is known, so no rule has to guess it.
-    options.setdefault("zero_rows", "keep")
-    data = load(path, view_column=False, **options)
+    keys = {"path": path, "view_column": False, "zero_rows": "keep"} | options
+    request = LoadRequest.checked(keys)
+    data = assemble(read_array_files([path], None, [], request), request)
     assert isinstance(data, PairedData)
     return replace(data, notes=(), cautions=())
 

@@ -1,20 +1,19 @@
-"""Placing cells in rows and columns."""
+"""Placing cells in rows and columns, with ticks for the parts that an ablation's rows have."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeAlias, TypeGuard
 
-from mvsub.report.cells import ABSENT, Cell, group_of, poses_problem
+from mvsub.report.cells import ABSENT, Cell, as_text, group_of, is_number, poses_problem
 from mvsub.report.labels import Label, Labeller, role_rank
 from mvsub.report.literature import citations
 from mvsub.report.quoted import Quote
 from mvsub.report.selection import without_borrowed_fills
 from mvsub.report.specs import Tick
 from mvsub.report.tables.quotes import PlacedQuote, place_quotes
-from mvsub.report.tables.table import UNTICKED, ReportTable, TableEntry
-from mvsub.report.tables.ticks import tick_marks
-from mvsub.report.words import key_title, metric_title
+from mvsub.report.tables.table import TICKED, UNTICKED, ReportTable, TableEntry
+from mvsub.report.words import key_title, metric_title, value_words
 
 Position: TypeAlias = tuple[int, int]
 
@@ -123,7 +122,7 @@ def arrange(
     down = [key for key in rows if key not in ticked and not (ticks and key == "method")]
     across = list(columns)
     labeller = Labeller(cells, down + ticked + across)
-    placed = place_quotes(quotes, labeller, metrics)
+    placed = place_quotes(quotes, labeller, metrics) if quotes else []
 
     methods_go_down = "method" in rows or bool(ticks)
     problems = across if methods_go_down and any(map(poses_problem, across)) else down
@@ -174,10 +173,12 @@ class _AxisBuilder:
         """The axis, and each score's index on it."""
         every_key = [*keys, *dict.fromkeys(tick.key for tick in ticks)]
         orders = {key: self._order(key) for key in every_key}
-        marks = tick_marks(ticks, self.labeller.cells)
+        marks = _tick_marks(ticks, self.labeller.cells)
 
         def place(score: _Score) -> tuple[int, ...]:
             positions = [orders[key][self._identity(score, key)] for key in every_key]
+            if not ticks:
+                return tuple(positions)
             # The row with every part comes last.
             is_on = [mark != UNTICKED for mark in marks[score.cell] if not _is_quote(score)]
             return *positions[: len(keys)], *is_on, *positions[len(keys) :]
@@ -223,3 +224,48 @@ class _AxisBuilder:
         if is_rows or (_is_quote(score) and not poses_problem(key)):
             return self._identity(score, key)
         return self.labeller.heading(score.cell, key)
+
+
+def find_ticks(cells: Sequence[Cell], rows: Sequence[str], columns: Sequence[str]) -> list[Tick]:
+    """The switches among `rows`, and those that the runs of a single method turn on and off."""
+    keys = [key for key in rows if key.startswith("method.") and _is_boolean(cells, key)]
+    if "method" in rows and len({cell.value("method") for cell in cells}) == 1:
+        changed = {key for cell in cells for key in cell.changed if key.startswith("method.")}
+        free = [key for key in cells[0].settings if key in changed - {*rows, *columns}]
+        keys += [key for key in free if _is_switched(cells, key)]
+    return [Tick(key=key) for key in keys]
+
+
+def _tick_marks(ticks: Sequence[Tick], cells: Sequence[Cell]) -> dict[Cell, list[str]]:
+    """Each cell's mark under each tick."""
+    marks: dict[Cell, list[str]] = {cell: [] for cell in cells}
+    for tick in ticks:
+        if not any(tick.key in cell.settings for cell in cells):
+            raise ValueError(f"No run has the key '{tick.key}', which is to be ticked.")
+        # A weight with several values above 0 needs its numbers.
+        shows_values = len({cell.texts[tick.key] for cell in cells if cell.value(tick.key)}) > 1
+        for cell in cells:
+            marks[cell].append(_tick_mark(tick, cell, shows_values))
+    return marks
+
+
+def _tick_mark(tick: Tick, cell: Cell, shows_values: bool) -> str:
+    if tick.key not in cell.settings:
+        return ""
+    if tick.values:
+        return TICKED if cell.texts[tick.key] in map(as_text, tick.values) else UNTICKED
+    if not cell.value(tick.key):
+        return UNTICKED
+    return value_words(cell, tick.key, ()) if shows_values else TICKED
+
+
+def _is_boolean(cells: Sequence[Cell], key: str) -> bool:
+    values = [cell.value(key) for cell in cells if key in cell.settings]
+    return bool(values) and all(isinstance(value, bool) for value in values)
+
+
+def _is_switched(cells: Sequence[Cell], key: str) -> bool:
+    """Whether a key is both true and false, or is a weight that is 0 or has one other value."""
+    values = [cell.value(key) for cell in cells]
+    is_switch = _is_boolean(cells, key) or all(map(is_number, values))
+    return is_switch and len(set(values)) == 2 and not all(values)

@@ -22,7 +22,7 @@ from mvsub.report.words import metric_title
 
 
 @dataclass(frozen=True)
-class Ranking:
+class MethodRanking:
     """`methods` are in the order of `test.average_ranks`."""
 
     methods: list[str]
@@ -51,7 +51,7 @@ class Ranking:
         return {heading: dict(self.best_first())} | self.others
 
 
-def rank(cells: Sequence[Cell], metric: str) -> Ranking:
+def rank(cells: Sequence[Cell], metric: str) -> MethodRanking:
     """Rank the methods that have a score on every problem, or were skipped, which ranks last."""
     cells = without_audits(cells)
     labeller = Labeller(cells, ["method"])
@@ -84,10 +84,10 @@ def rank(cells: Sequence[Cell], metric: str) -> Ranking:
     notes = label_notes(labeller, ranked) + unsound_notes(labeller, ranked) + rules
     caption = f"{metric_title(metric)}: average rank over {len(problems)} problems; 1 is best."
     test = rank_test(scores)
-    return Ranking(labels, test, caption, notes, rules, others, citations(labeller), examples)
+    return MethodRanking(labels, test, caption, notes, rules, others, citations(labeller), examples)
 
 
-def ranking_table(ranking: Ranking, title: str) -> ReportTable:
+def ranking_table(ranking: MethodRanking, title: str) -> ReportTable:
     methods = [method for method, _ in ranking.best_first()]
     columns = ranking.columns("Average rank")
     return ReportTable(

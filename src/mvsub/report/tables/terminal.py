@@ -4,9 +4,12 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from rich.cells import cell_len
 from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.style import Style
 from rich.text import Text
 
 from mvsub.records.record import Record
@@ -22,6 +25,11 @@ MAX_HEADER_WIDTH = 16
 MAX_KEPT_TOGETHER = 3
 LEAST_LABEL_WIDTH = 9
 _UNLIMITED_WIDTH = 10_000
+_BOLD, _UNDERLINED = Style(bold=True), Style(underline=True)
+_GAP = Segment(" " * GAP)
+
+# Pieces of text, each with its style.
+_Line: TypeAlias = list[Segment]
 
 
 def table_console() -> Console:
@@ -44,8 +52,11 @@ def print_summary(
 def print_table(table: ReportTable, console: Console) -> None:
     """Print a table, in several blocks of columns if it is wider than the console."""
     plain = console.color_system is None
-    columns = [_column([row[j] for row in table.entries], plain) for j in range(len(table.columns))]
-    widths = [max(column[0].cell_len, _header_width(table, j)) for j, column in enumerate(columns)]
+    columns = [
+        _column([row[j] for row in table.entries], _header_width(table, j), plain)
+        for j in range(len(table.columns))
+    ]
+    widths = [Segment.get_line_length(column[0]) for column in columns]
     # Row labels wrap to keep a few columns together, unless that leaves them too little room.
     label_room = console.width - sum(widths) - GAP * len(widths)
     if len(widths) > MAX_KEPT_TOGETHER or label_room < LEAST_LABEL_WIDTH * len(table.headings):
@@ -63,7 +74,8 @@ def print_table(table: ReportTable, console: Console) -> None:
         lines = _Block(table, band, label_widths, widths, console).lines(columns)
         console.print()
         # On a very narrow console the lines overflow, which leaves the numbers whole.
-        console.print(Text("\n").join(lines), soft_wrap=True)
+        pieces = [piece for line in lines for piece in (*line, Segment.line())]
+        console.print(Segments(pieces), soft_wrap=True)
     notes = table.notes + table.remarks
     if plain and any(entry.bold for row in table.entries for entry in row):
         notes.insert(0, f"{BEST_MARK} Best mean.")
@@ -72,25 +84,28 @@ def print_table(table: ReportTable, console: Console) -> None:
         console.print(Text("\n".join(notes)))
 
 
-def _column(entries: Sequence[TableEntry], plain: bool) -> list[Text]:
-    """Texts of one width, with the numbers aligned and the marks hanging after them."""
+def _column(entries: Sequence[TableEntry], least_width: int, plain: bool) -> list[_Line]:
+    """Lines of one width, with the numbers aligned and the marks hanging after them."""
     wholes = [re.split("[.±]", entry.text)[0] for entry in entries]
     lead = max((len(whole) for whole in wholes if not whole.isalpha()), default=0)
-    texts = []
+    lines, widths = [], []
     for entry, whole in zip(entries, wholes, strict=True):
         indent = " " * (lead - cell_len(whole))
         marks = (BEST_MARK if plain and entry.bold else "") + entry.marks.replace("(", " (")
-        texts.append(Text.assemble(indent, (entry.text, _style(entry)), marks))
-    width = max(text.cell_len for text in texts)
-    for text in texts:
-        text.align("left", width)
-    return texts
+        lines.append([Segment(indent), Segment(entry.text, _style(entry)), Segment(marks)])
+        widths.append(cell_len(indent + entry.text + marks))
+    widest = max(least_width, *widths)
+    return [[*line, _spaces(widest - width)] for line, width in zip(lines, widths, strict=True)]
 
 
-def _style(entry: TableEntry) -> str:
+def _style(entry: TableEntry) -> Style | None:
     if entry.bold:
-        return "bold"
-    return "underline" if entry.underlined else ""
+        return _BOLD
+    return _UNDERLINED if entry.underlined else None
+
+
+def _spaces(count: int) -> Segment:
+    return Segment(" " * count)
 
 
 def _label_widths(table: ReportTable, room: int) -> list[int]:
@@ -127,44 +142,48 @@ class _Block:
     widths: list[int]
     console: Console
 
-    def lines(self, entries: list[list[Text]]) -> list[Text]:
+    def lines(self, entries: list[list[_Line]]) -> list[_Line]:
         """`entries` are those of the whole table, column by column."""
         table = self.table
-        headers = {j: Text(_header(table, j, j == self.columns[0]), "bold") for j in self.columns}
-        headings = [Text(heading, "bold") for heading in table.headings]
-        lines = self._row(headings, headers, is_header=True)
-        rule = Text("─" * lines[0].cell_len)
+        headers = {
+            j: self._wrapped(_header(table, j, j == self.columns[0]), self.widths[j], _BOLD)
+            for j in self.columns
+        }
+        lines = self._row(table.headings, headers, is_header=True)
+        rule = [Segment("─" * Segment.get_line_length(lines[0]))]
         lines.append(rule)
-        minor = table.minor_rules()
         indent = sum(self.label_widths[:-1]) + GAP * (len(self.label_widths) - 1)
+        minor_rule = [_spaces(indent), Segment("─" * self.label_widths[-1])]
+        minor = table.minor_rules()
         for i, label in enumerate(table.sparse_rows()):
             if i in table.row_rules:
-                lines.append(
-                    Text(" " * indent + "─" * self.label_widths[-1]) if i in minor else rule
-                )
-            lines += self._row(list(map(Text, label)), {j: entries[j][i] for j in self.columns})
+                lines.append(minor_rule if i in minor else rule)
+            lines += self._row(label, {j: [entries[j][i]] for j in self.columns})
         return lines
 
     def _row(
-        self, label: list[Text], texts: dict[int, Text], is_header: bool = False
-    ) -> list[Text]:
+        self, label: Sequence[str], entries: dict[int, list[_Line]], is_header: bool = False
+    ) -> list[_Line]:
         """The lines of one row. A header's texts stand at its bottom, and others at the top."""
-        cells = list(zip(label, self.label_widths, strict=True))
-        for j, text in texts.items():
+        cells = [
+            (self._wrapped(text, width, _BOLD if is_header else None), width)
+            for text, width in zip(label, self.label_widths, strict=True)
+        ]
+        for j, own in entries.items():
             if j in self.table.column_rules and j != self.columns[0]:
-                cells.append((Text(RULE), 1))
-            cells.append((text, self.widths[j]))
-        wrapped = [self._wrapped(text, width) for text, width in cells]
-        height = max(map(len, wrapped))
-        padded = []
-        for own, (_, width) in zip(wrapped, cells, strict=True):
-            blank = [Text(" " * width)] * (height - len(own))
-            padded.append(blank + own if is_header else own + blank)
-        return [Text(" " * GAP).join(line) for line in zip(*padded, strict=True)]
-
-    def _wrapped(self, text: Text, width: int) -> list[Text]:
-        fits = text.cell_len <= width and "\n" not in text.plain
-        lines = [text] if fits else list(text.wrap(self.console, width, overflow="fold"))
-        for line in lines:
-            line.pad_right(width - line.cell_len)
+                cells.append(([[Segment(RULE)]], len(RULE)))
+            cells.append((own, self.widths[j]))
+        lines: list[_Line] = [[] for _ in range(max(len(own) for own, _ in cells))]
+        for own, width in cells:
+            if n_blank := len(lines) - len(own):
+                blank = [[_spaces(width)]] * n_blank
+                own = blank + own if is_header else own + blank
+            for line, part in zip(lines, own, strict=True):
+                line += [_GAP, *part] if line else part
         return lines
+
+    def _wrapped(self, text: str, width: int, style: Style | None) -> list[_Line]:
+        texts = [text]
+        if cell_len(text) > width or not text.isprintable():
+            texts = [it.plain for it in Text(text).wrap(self.console, width, overflow="fold")]
+        return [[Segment(it, style), _spaces(width - cell_len(it))] for it in texts]

@@ -1,6 +1,7 @@
 """Handing batches of jobs to a launcher, until each job has a record."""
 
 import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -28,7 +29,9 @@ class Launch:
         while jobs:
             suspects, jobs = self._attempt(launcher, in_batches(jobs, cores))
             singles = [[job] for job in suspects]
-            for batches in [[it] for it in singles] if launcher.shares_memory else [singles]:
+            # Where processes share memory, only a job that dies by itself is at fault.
+            rounds = [[single] for single in singles] if launcher.shares_memory else [singles]
+            for batches in rounds:
                 self._attempt(launcher, batches, alone=True)
 
     def _attempt(
@@ -37,7 +40,8 @@ class Launch:
         """Returns the jobs that may have died for another's fault, and those never reached."""
         suspects: list[Job] = []
         waiting: list[Job] = []
-        for batch, death in zip(batches, launcher.run(batches) if batches else [], strict=True):
+        deaths = launcher.run(batches) if batches else []
+        for batch, death in zip(batches, deaths, strict=True):
             left = [job for job in batch if not self.worker.end_marker(job).exists()]
             if not left or death is None:
                 continue
@@ -87,6 +91,6 @@ def in_batches(jobs: Sequence[Job], at_least: int) -> list[Batch]:
     groups: dict[object, Batch] = {}
     for job in sorted(jobs, key=lambda job: job.repeat):
         groups.setdefault(job.trial_key, []).append(job)
-    pieces = -(-at_least // len(groups))
+    pieces = math.ceil(at_least / len(groups))
     batches = itertools.product(groups.values(), range(pieces))
     return [group[start::pieces] for group, start in batches if start < len(group)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -31,19 +32,21 @@ from mvsub.data.files.arrays.variables import (
 )
 from mvsub.data.files.contents import Description, as_float
 from mvsub.data.files.draft import Draft
-from mvsub.data.files.label_files import LabelFile
 from mvsub.data.files.names import ID_NAMES, VIEW_NAMES
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.sample_table import add_sample_table
 from mvsub.data.files.tables.sources import description_of
 from mvsub.views.names import find_column, listing
 
+if TYPE_CHECKING:  # It brings all the readers of tables with it.
+    from mvsub.data.files.label_files import LabelFile
+
 _BYTES_PER_ROW = 64  # an id and an index, which even an empty sparse row costs
 
 
 def read_array_files(
     paths: Sequence[Path],
-    label_file: LabelFile | None,
+    label_file: "LabelFile | None",
     descriptions: list[Description],
     request: LoadRequest,
 ) -> Draft:
@@ -80,7 +83,8 @@ def read_array_files(
     elif request.labels is not False and not label_name:
         draft.labels = _labels(labelled, spare, n_samples, request)
     descriptions = descriptions + _take_descriptions(spare, n_samples, request)
-    add_sample_table(draft, descriptions, label_name, request)
+    if descriptions or label_name:
+        add_sample_table(draft, descriptions, label_name, request)
     if spare:
         request.caution(f"Not used: {listing(spare)}.")
     return draft
