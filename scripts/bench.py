@@ -80,6 +80,17 @@ def bench_records(args: argparse.Namespace) -> None:
     print_table("Records", ({"Command": name, "Seconds": taken} for name, taken in rows.items()))
 
 
+def bench_resume(args: argparse.Namespace) -> None:
+    rows = (
+        {
+            "Cells × repeats": f"{n_cells:,} × {repeats}",
+            "CPU seconds": f"{reporting.resume_seconds(n_cells, repeats):.1f}",
+        }
+        for n_cells, repeats in [(500, 10), (1000, 5), (5000, 1)]
+    )
+    print_table("A finished sweep of 5,000 records, run again", rows)
+
+
 def bench_peers(args: argparse.Namespace) -> None:
     rows = isolated(args.threads, peers.measure, args.peers, args.threads)
     print_table("Our own methods and other libraries on HW", rows)
@@ -105,6 +116,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "sparsity": bench_sparsity,
     "loading": bench_loading,
     "records": bench_records,
+    "resume": bench_resume,
     "peers": bench_peers,
     "rivals": bench_rivals,
 }
