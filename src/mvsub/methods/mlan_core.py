@@ -14,14 +14,13 @@ from mvsub.numerics.arrays import EPS, Array, Indices, Matrix, Sparse, dense
 from mvsub.numerics.graphs import (
     adaptive_weights,
     edge_distances,
-    laplacian,
     nearest_neighbours,
     neighbour_graph,
     symmetrise,
 )
 from mvsub.numerics.proximal import project_rows_to_simplex
 from mvsub.numerics.scaling import standardise_rows
-from mvsub.numerics.spectral import leading_graph_eigenpairs
+from mvsub.numerics.spectral import lowest_eigenpairs
 from mvsub.numerics.weights import root_weights
 
 
@@ -68,12 +67,6 @@ def start(Xs: Sequence[Matrix], k: int, n_groups: int) -> State:
         S=S,
         F=lowest_eigenpairs(symmetrise(neighbour_graph(S, neighbours)), n_groups)[1],
     )
-
-
-def lowest_eigenpairs(graph: Sparse, count: int) -> tuple[Array, Array]:
-    """The smallest eigenvalues of the graph's Laplacian, ascending, and their vectors."""
-    values, vectors = leading_graph_eigenpairs(-laplacian(graph), count)
-    return -values, vectors
 
 
 def view_losses(state: State) -> Array:

@@ -1,5 +1,6 @@
 """Spectral embedding and clustering of a similarity graph."""
 
+import warnings
 from contextlib import suppress
 
 import numpy as np
@@ -7,10 +8,11 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import ArpackError, eigsh
 from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
 
-from mvsub.numerics.arrays import Array, Indices, Matrix, dense, one_hot
-from mvsub.numerics.graphs import normalise_by_degree
+from mvsub.numerics.arrays import Array, Indices, Matrix, Sparse, dense, one_hot
+from mvsub.numerics.graphs import laplacian, normalise_by_degree
 from mvsub.numerics.subspaces import column_signs, leading_eigenpairs, polar
 
 _LARGEST_DENSE_BLOCK = 600
@@ -38,6 +40,12 @@ def leading_graph_eigenpairs(S: Matrix, count: int) -> tuple[Array, Array]:
     for column, (_, members, vector) in enumerate(found[:count]):
         embedding[members, column] = vector
     return np.array([value for value, _, _ in found[:count]]), embedding
+
+
+def lowest_eigenpairs(graph: Sparse, count: int) -> tuple[Array, Array]:
+    """The smallest eigenvalues of the graph's Laplacian, ascending, and their vectors."""
+    values, vectors = leading_graph_eigenpairs(-laplacian(graph), count)
+    return -values, vectors
 
 
 def _components(S: Matrix) -> tuple[int, Indices]:
@@ -80,6 +88,22 @@ def spectral_clustering(W: Matrix, n_clusters: int, rng: np.random.RandomState) 
     _, embedding = leading_graph_eigenpairs(normalise_by_degree(W), n_clusters)
     kmeans = KMeans(n_clusters, n_init=20, max_iter=1000, random_state=rng)
     return kmeans.fit_predict(normalize(embedding))
+
+
+def component_labels(
+    graph: Sparse, n_clusters: int, rng: np.random.RandomState, method: str
+) -> Indices:
+    """The graph's components, or with a warning its spectral clusters if their number is wrong."""
+    found, components = connected_components(graph, directed=False)
+    if found == n_clusters:
+        return components
+    warnings.warn(
+        f"{method}'s graph has {found} connected components instead of {n_clusters}, so "
+        "spectral clustering divides it. Try another n_neighbors, or a higher max_iter.",
+        ConvergenceWarning,
+        stacklevel=4,
+    )
+    return spectral_clustering(graph, n_clusters, rng)
 
 
 def coefficient_affinity(Z: Array) -> Array:

@@ -8,8 +8,6 @@ from scipy.sparse.csgraph import connected_components
 
 from mvsub.methods.by_kind import standardised_samples
 from mvsub.methods.clustering.base import Clusterer
-from mvsub.methods.clustering.components import component_labels
-from mvsub.methods.mlan_core import lowest_eigenpairs
 from mvsub.methods.parameters import AUTO, Count, Positive, Seed, estimator
 from mvsub.numerics.arrays import Array, Indices, Matrix, Sparse
 from mvsub.numerics.graphs import (
@@ -21,6 +19,7 @@ from mvsub.numerics.graphs import (
 )
 from mvsub.numerics.iteration import Stage, Trace, iterate
 from mvsub.numerics.proximal import project_rows_to_simplex
+from mvsub.numerics.spectral import component_labels, lowest_eigenpairs
 from mvsub.numerics.weights import root_weights
 from mvsub.views.views import Views
 

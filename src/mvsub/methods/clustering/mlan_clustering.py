@@ -7,10 +7,10 @@ from scipy.sparse.csgraph import connected_components
 
 from mvsub.methods import mlan_core
 from mvsub.methods.clustering.base import Clusterer
-from mvsub.methods.clustering.components import component_labels
 from mvsub.methods.parameters import AUTO, Count, Positive, Seed, estimator
 from mvsub.numerics.arrays import Indices
 from mvsub.numerics.iteration import Trace, iterate
+from mvsub.numerics.spectral import component_labels, lowest_eigenpairs
 from mvsub.views.views import Views
 
 
@@ -31,7 +31,7 @@ def solve(state: mlan_core.State, lam: float, max_iter: int) -> Trace:
         measured = {"components": found, "lam": lam}
         if found < n_clusters:
             lam *= 2
-            state.F = mlan_core.lowest_eigenpairs(graph, n_clusters)[1]
+            state.F = lowest_eigenpairs(graph, n_clusters)[1]
         elif found > n_clusters:
             lam /= 2
         return measured
