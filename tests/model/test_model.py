@@ -139,7 +139,7 @@ def test_arrays_and_data_frames_need_no_file():
     for Xs in (
         data.views,
         {"v1": B.iloc[::-1, ::-1].sort_index(), "v0": A},
-        [A, B[::-1].rename_axis("id")],
+        [A.rename_axis("id"), B[::-1].rename_axis("id")],
     ):
         np.testing.assert_array_equal(model.predict(Xs), model.predict(data))
     alone = data.hide(np.array([True, False]))

@@ -101,19 +101,72 @@ def test_row_numbers_that_cover_a_filtered_view_are_its_ids():
     assert_array_equal(present[:, 1], LABELS > 0)
 
 
-def test_a_shuffled_numbering_beside_a_plain_one_is_matched_with_a_warning():
-    with pytest.warns(UserWarning, match="If an index was reset"):
-        assert_paired(MultiView([pd.DataFrame(XA), pd.DataFrame(XB)[::-1]]))
+def test_a_shuffled_numbering_beside_a_reset_one_is_refused_unless_that_is_named(read):
+    with pytest.raises(DataError, match=r"same numbers in another order.*wrong rows"):
+        read(frames(range(59, -1, -1), range(60), name=None))
+    assert_array_equal(
+        read(frames(range(59, -1, -1), range(60))).views[1].round(9), XB[::-1].round(9)
+    )
 
 
-def test_tables_of_genes_by_samples_are_refused():
-    genes = pd.Index([*"abc"], name="gene_id")
-    tables = [pd.DataFrame(X[:, :3].T, genes, IDS) for X in (XA, XB)]
-    with pytest.raises(DataError, match=r"samples seem to be columns.*\.T"):
+def test_fresh_labels_beside_shuffled_views_are_refused():
+    with pytest.raises(DataError, match="ids of y only count its rows"):
+        MVAR().fit([pd.DataFrame(X)[::-1] for X in (XA, XB)], pd.Series(LABELS[::-1]))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "cure"),
+    [
+        ("P-{:02}-01-RNA", "P-{:02}-01-DNA", {"id_prefix": 7}),
+        ("P-{}", "P{}", {"lookalikes": "merge"}),
+    ],
+)
+def test_ids_with_another_ending_or_separator_are_refused(read, first, second, cure):
+    others = [(second if row < 20 else first).format(row) for row in range(60)]
+    tables = frames([first.format(row) for row in range(60)], others)
+    with pytest.raises(DataError, match="{}='?{}".format(*next(iter(cure.items())))):
+        read(tables)
+    assert read(tables, **cure).n_samples == 60
+
+
+def test_endings_that_tell_samples_apart_are_no_near_match(read):
+    ids = [f"P{row // 2}_{'TN'[row % 2]}" for row in range(62)]
+    assert read(frames([ids[0], *ids[3:]], ids[1:61])).n_samples == 62
+
+
+@pytest.mark.parametrize("ids", [IDS, range(100, 160)], ids=["text", "numbers"])
+def test_a_first_column_of_ids_matches_the_rows(ids):
+    A, B = frames(ids, ids, name="patient_id").values()
+    assert_paired(MultiView([A.reset_index(), B[::-1].reset_index()]))
+
+
+def test_a_sample_table_is_matched_by_its_column_of_ids():
+    table = pd.DataFrame({"kind": LABELS, "who": IDS})[::-1].reset_index(drop=True)
+    assert_array_equal(mvsub.paired_data(frames(IDS, IDS), "kind", samples=table).labels, LABELS)
+
+
+@pytest.mark.parametrize(
+    ("genes", "samples"),
+    [
+        (pd.Index([*"abc"], name="gene_id"), [f"{row}x" for row in range(60)]),
+        ([*"abc"], IDS),
+        (["TP53", "EGFR", "MYC"], [f"{row}x" for row in range(60)]),
+        (["g1", "g2", "g3"], [f"{row}x" for row in range(60)]),
+    ],
+    ids=["corner", "samples", "symbols", "numbered"],
+)
+def test_tables_of_genes_by_samples_are_refused(genes, samples):
+    tables = [pd.DataFrame(X[:, :3].T, genes, samples) for X in (XA, XB)]
+    with pytest.raises(DataError, match=r"seem to be features.*\.T"):
         MultiView(tables)
     assert len(MultiView([table.T for table in tables])) == 60
-    with pytest.raises(DataError, match=r"turn them with \.T"):
-        MVAR().fit([table.rename_axis(None) for table in tables], pd.Series(LABELS, IDS))
+    assert len(MultiView([table.rename_axis("id") for table in tables])) == 3
+
+
+def test_amplicon_sequences_are_features(read):
+    tables = frames([f"{row}x" for row in range(60)], [f"{row}x" for row in range(60)], name=None)
+    tables["a"].columns = ["ACGT" * 30 + base for base in "ACGT"]
+    assert read(tables).n_samples == 60
 
 
 def test_a_column_name_may_come_twice():

@@ -23,6 +23,10 @@ def test_every_spelling_of_unlabelled_works_in_every_container(classes, containe
         assert (given.tolist(), known.tolist()) == (list(classes), [False, True, True, False]), mark
 
 
+def test_a_statistical_package_s_code_is_unlabelled():
+    assert read_labels(np.array([1, -999, -2]), range(3))[0].tolist() == [1, -2]
+
+
 def test_masked_labels_are_unlabelled():
     assert read_labels(np.ma.masked_equal([1, 9, 2], 9), range(3))[0].tolist() == [1, 2]
 

@@ -69,7 +69,7 @@ def test_a_default_index_beside_real_ids_goes_by_position():
         ([A, pd.concat([B, B[:1]])], Y, f"duplicate ids in view 1.*{IDS[0]}"),
         ([A, B], pd.concat([Y, Y[:1]]), "duplicate ids in y"),
         ({"a": A, "b": B.rename(lambda name: f"t{name[1:]}")}, Y, "No id of view 'a'"),
-        ([pd.DataFrame(XA), shuffled(pd.DataFrame(XB)).rename(str)], Y, "almost alike: 0 and '0'"),
+        ([pd.DataFrame(XA), pd.DataFrame(XB).rename(str)], Y, "almost alike: 0 and '0'"),
         ([A, shuffled(B), XB], Y, "no ids in view 2"),
         ([A[:40], B[20:]], Y.to_numpy(), "No view has all 60 samples"),
         ([A[:40], B[:40]], Y[20:], "lacks 20 of the 40"),

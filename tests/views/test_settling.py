@@ -33,8 +33,15 @@ def zeroed(X, rows):
 
 @pytest.mark.parametrize(
     ("X", "rows"),
-    [(B, ROWS % 2 == 0), (B, ROWS == 7), (WORDS, ROWS % 3 == 0)],
-    ids=["half", "one", "text"],
+    [
+        (B, ROWS % 2 == 0),
+        (B, ROWS == 7),
+        (WORDS, ROWS % 3 == 0),
+        (WORDS * (ROWS % 10 != 1)[:, None] + np.eye(60, 300), ROWS % 2 == 0),
+        (B[:, :2], ROWS % 3 == 0),
+        (np.exp(B + ROWS[:, None] / 6), ROWS % 3 == 0),
+    ],
+    ids=["half", "one", "text", "short texts", "two columns", "skewed"],
 )
 def test_implausible_rows_of_zeros_are_missing_views(read, X, rows):
     data = read([A, zeroed(X, rows)])
@@ -52,7 +59,8 @@ def test_implausible_rows_of_zeros_are_missing_views(read, X, rows):
         [A, RNG.random((60, 12)) < 0.1],
         [A, zeroed(B[:, :1], ROWS < 30)],
         [A, np.diag(ROWS[1:] % 3 == 0, 1) + np.diag(ROWS[1:] % 3 == 0, -1)],
-        [A, B * np.maximum(ROWS - 3, 0)[:, None] ** 2],
+        [A, np.rint(abs(B) * (ROWS[:, None] / 12) ** 3)],
+        [A, zeroed(np.ones((60, 6)) - np.eye(60, 6), ROWS < 20)],
         [zeroed(B, ROWS == 7)],
     ],
     ids=[
@@ -63,6 +71,7 @@ def test_implausible_rows_of_zeros_are_missing_views(read, X, rows):
         "one column",
         "isolated nodes",
         "dark",
+        "mostly yes",
         "one view",
     ],
 )
@@ -80,8 +89,17 @@ def test_an_estimator_reads_rows_of_zeros_as_it_reads_rows_of_nan(stored):
     GMC(n_clusters=3).fit([A, zeroed(B, rows)], present=np.ones((60, 2)))
 
 
+def test_a_stray_row_of_zeros_is_data_for_a_method_that_takes_no_gaps():
+    assert len(GMC(n_clusters=3).fit([A, zeroed(B, ROWS == 7)]).labels_) == 60
+    with (
+        pytest.warns(UserWarning, match="missing view"),
+        pytest.raises(ValueError, match="zero_rows='keep'"),
+    ):
+        GMC(n_clusters=3).fit([A, zeroed(B, ROWS < 20)])
+
+
 @pytest.mark.parametrize(
-    "mark", ["NA", "N/A", "nan", "?", "unknown", "Unlabeled", "-1", "[Unknown]"]
+    "mark", ["NA", "N/A", "nan", "?", "unknown", "Unlabeled", "-1", "[Unknown]", "no_label", "-999"]
 )
 def test_a_mark_beside_named_classes_is_unlabelled(read, mark):
     y = np.where(ROWS % 5 == 0, NAMES[LABELS], mark)
@@ -96,6 +114,9 @@ def test_a_mark_beside_named_classes_is_unlabelled(read, mark):
     ("labels", "classes"),
     [
         (["EU", "NA", "AS"], {"EU", "NA", "AS"}),
+        (["CD", "NA", "UC"], {"CD", "UC"}),
+        (["K", "Na", "Na+"], {"K", "Na", "Na+"}),
+        ([-99, 0, 1], {"0", "1"}),
         (["+", "-", "?"], {"+", "-"}),
         (["None", "mild", "severe"], {"None", "mild", "severe"}),
         ([-1, 1, 1], {"-1", "1"}),
@@ -132,8 +153,20 @@ def test_columns_that_recode_the_labels_are_left_out(read, copy):
     assert_array_equal(read(Xs, y, label_copies="keep").views[0], Xs[0])
 
 
-def test_a_one_hot_view_is_left_out(read):
-    data = read([A, COPIES["one-hot"], B], LABELS)
+@pytest.mark.parametrize("labelled", [ROWS >= 0, ROWS % 4 > 0], ids=["all", "some"])
+def test_a_copy_may_have_gaps(read, labelled):
+    code = np.where(ROWS % 4, LABELS, np.nan)
+    assert_array_equal(read([np.c_[A, code], B], np.where(labelled, LABELS, np.nan)).views[0], A)
+
+
+def test_a_copy_among_measurements_is_found_from_few_labels(read):
+    y = np.where(ROWS % 5, np.nan, LABELS)
+    assert_array_equal(read([np.c_[A, LABELS], B], y).views[0], A)
+
+
+@pytest.mark.parametrize("copy", [np.eye(3), np.eye(5), 2 * np.eye(3) - 1], ids=["0/1", "5", "±1"])
+def test_a_one_hot_view_is_left_out(read, copy):
+    data = read([A, copy[LABELS], B], LABELS)
     assert data.view_names == ("X1", "X3")
     assert "'X2' only recodes the labels" in data.cautions[0]
 

@@ -9,17 +9,17 @@ import numpy as np
 from mvsub.data.containers import Codes, PairedData, row_numbers
 from mvsub.views.batch_names import check_not_confounded
 from mvsub.views.kinds import KindChoice
-from mvsub.views.label_copies import without_label_copies
+from mvsub.views.marks import UNLABELLED
 from mvsub.views.names import as_names, numbered_columns
 from mvsub.views.settling import samples_with_a_view, settle
 from mvsub.views.views import Views
 
 
 def settle_samples(
-    views: Views, kinds: KindChoice, positions: Sequence[Codes] | None
+    views: Views, kinds: KindChoice, positions: Sequence[Codes] | None, labels: Codes | None
 ) -> tuple[Views, Codes]:
     """The settled views of the samples that stay, and the rows that those had."""
-    views = settle(views, kinds, positions)
+    views = settle(views, kinds, positions, labels)
     if views.ids is None:
         views = replace(views, ids=np.array(row_numbers(views.n_samples), dtype=object))
     stays = samples_with_a_view(views, may_drop=views.rules.bad_cells in ("drop", "missing"))
@@ -27,10 +27,19 @@ def settle_samples(
     return views if stays.all() else views.take(rows), rows
 
 
-def ready_to_fit(views: Views, labels: Codes | None) -> Views:
-    """Without what a method must not learn from: copies of the labels, and the batches."""
-    if labels is not None:
-        views = without_label_copies(views, labels)
+def labels_of(
+    rows: Codes, labels: Codes | None, class_names: tuple[str, ...]
+) -> tuple[Codes | None, tuple[str, ...]]:
+    """The labels of these samples, numbered among the classes that they still have."""
+    if labels is None or not (known := labels[rows] != UNLABELLED).any():
+        return None, ()
+    codes = labels[rows]
+    classes, codes[known] = np.unique(codes[known], return_inverse=True)
+    return codes, tuple(class_names[each] for each in classes)
+
+
+def without_batches(views: Views, labels: Codes | None) -> Views:
+    """Without the differences between batches, if the user has named any."""
     if views.batches is None:
         return views
     # Slow to import, and most data has no batches.

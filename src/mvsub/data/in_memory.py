@@ -6,16 +6,16 @@ from typing import Any, Literal
 import numpy as np
 
 from mvsub.data.containers import Codes, PairedData
-from mvsub.data.from_views import as_paired_data, ready_to_fit, settle_samples
+from mvsub.data.from_views import as_paired_data, labels_of, settle_samples, without_batches
 from mvsub.views.annotated import is_annotated, sample_table
 from mvsub.views.batch_names import with_batches
 from mvsub.views.categories import Categorical
-from mvsub.views.indexes import rows_for
+from mvsub.views.indexes import rows_for, with_id_index
 from mvsub.views.kinds import KindChoice
 from mvsub.views.labels import read_labels
 from mvsub.views.marks import UNLABELLED, unlabelled_marks
 from mvsub.views.multi_view import MultiView, check_listed
-from mvsub.views.names import find_column, listing
+from mvsub.views.names import are_names, find_column, listing
 from mvsub.views.reading import read_views
 from mvsub.views.rules import DataError, LabelCopies, Lookalikes, Rules, ZeroRows
 from mvsub.views.views import Views
@@ -58,7 +58,7 @@ def paired_data(
     Args:
         Xs: Views in any form that an estimator takes.
         y: (n_samples,), or a column of `samples`: the labels, if there are any.
-        samples: A DataFrame that describes the samples, matched by its index. No method sees it.
+        samples: A DataFrame that describes the samples, matched by their ids. No method sees it.
             For a MuData or AnnData it is `obs`, and a column called `label` or the like is `y`.
         batch: (n_samples,), or a column of `samples`: the batches whose differences to remove.
         unlabelled: A further label that means unknown, or False if "unknown" and the like are
@@ -98,10 +98,11 @@ def paired_data(
     views = with_batches(views, batch, samples)
     y = _column(samples, y) if isinstance(y, str) else y
     labels, class_names = (None, ()) if y is None or y is False else _encoded(y, views, unlabelled)
-    views, rows = settle_samples(views, kinds, positions)
-    labels = None if labels is None else labels[rows]
     numbered = tuple(f"X{view + 1}" for view in range(len(views.matrices)))
-    views = ready_to_fit(replace(views, names=views.names or numbered), labels)
+    views = replace(views, names=views.names or numbered)
+    views, rows = settle_samples(views, kinds, positions, labels)
+    labels, class_names = labels_of(rows, labels, class_names)
+    views = without_batches(views, labels)
     return as_paired_data(
         views,
         None if samples is None else samples.iloc[rows],
@@ -130,6 +131,8 @@ def _in_order(samples: Any, views: Views) -> Any:
     """The sample table with a row for each sample, which is empty for one that it lacks."""
     if not hasattr(samples, "iloc") or samples.ndim != 2:
         raise DataError("samples must be a DataFrame with a row for each sample.")
+    if views.ids is not None:
+        samples = _indexed_by_ids(samples, views.ids)
     rows = rows_for(samples, views.ids, "samples", is_merged=views.is_merged, rules=views.rules)
     if rows is not None:
         return samples.reset_index(drop=True).reindex(rows).reset_index(drop=True)
@@ -139,6 +142,15 @@ def _in_order(samples: Any, views: Views) -> Any:
             "or give the table and the views the samples' ids as their index."
         )
     return samples
+
+
+def _indexed_by_ids(samples: Any, ids: Any) -> Any:
+    """With the column that holds the samples' ids as its index, unless the index has them."""
+    if are_names(ids) and not samples.index.isin(ids.to_flat_index()).any():
+        for name, column in samples.items():
+            if 2 * column.drop_duplicates().isin(ids).sum() > min(len(ids), len(column)):
+                return samples.set_index(name)
+    return samples if samples.index.equals(ids) else with_id_index(samples)
 
 
 def _column(samples: Any, name: str) -> Any:

@@ -82,7 +82,12 @@ class PairedMethod(Method):
 
     def _training_views(self, Xs: Any, present: Any, aligned: Any = None) -> Views:
         self.check_params()
-        return self._remembered(check_views(Xs, present, aligned, lean=self.reads_in_batches))
+        return self._remembered(self._checked_views(Xs, present, aligned))
+
+    def _checked_views(self, Xs: Any, present: Any, aligned: Any) -> Views:
+        return check_views(
+            Xs, present, aligned, lean=self.reads_in_batches, takes_gaps=self.handles_missing_views
+        )
 
     def _remembered(self, views: Views) -> Views:
         """The views of a fit, once it is clear that they suit the method."""
@@ -119,7 +124,8 @@ class PairedMethod(Method):
                 f"{type(self).__name__} needs complete views, but "
                 f"{(~views.present).any(axis=1).sum()} samples have a missing view (a row of NaN "
                 "or of zeros). Fill them first with mvsub.ViewImputer, or use "
-                f"{self.scalable_alternative}, which takes missing views."
+                f"{self.scalable_alternative}, which takes missing views. If the zeros are data, "
+                f"{views.rules.cure('zero_rows', 'keep')}."
             )
         return views
 

@@ -23,7 +23,9 @@ LARGEST, SMALLEST = 1e50, 1e-50
 _FEW_ENTRIES, _SHORT = 2, 0.1
 # Rows of zeros are data if such rows make up this share of the view, or a tenth as many as they do.
 _USUAL_SHARE = 0.05
-# Real collections of text have a few empty documents: up to this many, or this share.
+_MOST_SHORT_TEXTS = 0.25
+# With no more columns of 0 and 1 than this, a row of zeros is one pattern among few.
+_NARROW = 10
 _FEW_EMPTY, _EMPTY_SHARE = 2, 0.02
 _ROWS_TO_JUDGE = 2000
 
@@ -71,15 +73,30 @@ def zeros_mean_missing(X: Matrix, others: Mask, n_zero: int) -> bool:
     if not rows.size:
         return False
     sample = X[rows[:: 1 + len(rows) // _ROWS_TO_JUDGE]]
+    values, width, odds = stored(sample), X.shape[1], n_zero / len(rows)
+    n_entries = _count_per_row(sample, values != 0)
+    if width <= _NARROW and np.isin(values, (0, 1)).all():
+        return False
+    # Where no cell is ever exactly 0, a whole row is not. An amount or two may be, such as a dose.
+    if (n_entries == width).all() and width > (1 if (values < 0).any() else _FEW_ENTRIES):
+        return True
+
     with np.errstate(invalid="ignore", over="ignore"):
         lengths = np.sqrt(np.nan_to_num((sample * sample).sum(axis=1), nan=np.inf, posinf=np.inf))
-    has_few_entries = _count_per_row(sample, stored(sample) != 0) <= _FEW_ENTRIES
     is_short = (lengths < _SHORT * np.median(lengths)) & np.isfinite(np.median(lengths))
-    if np.mean(has_few_entries | is_short) > min(_USUAL_SHARE, n_zero / len(rows) / 10):
+    nearly_zero = np.mean((n_entries <= _FEW_ENTRIES) | is_short)
+    if is_mostly_zero(sample):
+        # Short texts are common, but empty ones are not twice as common as all those together.
+        is_excess = bool(nearly_zero <= min(_MOST_SHORT_TEXTS, odds / 2))
+        return is_excess and not are_few(n_zero, len(rows))
+    if nearly_zero > min(_USUAL_SHARE, odds / 10):
         return False
-    if not is_mostly_zero(sample) and not _holds_counts(sample):
-        return True
-    return n_zero > max(_FEW_EMPTY, _EMPTY_SHARE * (len(rows) + n_zero))
+    return not (_holds_counts(sample) and are_few(n_zero, len(rows)))
+
+
+def are_few(n_zero: int, n_others: int) -> bool:
+    """Whether there are no more rows of zeros than real collections have empty documents."""
+    return n_zero <= max(_FEW_EMPTY, _EMPTY_SHARE * (n_others + n_zero))
 
 
 def bad_rows(X: Matrix, present: Mask) -> Mask:

@@ -8,7 +8,7 @@ import numpy as np
 
 from mvsub.numerics.arrays import Mask
 from mvsub.views.batches import correct_batches
-from mvsub.views.cells import check_magnitude
+from mvsub.views.cells import are_few, check_magnitude, zero_rows
 from mvsub.views.kinds import erase
 from mvsub.views.multi_view import MultiView
 from mvsub.views.reading import read_views
@@ -17,14 +17,24 @@ from mvsub.views.settling import samples_with_a_view, settle
 from mvsub.views.views import Views, capitalised
 
 
-def check_views(Xs: Any, present: Any = None, aligned: Any = None, *, lean: bool = False) -> Views:
+def check_views(
+    Xs: Any,
+    present: Any = None,
+    aligned: Any = None,
+    *,
+    lean: bool = False,
+    takes_gaps: bool = True,
+) -> Views:
     """The views of a fit, from any form that an estimator takes.
 
     `lean` makes no copy of dense features: float32 stays, and absent rows may hold anything.
+    Unless the method `takes_gaps`, a stray row of zeros is data, and no reason to refuse the fit.
     """
     if isinstance(Xs, MultiView):
         Xs = Xs.for_fit()
     views, positions = read_views(Xs, present, keep_single=lean)
+    if not takes_gaps and views.rules.zero_rows == "auto" and _has_few_zero_rows(views):
+        views = replace(views, rules=replace(views.rules, zero_rows="keep"))
     views = settle(views, positions=positions)
     if unused := np.flatnonzero(~views.present.any(axis=0)).tolist():
         title = capitalised(views.title(unused[0]))
@@ -53,6 +63,11 @@ def ready(views: Views, unseen: Sequence[Mask | None], *, is_training: bool, lea
         check_magnitude(X, capitalised(views.title(view)), is_training=is_training, rows=rows)
         matrices.append(X)
     return replace(views, matrices=matrices)
+
+
+def _has_few_zero_rows(views: Views) -> bool:
+    most = max(int(zero_rows(X).sum()) for X in views.matrices)
+    return are_few(most, views.n_samples - most)
 
 
 def _checked_alignment(aligned: Any, views: Views) -> Mask:

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, permutations
+from itertools import chain, permutations, takewhile
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,8 +17,14 @@ from mvsub.views.rules import DataError, Rules
 # Each table's ids, by the title that messages give the table.
 IdLists: TypeAlias = Mapping[str, Sequence[Any]]
 
+_IDS_TO_COMPARE = 10
 _PART = re.compile(r"\d+|[^\W\d_]+")
+_NEEDLESS_MARK = re.compile(r"(?<!\d)\.|\.(?!\d)")  # Only between digits does it tell ids apart.
 _FINAL_LETTER = re.compile(r"(?<=\d)\.?[a-z]$")
+
+
+class AmbiguousIdsError(DataError):
+    """Two tables have ids that may or may not be the same."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +60,7 @@ def match_ids(id_lists: IdLists, rules: Rules, unnamed: Collection[str] = ()) ->
     _check_pattern(id_lists, rules)
     lists = {title: _distinct_ids(ids, title, rules) for title, ids in id_lists.items()}
     _check_row_numbers(lists, unnamed, rules)
+    check_not_shuffled(lists, unnamed, rules)
     lists = _with_one_spelling(lists, rules)
     counts = Counter(chain(*sorted(lists.values(), key=len, reverse=True)))
     for title, ids in lists.items():
@@ -100,7 +107,7 @@ def settle_lookalikes(groups: Sequence[Sequence[Any]], what: str, rules: Rules) 
         return {}
     found = _pairs_listing(clashes)
     if rules.lookalikes == "refuse":
-        raise DataError(
+        raise AmbiguousIdsError(
             f"Some {what} are spelled almost alike: {found}. If they are the same, "
             f"{rules.cure('lookalikes', 'merge')}; if they differ, "
             f"{rules.cure('lookalikes', 'keep')}."
@@ -138,21 +145,38 @@ def _distinct_ids(ids: Sequence[Any], title: str, rules: Rules) -> list[Any]:
 
 def _check_row_numbers(lists: IdLists, unnamed: Collection[str], rules: Rules) -> None:
     """Refuse row numbers beside other numbers that they do not cover, as after a reset index."""
-    for title, other in permutations(lists, 2):
-        ids = lists[title]
-        if title not in unnamed or not count_rows(ids):
-            continue
-        if beyond := set(map(str, lists[other])).difference(map(str, ids)):
-            if are_names(beyond):
-                continue
-            by_id = "give their column a heading" if rules.is_file else "name the index"
-            example = "" if rules.is_file else ", as with .rename_axis('id')"
-            raise DataError(
-                f"The ids of {title} only count its rows ({ids[0]}–{ids[-1]}), and {other} has "
-                f"numbers that are not among them ({listing(sorted(beyond, key=int), 3)}). If an "
-                "index was reset, matching by id would pair the wrong rows. If the rows are in "
-                f"the same order, {_by_position(rules)}. If the numbers are ids, {by_id}{example}."
-            )
+    for title, other in _row_numbers_beside_others(lists, unnamed):
+        beyond = set(_as_texts(lists[other])).difference(_as_texts(lists[title]))
+        if beyond and not are_names(beyond):
+            found = f"numbers that are not among them ({listing(sorted(beyond, key=int), 3)})"
+            raise _renumbered(title, lists[title], f"{other} has {found}", rules)
+
+
+def check_not_shuffled(lists: IdLists, unnamed: Collection[str], rules: Rules) -> None:
+    """Refuse row numbers beside the same numbers in another order, as after a sort and a reset."""
+    for title, other in _row_numbers_beside_others(lists, unnamed):
+        own, theirs = _as_texts(lists[title]), _as_texts(lists[other])
+        if own != theirs and sorted(own) == sorted(theirs):
+            raise _renumbered(title, own, f"{other} has the same numbers in another order", rules)
+
+
+def _row_numbers_beside_others(lists: IdLists, unnamed: Collection[str]) -> list[tuple[str, str]]:
+    counting = [title for title in unnamed if count_rows(lists[title])]
+    return [(title, other) for title in counting for other in lists if other != title]
+
+
+def _as_texts(ids: Sequence[Any]) -> list[str]:
+    return [str(each).removesuffix(".0") for each in ids]
+
+
+def _renumbered(title: str, ids: Sequence[Any], found: str, rules: Rules) -> DataError:
+    by_id = "name that index, as with .rename_axis('id')"
+    return DataError(
+        f"The ids of {title} only count its rows ({ids[0]}–{ids[-1]}), and {found}. If an index "
+        "was reset, matching by id would pair the wrong rows. If the rows are in the same order, "
+        f"{_by_position(rules)}. If the numbers of {title} are ids, "
+        f"{'give their column a heading' if rules.is_file else by_id}."
+    )
 
 
 def count_rows(ids: Sequence[Any]) -> bool:
@@ -171,13 +195,13 @@ def _with_one_spelling(lists: IdLists, rules: Rules) -> dict[str, list[Any]]:
 
 
 def _respelled(lists: IdLists) -> list[list[Any]]:
-    """Groups of ids that programs rewrote, as when 007 becomes 7, or T-1 becomes T.1."""
+    """Groups of ids that programs rewrote, as when 007 becomes 7, or T-1 becomes T.1 or T1."""
     id_sets = [set(ids) for ids in lists.values()]
     everywhere = set.intersection(*id_sets)
     groups = defaultdict(list)
     for each in dict.fromkeys(chain(*lists.values())):
         if each not in everywhere:
-            groups[id_key(str(each))].append(each)
+            groups[_NEEDLESS_MARK.sub("", id_key(str(each)))].append(each)
     # Two spellings within one table are two samples.
     return [g for g in groups.values() if all(len(ids.intersection(g)) < 2 for ids in id_sets)]
 
@@ -197,7 +221,7 @@ def _settle_near_matches(lists: IdLists, rules: Rules) -> dict[Any, Any]:
     if rules.lookalikes == "merge" and is_one_to_one and len(spelling) == len(pairs):
         rules.caution(f"Merged ids: {_pairs_listing(pairs)}.")
         return spelling
-    raise DataError(
+    raise AmbiguousIdsError(
         f"{len(pairs)} ids nearly match one in another table: {_pairs_listing(pairs)}. If they are "
         f"the same samples, {_by_part(pairs[0], rules)}. If they differ, "
         f"{rules.cure('lookalikes', 'keep')}."
@@ -205,7 +229,7 @@ def _settle_near_matches(lists: IdLists, rules: Rules) -> dict[Any, Any]:
 
 
 def _near_matches(ids: Sequence[Any], others: Sequence[Any]) -> Iterator[tuple[Any, Any]]:
-    """Unmatched ids, each with an unmatched other that adds to it or ends in another letter."""
+    """Unmatched ids, each with an unmatched other that adds to it or has another ending."""
     own, theirs = set(ids), set(others)
     unmatched = {id_key(str(each)): each for each in ids if each not in theirs}
     candidates = {id_key(it): it for it in others if isinstance(it, str) and it not in own}
@@ -215,11 +239,11 @@ def _near_matches(ids: Sequence[Any], others: Sequence[Any]) -> Iterator[tuple[A
         for part in _ends(key):
             if part in unmatched:
                 yield unmatched[part], other
-    # In wells such as 1A and 1B, the letter is needed to tell a table's own samples apart.
-    own_stems, their_stems = _by_stem(ids), _by_stem(others)
-    for stem, each in own_stems.items():
-        if stem in their_stems and each not in theirs and their_stems[stem] not in own:
-            yield each, their_stems[stem]
+    # An ending counts if it tells a table's own samples apart, as in the wells 1A and 1B.
+    for own_stems, their_stems in ((_by_stem(ids), _by_stem(others)), _by_head(ids, others)):
+        for stem, each in own_stems.items():
+            if stem in their_stems and each not in theirs and their_stems[stem] not in own:
+                yield each, their_stems[stem]
 
 
 def _ends(key: str) -> Iterator[str]:
@@ -236,11 +260,28 @@ def _by_stem(ids: Sequence[Any]) -> dict[str, Any]:
     return by_stem if len(by_stem) == len(lettered) else {}
 
 
+def _by_head(ids: Sequence[Any], others: Sequence[Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Each table's ids by their fewest leading fields that tell its samples apart.
+
+    P-01-RNA and P-01-DNA then agree. Fields without a digit, such as surnames, may do so by chance.
+    """
+    tables = [{each: id_key(str(each)).split(".") for each in it} for it in (ids, others)]
+    n_fields = max(len(fields) for table in tables for fields in table.values())
+    for length in range(1, n_fields if min(map(len, tables)) >= _IDS_TO_COMPARE else 0):
+        own, theirs = ({".".join(it[each][:length]): each for each in it} for it in tables)
+        if [len(own), len(theirs)] == list(map(len, tables)):
+            return {head: each for head, each in own.items() if re.search(r"\d", head)}, theirs
+    return {}, {}
+
+
 def _by_part(pair: tuple[Hashable, Hashable], rules: Rules) -> str:
     short, long = map(str, pair)
-    length = len(short) if len(short) < len(long) else len(short) - 1
+    length = len(short)
+    if id_key(short) != id_key(long[:length]):
+        alike = takewhile(lambda both: both[0] == both[1], zip(short, long, strict=False))
+        length = len("".join(letter for letter, _ in alike).rstrip("-_. "))
     pattern = f"give the part that they share as a regular expression in {rules.key('id_pattern')}"
-    if id_key(short[:length]) != id_key(long[:length]):
+    if not re.search(r"\d", short[:length]) and length < len(short):
         return f"{rules.cure('lookalikes', 'merge')}, or {pattern}"
     return f"{rules.cure('id_prefix', length)} to compare that many characters, or {pattern}"
 

@@ -7,12 +7,20 @@ from typing import Any
 import numpy as np
 
 from mvsub.numerics.arrays import Indices
-from mvsub.views.ids import Matching, find_rows, match_ids
-from mvsub.views.names import NOWHERE, are_names, as_names, columns_of, id_key, listing
+from mvsub.views.ids import Matching, check_not_shuffled, find_rows, match_ids
+from mvsub.views.names import NOWHERE, are_names, as_names, columns_of, listing
 from mvsub.views.rules import DEFAULT_RULES, DataError, Rules
+from mvsub.views.vocabulary import (
+    SURE,
+    is_axis_name,
+    is_id_name,
+    is_row_index,
+    is_subject_name,
+    leaning,
+    plain,
+)
 
-# What people call the index of a table that has a row for each feature.
-_FEATURE_AXES = {"gene", "genes", "symbol", "probe", "feature", "features", "protein", "otu"}
+_FEW_ROWS = 2
 
 
 @dataclass(frozen=True)
@@ -35,6 +43,23 @@ def index_of(values: Any) -> Any:
     return values.index if hasattr(values, "iloc") else None
 
 
+def with_id_index(X: Any) -> Any:
+    """A DataFrame whose first column holds its ids, as `read_csv` leaves it, indexed by those."""
+    if not columns_of(X) or X.shape[1] < 2 or X.index.name or not _is_default(X.index):
+        return X
+    name, first = str(X.columns[0]), X.iloc[:, 0]
+    is_counter = bool(name) and is_row_index(name)
+    # In a row or two, any column is distinct. The gene IDS has whole numbers too.
+    if len(X) > _FEW_ROWS:
+        is_named = is_counter or is_id_name(name) or is_subject_name(name)
+        holds_ids = is_named and first.dtype.kind in ("O" if plain(name) == "ids" else "Oiu")
+    else:
+        holds_ids = is_id_name(name) and first.dtype.kind == "O"
+    if not (holds_ids and first.is_unique):
+        return X
+    return X.iloc[:, 1:].set_axis(first).rename_axis(None if is_counter else name)
+
+
 def align_views(views: Mapping[str, Any], rules: Rules) -> Alignment:
     """Match views, given by their titles, by their indexes."""
     indexes = _real_indexes(views)
@@ -48,9 +73,7 @@ def align_views(views: Mapping[str, Any], rules: Rules) -> Alignment:
         return Alignment(first)
 
     id_lists = {title: index.tolist() for title, index in indexes.items()}
-    unnamed = [title for title, index in indexes.items() if index.names == [None]]
-    matching = match_ids(id_lists, rules, unnamed)
-    _warn_of_reset(indexes, rules)
+    matching = match_ids(id_lists, rules, _unnamed(indexes))
     ids = _as_index(matching.ids, first)
     if all(np.array_equal(rows, np.arange(len(ids))) for rows in matching.positions):
         return Alignment(ids)
@@ -85,6 +108,8 @@ def rows_for(
         return None
     if _is_placeholder(ids, [index]) and len(ids) == len(index):
         return None
+    pair = {"the data": ids, name: index}
+    check_not_shuffled({title: it.tolist() for title, it in pair.items()}, _unnamed(pair), rules)
     rows = find_rows(ids.tolist(), index.tolist(), name, rules)
     lacking = ids[rows == NOWHERE]
     # As many rows, but other ids, suggests an index that was reset or a split in another order.
@@ -141,30 +166,26 @@ def _as_index(ids: list[Any], like: Any) -> Any:
     return index.set_names(like.names) if index.nlevels == like.nlevels else index
 
 
-def _warn_of_reset(indexes: Mapping[str, Any], rules: Rules) -> None:
-    """A shuffled numbering beside a plain one is matched as pandas would match it."""
-    counting = [title for title, index in indexes.items() if _is_default(index) and not index.name]
-    for title, index in indexes.items():
-        is_permuted = counting and len(index) == len(indexes[counting[0]]) and title not in counting
-        if is_permuted and not index.name:
-            rules.warn(
-                f"The index of {counting[0]} only counts its rows, and {title} has those numbers "
-                "in another order, by which the rows are matched. If an index was reset, pair by "
-                "position with .to_numpy(); if not, name the index, as with .rename_axis('id')."
-            )
-            return
+def _unnamed(indexes: Mapping[str, Any]) -> list[str]:
+    return [title for title, index in indexes.items() if getattr(index, "names", ()) == [None]]
 
 
 def _check_orientation(frames: Mapping[str, Any]) -> None:
-    """Refuse tables of genes × samples, whose shared genes would pass for the samples."""
-    headers = [set(columns_of(X) or ()) for X in frames.values()]
-    shared = set.intersection(*headers)
-    if len(frames) < 2 or 2 * len(shared) <= min(map(len, headers)) or not are_names(shared):
-        return
+    """Refuse tables of genes × samples, whose genes would pass for the samples.
+
+    A file would be turned. Here a result has a row for each row of the input, so the user must.
+    """
+    headers = {title: columns_of(X) or () for title, X in frames.items()}
+    shared = set.intersection(*map(set, headers.values()))
+    share_columns = len(frames) > 1 and 2 * len(shared) > min(map(len, headers.values()))
     for title, X in frames.items():
-        if _FEATURE_AXES.intersection(id_key(str(X.index.name)).split(".")):
+        corner, side = str(X.index.name or ""), as_names(X.index)
+        if not headers[title] or (is_id_name(corner) and not is_axis_name(corner)):
+            continue
+        found = leaning(corner, headers[title], side, SURE if are_names(side) else 1)
+        if found >= (1 if share_columns and are_names(shared) else SURE):
             raise DataError(
-                f"The rows of {title} are called {X.index.name!r}, and the views share their "
-                f"columns ({listing(sorted(shared), 3)}), so the samples seem to be columns. Turn "
-                "each view with .T. If the rows are the samples, use .rename_axis('id')."
+                f"The rows of {title} ({listing(side, 3)}) seem to be features, and its columns "
+                f"({listing(headers[title], 3)}) samples. Turn each such view with .T. If the rows "
+                "are the samples, say so with .rename_axis('id')."
             )

@@ -79,7 +79,10 @@ def _is_unlabelled(
     values: NDArray[Any], minus_one_is_a_class: bool, words_are_classes: bool
 ) -> Mask:
     if values.dtype != object:
-        return np.isnan(values) | ((values == UNLABELLED) & (not minus_one_is_a_class))
+        negative = np.unique(values[values < UNLABELLED]).astype(str).tolist()
+        codes = [] if words_are_classes else list(map(float, word_marks(negative)))
+        codes += [] if minus_one_is_a_class else [UNLABELLED]
+        return np.isnan(values) | np.isin(values, codes)
     import pandas as pd  # Slow to import, and the runner's labels are numbers.
 
     cells = pd.Series(values, dtype=object)

@@ -14,11 +14,14 @@ UNLABELLED = -1
 _NEVER_A_CLASS = frozenset({"", "<NA>", "#N/A", "<undefined>", "<missing>"})
 # "None" is not among them: it is a treatment or a finding as often as it is a gap.
 _WORDS = frozenset(
-    {"", "?", "??", "???", "-", "--", "na", "n/a", "n.a", "nan", "null", "missing", "unk"}
-    | {"unknown", "unlabelled", "unlabeled", "unassigned", "unannotated", "unclassified"}
-    | {"not available", "not known", "not reported", "not labelled", "not labeled", "no label"}
-    | {"未知", "未标注"}
+    {"na", "nan", "null", "missing", "unk", "unknown", "tbd", "nolabel", "未知", "未标注"}
+    | {"unlabelled", "unlabeled", "unassigned", "unannotated", "unclassified", "undetermined"}
+    | {"notlabelled", "notlabeled", "notassigned", "notannotated", "notclassified", "notdetermined"}
+    | {"notavailable", "notapplicable", "notknown", "notreported", "unspecified", "notspecified"}
+    | {"undefined"}
 )
+_SIGNS = re.compile(r"[\s?？.]*|-+|-99+(\.0)?")
+_CONTINENTS = frozenset({"AF", "AN", "AS", "EU", "OC", "SA", "APAC", "EMEA", "LATAM"})
 _MINUS_ONE = frozenset({"-1", "-1.0"})
 _NUMBER = re.compile(r"[-+]?\d+([.,]0+)?")
 
@@ -48,15 +51,24 @@ def unlabelled_marks(
 
 
 def word_marks(labels: Collection[str]) -> set[str]:
-    """Those of these distinct labels that say in words that the class is not known."""
-    marks = {label for label in labels if lookalike_key(label).strip("[]()<>#") in _WORDS}
-    others = [label for label in labels if label not in marks and label not in _MINUS_ONE]
-    # Beside EU and AS, NA is North America; beside +, - is a result.
-    if others and all(re.fullmatch("[A-Z]{2}", label) for label in others):
+    """Those of these distinct labels that say in words or signs that the class is not known."""
+    marks = {it for it in labels if _SIGNS.fullmatch(it) or _letters(it) in _WORDS}
+    others = {it for it in labels if it not in marks and it not in _MINUS_ONE}
+    if are_continents(others):
         marks.discard("NA")
     if "+" in others:
         marks -= {"-", "--"}
-    return marks
+    return marks - {"Na"}  # sodium
+
+
+def _letters(label: str) -> str:
+    """The same for N/A, n.a. and [NA], but not for Na+."""
+    return re.sub(r"(?<=\w)-(?=\w)|[\s_/.#<>()\[\]]", "", lookalike_key(label))
+
+
+def are_continents(names: Collection[str]) -> bool:
+    """Whether NA beside these is North America."""
+    return bool(names) and _CONTINENTS.issuperset(names)
 
 
 def _is_minus_one_a_mark(counts: Counter[str], n_blank: int, rules: Rules) -> bool:

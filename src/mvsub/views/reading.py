@@ -13,7 +13,7 @@ from mvsub.views.annotated import AnnotatedView, as_plain_views, is_annotated, m
 from mvsub.views.categories import Categorical, encoded, text_columns
 from mvsub.views.cells import present_rows
 from mvsub.views.ids import Matching
-from mvsub.views.indexes import Alignment, align_views
+from mvsub.views.indexes import Alignment, align_views, with_id_index
 from mvsub.views.kinds import UNDECIDED
 from mvsub.views.names import as_names, columns_of, find_columns
 from mvsub.views.rules import DEFAULT_RULES, DataError, Rules
@@ -100,7 +100,7 @@ def _from_matrices(
     names, items = _unpack(Xs)
     titles = [view_title(names, view) for view in range(len(items))]
     choices = _categorical_by_view(categorical, names, len(items))
-    items, encodings = zip(*map(encoded, items, choices, titles), strict=True)
+    items, encodings = zip(*map(encoded, map(with_id_index, items), choices, titles), strict=True)
     given = {title: X for title, X in zip(titles, items, strict=True) if X is not None}
     alignment = _align(Xs, given, rules)
 

@@ -10,13 +10,17 @@ from mvsub.numerics.arrays import Array, Indices, Mask, Matrix, dense
 from mvsub.views.cells import bad_rows, column_means, filled, zero_rows, zeros_mean_missing
 from mvsub.views.ids import shortened
 from mvsub.views.kinds import KindChoice, chosen_kinds, erase, infer_kind, settle_kinds
+from mvsub.views.label_copies import without_label_copies
 from mvsub.views.names import are_names, as_names, id_key, listing
 from mvsub.views.rules import DataError, Rules
 from mvsub.views.views import Views, capitalised
 
 
 def settle(
-    views: Views, kinds: KindChoice = None, positions: Sequence[Indices] | None = None
+    views: Views,
+    kinds: KindChoice = None,
+    positions: Sequence[Indices] | None = None,
+    labels: Indices | None = None,
 ) -> Views:
     """Views whose presence, cells and kinds are decided, by `views.rules`.
 
@@ -26,6 +30,7 @@ def settle(
         views: With rows lined up, and rows of NaN marked as absent.
         kinds: The user's choice.
         positions: The sample that each row of each view's table became, if rows have moved.
+        labels: Those whose copies are to be left out, before their gaps count as bad cells.
     """
     chosen = chosen_kinds(kinds, len(views.matrices), views.names, views.rules)
     known: Any = tuple(new or old for new, old in zip(chosen, views.kinds, strict=True))
@@ -34,6 +39,8 @@ def settle(
         if kind in (None, "graph"):
             rows = np.arange(views.n_samples) if positions is None else positions[view]
             views = _with_graph(views, view, rows)
+    if labels is not None:
+        views = without_label_copies(views, labels)
     views = treat_bad_cells(views)
     settled = settle_kinds(views.matrices, views.present, views.kinds, views.names, views.rules)
     return replace(views, kinds=settled, is_settled=True)

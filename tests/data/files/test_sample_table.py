@@ -191,3 +191,31 @@ def test_comments_above_the_header(folder):
 def test_row_numbers_that_pandas_wrote_are_no_ids(folder):
     files = {"a.csv": "id,f\n2,.1\n1,.2\n3,.4\n", "metadata.csv": ",site\n0,x\n1,z\n2,w\n"}
     assert load(folder(files)).samples["site"].tolist() == ["x", "z", "w"]
+
+
+@pytest.mark.parametrize(
+    ("name", "header"),
+    [("pData", "u,v"), ("patients", "u,v"), ("t", "futime,fustat"), ("t", "duration,event")],
+)
+def test_a_table_of_numbers_is_known_by_its_name_or_its_outcomes(folder, name, header):
+    data = load(folder(VIEWS | {f"{name}.csv": SURVIVAL.replace("time,status", header)}))
+    assert (data.view_names, data.samples.columns.tolist()) == (("a", "b"), header.split(","))
+
+
+def test_clinical_measurements_are_a_view(folder):
+    table = SURVIVAL.replace("time,status", "urea,iron")
+    assert (
+        "clinical_chemistry" in load(folder(VIEWS | {"clinical_chemistry.csv": table})).view_names
+    )
+
+
+def test_na_among_continents_is_a_value(folder):
+    data = load(folder(VIEWS | {"metadata.csv": "id,site\ns1,NA\ns2,EU\ns3,NA\ns4,EU\n"}))
+    assert data.samples["site"].tolist() == ["NA", "EU", "NA", "EU"]
+
+
+def test_a_table_whose_ids_nearly_match_is_refused(folder):
+    path = folder(VIEWS | {"survival.csv": SURVIVAL.replace("\ns", "\nS-")})
+    with pytest.raises(DataError, match="lookalikes=merge"):
+        load(path)
+    assert load(path, lookalikes="merge").samples["time"].tolist() == [10, 20, 30, 40]

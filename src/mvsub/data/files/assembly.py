@@ -15,8 +15,9 @@ from mvsub.data.from_views import (
     as_paired_data,
     feature_names,
     indexed_by,
-    ready_to_fit,
+    labels_of,
     settle_samples,
+    without_batches,
 )
 from mvsub.numerics.arrays import dense
 from mvsub.views.batch_names import with_batches
@@ -34,12 +35,14 @@ def assemble(draft: Draft, request: LoadRequest) -> Dataset:
     views = _as_views(draft, request)
     rows: Codes = np.arange(views.n_samples)
     has_pixels = draft.value_range is not None
+    labels, class_names = encode_labels(draft.labels or [], request)
     if not has_pixels:
-        views, rows = settle_samples(views, request.kinds, draft.positions)
+        copied = None if request.for_prediction else labels
+        views, rows = settle_samples(views, request.kinds, draft.positions, copied)
+        labels, class_names = labels_of(rows, labels, class_names)
         _check_kernels(views, request)
-    labels, class_names = encode_labels(_chosen(draft.labels, rows), request)
     if not (has_pixels or request.for_prediction):
-        views = ready_to_fit(views, labels)
+        views = without_batches(views, labels)
 
     samples = None if draft.samples is None else draft.samples.iloc[rows]
     fields: dict[str, Any] = {"labels": labels, "class_names": class_names}

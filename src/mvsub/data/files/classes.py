@@ -7,11 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from mvsub.data.containers import UNLABELLED, Codes
-from mvsub.data.files.names import natural_key
 from mvsub.data.files.request import LoadRequest
 from mvsub.views.ids import settle_lookalikes
 from mvsub.views.marks import unlabelled_marks
 from mvsub.views.names import lookalike_key
+from mvsub.views.vocabulary import natural_key
 
 _WHOLE_WITH_POINT = re.compile(r"-?\d+[.,]0+|-?\d(\.\d+)?[eE]\+\d\d")
 

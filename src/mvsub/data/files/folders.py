@@ -9,7 +9,6 @@ from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES
 from mvsub.data.files.contents import Description, FilePart, NamedMatrix, Sheet
 from mvsub.data.files.images import IMAGE_SUFFIXES
-from mvsub.data.files.names import names_sample_table, natural_key, plain, tidy
 from mvsub.data.files.omics import tenx
 from mvsub.data.files.opening import (
     READERS,
@@ -38,6 +37,7 @@ from mvsub.data.files.tables.sources import (
     suffix_of,
 )
 from mvsub.views.names import listing
+from mvsub.views.vocabulary import names_sample_table, natural_key, plain, tidy
 
 _DEEPEST = 3  # one more level than view/class, so that deeper images are noticed
 

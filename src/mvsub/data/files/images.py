@@ -11,9 +11,9 @@ from PIL import ExifTags, Image, ImageOps
 from mvsub.data.containers import find_names
 from mvsub.data.errors import DataError
 from mvsub.data.files.draft import Draft
-from mvsub.data.files.names import tidy
 from mvsub.data.files.request import FolderLevel, LoadRequest
 from mvsub.views.names import listing
+from mvsub.views.vocabulary import tidy
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".ppm", ".tif", ".tiff", ".gif", ".webp")
 

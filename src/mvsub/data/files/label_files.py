@@ -10,7 +10,6 @@ from mvsub.data.files.arrays.labels import from_one_hot, is_label_variable, read
 from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES, inventory, open_variables, pick
 from mvsub.data.files.classes import without_points
 from mvsub.data.files.contents import Description
-from mvsub.data.files.names import plain
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.columns import find_id_column, find_label_column, require_column
 from mvsub.data.files.tables.matching import check_ids
@@ -21,6 +20,7 @@ from mvsub.data.files.tables.table import RawTable, TextTable, as_table, read_ra
 from mvsub.data.files.tables.turning import turn
 from mvsub.views.ids import find_rows
 from mvsub.views.names import NOWHERE, listing
+from mvsub.views.vocabulary import plain
 
 
 @dataclass(frozen=True, eq=False)

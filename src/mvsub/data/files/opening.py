@@ -10,7 +10,6 @@ from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.npz import read_arrays
 from mvsub.data.files.arrays.variables import ARRAY_SUFFIXES, is_matrix
 from mvsub.data.files.contents import FilePart, NamedMatrix, Sheet
-from mvsub.data.files.names import names_sample_table, tidy
 from mvsub.data.files.omics import tenx
 from mvsub.data.files.omics.anndata_files import read_anndata_file
 from mvsub.data.files.omics.r_files import read_r_file
@@ -27,6 +26,7 @@ from mvsub.data.files.tables.sources import (
     suffix_of,
 )
 from mvsub.views.names import listing
+from mvsub.views.vocabulary import names_sample_table, tidy
 
 Item: TypeAlias = Path | FilePart
 

@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.names import ID_NAMES, LABEL_NAMES, VIEW_NAMES, plain, tidy
 from mvsub.validation import explain
 from mvsub.views.rules import BadCells, LabelCopies, Lookalikes, Rules, ZeroRows
+from mvsub.views.vocabulary import ID_NAMES, LABEL_NAMES, VIEW_NAMES, plain, tidy
 
 Orientation: TypeAlias = Literal["rows", "columns"]
 DecimalMark: TypeAlias = Literal["point", "comma"]

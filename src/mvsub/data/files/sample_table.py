@@ -13,11 +13,12 @@ from mvsub.data.errors import DataError
 from mvsub.data.files.classes import without_points
 from mvsub.data.files.contents import Description, number_as_text
 from mvsub.data.files.draft import Draft
-from mvsub.data.files.names import LABEL_NAMES, is_id_name, is_row_index, is_subject_name, plain
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.numbers import NotANumberError, is_unknown, parse_numbers
-from mvsub.views.ids import count_rows, find_rows, shortened
+from mvsub.views.ids import AmbiguousIdsError, count_rows, find_rows, shortened
+from mvsub.views.marks import are_continents
 from mvsub.views.names import NOWHERE, are_names, find_column, id_key, listing
+from mvsub.views.vocabulary import LABEL_NAMES, is_id_name, is_row_index, is_subject_name, plain
 
 _IDS_TO_JUDGE = 500
 _WORD_LIKE_NUMBER = re.compile(r"0\d+|\d+_\d.*|none|true|false", flags=re.IGNORECASE)
@@ -52,7 +53,8 @@ def _in_sample_order(
         rows, frame = _find_rows(description, frame, draft, request)
     except DataError as error:
         named = [name for name in (request.labels, request.batch) if name]
-        if description.is_required or any(find_column(frame, it) is not None for it in named):
+        is_needed = any(find_column(frame, it) is not None for it in named)
+        if description.is_required or is_needed or isinstance(error, AmbiguousIdsError):
             raise
         request.caution(f"{description.name} is left out. {error}")
         return None
@@ -227,6 +229,8 @@ def _typed(column: pd.Series, request: LoadRequest) -> pd.Series:
         return column
     texts = _as_texts(column)
     unknown = {text for text in set(texts) if is_unknown(text)}
+    if are_continents(set(texts) - unknown):
+        unknown.discard("NA")
     cells = np.array(["" if text in unknown else text for text in texts], dtype=object)
     if not any(map(_WORD_LIKE_NUMBER.fullmatch, set(texts))):
         with suppress(NotANumberError):

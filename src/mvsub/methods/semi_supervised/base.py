@@ -10,7 +10,6 @@ from mvsub.methods.base import PairedMethod
 from mvsub.methods.memory import explaining_memory
 from mvsub.numerics.arrays import Array, Indices
 from mvsub.views.batch_names import check_not_confounded
-from mvsub.views.checking import check_views
 from mvsub.views.label_copies import without_label_copies
 from mvsub.views.labels import labelled_accuracy, read_labels
 from mvsub.views.marks import UNLABELLED
@@ -52,7 +51,7 @@ class SemiSupervisedClassifier(ClassifierMixin, PairedMethod):
         """Learn from (n_samples, n_features) views. In y, -1, None or "?" means unlabelled."""
         self.check_params()
         with explaining_memory(self, Xs):
-            views = check_views(Xs, present, aligned, lean=self.reads_in_batches)
+            views = self._checked_views(Xs, present, aligned)
             labels = self._encode_labels(y, views)
             if views.batches is not None:
                 check_not_confounded(views.batches, labels, views.rules)

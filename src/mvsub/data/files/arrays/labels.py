@@ -16,7 +16,7 @@ from mvsub.data.files.arrays.variables import (
     is_matrix,
     is_whole,
 )
-from mvsub.data.files.names import LABEL_NAMES, tidy
+from mvsub.views.vocabulary import LABEL_NAMES, tidy
 
 _CURE = "Name the labels with dataset.labels=…, or go without them with dataset.labels=false."
 
@@ -34,9 +34,10 @@ def is_label_variable(variable: Variable) -> bool:
 def is_one_hot(variable: Variable) -> bool:
     """Whether it is a matrix that marks exactly one of a few classes for each sample."""
     Y = variable.value
-    if not is_matrix(Y) or not 1 < min(Y.shape) < max(Y.shape) / 2 or not holds_only(Y, (0, 1)):
+    if not is_matrix(Y) or not 1 < min(Y.shape) < max(Y.shape) / 2:
         return False
-    return bool((Y.sum(axis=int(Y.shape[0] > Y.shape[1])) == 1).all())
+    is_binary = holds_only(Y, (0, 1)) or holds_only(Y, (-1, 1))
+    return is_binary and bool(((Y == 1).sum(axis=int(Y.shape[0] > Y.shape[1])) == 1).all())
 
 
 def find_label_variables(variables: Sequence[Variable]) -> list[Variable]:

@@ -18,8 +18,8 @@ from pymatreader import read_mat
 from scipy import sparse
 
 from mvsub.data.errors import explaining_damage
-from mvsub.data.files.names import ID_NAMES, LABEL_NAMES, VIEW_NAMES, plain
 from mvsub.data.files.request import MAX_GB, check_size
+from mvsub.views.vocabulary import ID_NAMES, LABEL_NAMES, VIEW_NAMES, plain
 
 _HEADER_BYTES, _SUBSYSTEM_OFFSET, _TAG_BYTES = 128, 116, 8
 _NUMBERS = {"double", "single", "logical", "sparse"} | {

@@ -32,11 +32,11 @@ from mvsub.data.files.arrays.variables import (
 )
 from mvsub.data.files.contents import Description, as_float
 from mvsub.data.files.draft import Draft
-from mvsub.data.files.names import ID_NAMES, VIEW_NAMES
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.sample_table import add_sample_table
 from mvsub.data.files.tables.sources import description_of
 from mvsub.views.names import find_column, listing
+from mvsub.views.vocabulary import ID_NAMES, VIEW_NAMES
 
 if TYPE_CHECKING:  # It brings all the readers of tables with it.
     from mvsub.data.files.label_files import LabelFile

@@ -12,9 +12,9 @@ from mvsub.data.containers import find_names
 from mvsub.data.errors import DataError
 from mvsub.data.files.arrays.matlab import read_variables
 from mvsub.data.files.arrays.npz import read_arrays
-from mvsub.data.files.names import natural_key, plain, tidy
 from mvsub.data.files.request import LoadRequest
 from mvsub.views.names import listing
+from mvsub.views.vocabulary import natural_key, plain, tidy
 
 ARRAY_SUFFIXES = (".mat", ".npz", ".npy")
 

@@ -73,8 +73,9 @@ def _could_be_graphs(variable: Variable) -> bool:
     if variable.is_cell:
         return all(X.ndim == 2 and X.shape[0] == X.shape[1] for X in variable.value)
     shape = variable.value.shape
-    is_square_or_narrow = len(shape) == 2 and (shape[0] == shape[1] or min(shape) in (2, 3))
-    return _is_named_graph(variable) and is_square_or_narrow
+    has_squares = shape.count(max(shape, default=0)) == 2
+    is_narrow = len(shape) == 2 and min(shape) in (2, 3)
+    return _is_named_graph(variable) and (has_squares or is_narrow)
 
 
 def _holds_matrices(variable: Variable) -> bool:

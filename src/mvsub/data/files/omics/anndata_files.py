@@ -5,9 +5,9 @@ from pathlib import Path
 from mvsub.data.errors import explaining_damage, import_extra
 from mvsub.data.files.arrays.matlab import hdf5_bytes
 from mvsub.data.files.contents import Description, FilePart, NamedMatrix
-from mvsub.data.files.names import tidy
 from mvsub.data.files.request import LoadRequest
 from mvsub.views.annotated import annotated_views, sample_table
+from mvsub.views.vocabulary import tidy
 
 
 def read_anndata_file(path: Path, request: LoadRequest) -> list[FilePart]:

@@ -20,9 +20,9 @@ from scipy import sparse
 
 from mvsub.data.errors import DataError, explaining_damage, import_extra
 from mvsub.data.files.contents import BYTES_PER_CELL, FilePart, NamedMatrix, Sheet, number_as_text
-from mvsub.data.files.names import names_sample_table, natural_key, plain, tidy
 from mvsub.data.files.request import LoadRequest
 from mvsub.views.names import listing
+from mvsub.views.vocabulary import names_sample_table, natural_key, plain, tidy
 
 _OPENERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZ": bz2.open, b"\xfd7": lzma.open}
 _NUMBERS = ("LGL", "INT", "REAL")

@@ -11,7 +11,15 @@ from mvsub.data.containers import Matrix
 from mvsub.data.errors import DataError
 from mvsub.data.files.classes import encode, without_points
 from mvsub.data.files.contents import Sheet
-from mvsub.data.files.names import (
+from mvsub.data.files.request import LoadRequest
+from mvsub.data.files.tables.headers import is_numeric_column
+from mvsub.data.files.tables.numbers import is_unknown
+from mvsub.data.files.tables.sources import key_of, stem_of
+from mvsub.data.files.tables.summaries import ends_with_sum, report_summaries
+from mvsub.data.files.tables.table import TextTable
+from mvsub.views.categories import are_categories, indicators
+from mvsub.views.names import listing
+from mvsub.views.vocabulary import (
     ID_NAMES,
     LABEL_NAMES,
     VIEW_NAMES,
@@ -21,14 +29,6 @@ from mvsub.data.files.names import (
     plain,
     tidy,
 )
-from mvsub.data.files.request import LoadRequest
-from mvsub.data.files.tables.headers import is_numeric_column
-from mvsub.data.files.tables.numbers import is_unknown
-from mvsub.data.files.tables.sources import key_of, stem_of
-from mvsub.data.files.tables.summaries import ends_with_sum, report_summaries
-from mvsub.data.files.tables.table import TextTable
-from mvsub.views.categories import are_categories, indicators
-from mvsub.views.names import listing
 
 _ORDINARY_WORDS = frozenset({"id", "sample", "name", "file"})
 _PERSON_NAMES = frozenset({"subject", "person", "identity"})  # classes, beside a view column

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvsub.data.errors import DataError
-from mvsub.data.files.names import is_axis_name, is_id_name, is_subject_name, plain
 from mvsub.data.files.tables.numbers import has_no_value, is_text, looks_like_number, loose_numbers
+from mvsub.views.vocabulary import is_axis_name, is_id_name, is_subject_name, plain
 
 _TOP_ROWS = 40  # how far down a header is looked for
 TITLE_ROWS = 6  # the same, where no numbers show where the data starts

@@ -10,7 +10,6 @@ from itertools import combinations, product
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.classes import without_points
-from mvsub.data.files.names import is_id_name, is_row_index, is_subject_name, name_stem
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.columns import unclaimed_columns
 from mvsub.data.files.tables.headers import is_numeric_column
@@ -19,6 +18,7 @@ from mvsub.data.files.tables.table import TextTable
 from mvsub.views.ids import shortened
 from mvsub.views.names import id_key, listing
 from mvsub.views.rules import Rules
+from mvsub.views.vocabulary import is_id_name, is_row_index, is_subject_name, name_stem
 
 _TOO_FEW_TO_TELL = 3
 _SPARSE = 5  # numbers that fill less than a fifth of their range do not coincide by chance

@@ -13,19 +13,6 @@ from typing import TypeAlias
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.contents import NamedMatrix, Sheet
-from mvsub.data.files.names import (
-    ID_NAMES,
-    LABEL_NAMES,
-    VIEW_NAMES,
-    feature_likeness,
-    is_annotation_name,
-    is_axis_name,
-    is_id_name,
-    is_row_index,
-    is_subject_name,
-    name_pattern,
-    plain,
-)
 from mvsub.data.files.request import LoadRequest, Orientation
 from mvsub.data.files.tables.headers import TITLE_ROWS, is_axis, spread
 from mvsub.data.files.tables.numbers import is_text, loose_numbers
@@ -35,11 +22,21 @@ from mvsub.data.files.tables.turning import names_column
 from mvsub.views.ids import shortened
 from mvsub.views.names import id_key
 from mvsub.views.rules import Rules
+from mvsub.views.vocabulary import (
+    ID_NAMES,
+    LABEL_NAMES,
+    SURE,
+    feature_likeness,
+    is_annotation_name,
+    is_axis_name,
+    is_id_name,
+    is_row_index,
+    leaning,
+    name_pattern,
+    plain,
+)
 
 Names: TypeAlias = frozenset[str]
-
-# How far `Edges.leaning` must go for the names alone to settle the matter.
-SURE = 2
 
 _IDS_ON_TOP = "has ids along its header"
 _LOOKS_TURNED = "seems to have a row for each feature"
@@ -93,17 +90,12 @@ class Edges:
     @cached_property
     def leaning(self) -> int:
         """Above 0 if the names suggest that samples are columns, and below 0 if rows."""
-        header = [name for name in self.header if not is_annotation_name(name)]
-        if any(plain(name) in LABEL_NAMES - {"y"} | VIEW_NAMES for name in header):
-            return -SURE
-        leaning = feature_likeness(self.first_column) - feature_likeness(header)
-        if is_axis_name(self.corner) and self.side and not self._numbers_an_axis(self.header):
+        axis_weight = 0
+        if self.side and not self._numbers_an_axis(self.header):
             # Whole numbers under "protein" may as well be grams of it.
-            is_sure = not self._has_numbered_axis or len(self.header) - len(header) > 2
-            return leaning + (SURE if is_sure else 1)
-        if is_subject_name(self.corner):
-            return leaning - SURE
-        return leaning - is_id_name(self.corner)
+            is_sure = not self._has_numbered_axis or sum(map(is_annotation_name, self.header)) > 2
+            axis_weight = SURE if is_sure else 1
+        return leaning(self.corner, self.header, self.first_column, axis_weight)
 
     def settle(self, orientation: Orientation, reason: str = "") -> None:
         self.orientation, self.reason = orientation, reason

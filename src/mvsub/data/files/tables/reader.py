@@ -19,7 +19,6 @@ from mvsub.data.files.label_files import (
     read_label_file,
     read_raw_labels,
 )
-from mvsub.data.files.names import plain
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.sample_table import add_sample_table
 from mvsub.data.files.tables.columns import (
@@ -38,6 +37,7 @@ from mvsub.data.files.tables.summaries import find_summaries, report_summaries
 from mvsub.data.files.tables.table import RawTable, TextTable, as_table, table_of_ids
 from mvsub.data.files.tables.turning import geo_description
 from mvsub.views.ids import Matching
+from mvsub.views.vocabulary import plain
 
 _ROW_NAMES = frozenset({"i", "row", "rows", "doc", "docid"})  # how a list of triplets starts
 

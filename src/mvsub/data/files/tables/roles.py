@@ -8,22 +8,10 @@ from pathlib import Path
 from mvsub.data.errors import DataError
 from mvsub.data.files.contents import NamedMatrix, Sheet
 from mvsub.data.files.folders import FolderContents
-from mvsub.data.files.names import (
-    is_age_or_time,
-    is_annotation_name,
-    is_id_name,
-    is_outcome_name,
-    is_row_index,
-    is_subject_name,
-    names_feature_table,
-    names_sample_table,
-    plain,
-)
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.headers import is_numeric_column, spread
 from mvsub.data.files.tables.numbers import has_no_value
 from mvsub.data.files.tables.orientation import (
-    SURE,
     Edges,
     agree,
     check_orientations,
@@ -34,6 +22,18 @@ from mvsub.data.files.tables.sources import TableSource, stem_of, suffix_of
 from mvsub.data.files.tables.table import RawTable, read_raw_table
 from mvsub.data.files.tables.turning import turn
 from mvsub.views.names import listing
+from mvsub.views.vocabulary import (
+    SURE,
+    is_age_or_time,
+    is_annotation_name,
+    is_id_name,
+    is_outcome_name,
+    is_row_index,
+    is_subject_name,
+    names_feature_table,
+    names_sample_table,
+    plain,
+)
 
 # A table that `views` leaves out is opened to see if it describes the samples, unless it is larger.
 _SPARE_BYTES = 2**25

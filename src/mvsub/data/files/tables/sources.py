@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from mvsub.data.files.contents import Description, FilePart, Sheet
-from mvsub.data.files.names import LABEL_NAMES, plain, tidy
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.workbooks import read_workbook
+from mvsub.views.vocabulary import LABEL_NAMES, plain, tidy
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")

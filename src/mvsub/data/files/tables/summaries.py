@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvsub.data.files.contents import FilePart
-from mvsub.data.files.names import plain
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.headers import spread
 from mvsub.data.files.tables.numbers import is_text, looks_like_number, loose_numbers
 from mvsub.views.names import listing
+from mvsub.views.vocabulary import plain
 
 _Values = NDArray[np.float64]
 _Formula = Callable[..., Any]

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.contents import Description, NamedMatrix, Sheet
-from mvsub.data.files.names import ID_NAMES, is_id_name, name_pattern, plain
 from mvsub.data.files.request import DecimalMark, Delimiter, LoadRequest
 from mvsub.data.files.tables.headers import (
     TITLE_ROWS,
@@ -31,6 +30,7 @@ from mvsub.data.files.tables.numbers import (
 from mvsub.data.files.tables.rows import TextRow, read_rows
 from mvsub.data.files.tables.sources import TableSource, description_of, line_unit, stem_of
 from mvsub.views.names import listing
+from mvsub.views.vocabulary import ID_NAMES, is_id_name, name_pattern, plain
 
 
 @dataclass(frozen=True, eq=False)

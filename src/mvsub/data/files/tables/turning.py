@@ -7,14 +7,6 @@ import pandas as pd
 
 from mvsub.data.errors import DataError
 from mvsub.data.files.contents import Description
-from mvsub.data.files.names import (
-    LABEL_NAMES,
-    VIEW_NAMES,
-    is_annotation_name,
-    is_axis_name,
-    is_row_index,
-    plain,
-)
 from mvsub.data.files.request import LoadRequest
 from mvsub.data.files.tables.headers import AmbiguousHeaderError, is_numeric_column, spread
 from mvsub.data.files.tables.numbers import is_text, looks_like_number
@@ -23,6 +15,14 @@ from mvsub.data.files.tables.sources import description_of
 from mvsub.data.files.tables.summaries import find_summaries, report_summaries
 from mvsub.data.files.tables.table import RawTable, TableBounds, find_bounds, note_skipped
 from mvsub.views.names import listing
+from mvsub.views.vocabulary import (
+    LABEL_NAMES,
+    VIEW_NAMES,
+    is_annotation_name,
+    is_axis_name,
+    is_row_index,
+    plain,
+)
 
 # How HTSeq and STAR tally the reads that belong to no gene.
 _TALLIES = frozenset(

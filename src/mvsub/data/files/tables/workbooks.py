@@ -16,8 +16,8 @@ from python_calamine import CalamineWorkbook, SheetMetadata, SheetTypeEnum, Shee
 
 from mvsub.data.errors import explaining_damage
 from mvsub.data.files.contents import BYTES_PER_CELL, Sheet, number_as_text
-from mvsub.data.files.names import LABEL_NAMES, plain, tidy
 from mvsub.data.files.request import LoadRequest
+from mvsub.views.vocabulary import LABEL_NAMES, plain, tidy
 
 _FORMULA_OR_ERROR = re.compile(rb'[<:]f[ >]| t="e"')
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^>/]*>')

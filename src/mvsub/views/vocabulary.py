@@ -1,4 +1,4 @@
-"""What people call things, and how names are compared, sorted and listed."""
+"""What people call ids, labels, features and tables, in files and in DataFrames alike."""
 
 import re
 import unicodedata
@@ -23,6 +23,7 @@ _AXIS_NAMES = frozenset(  # what stands in the corner, above the names of featur
 _ANNOTATION_WORDS = frozenset(  # of columns that stand beside the samples and describe a feature
     {"chr", "chrom", "chromosome", "seqnames", "start", "end", "stop", "strand", "position", "pos"}
     | {"length", "len", "width", "effective", "eff", "exonic", "gc", "content", "percent", "bp"}
+    | {"tx", "cds", "exon", "exons", "cytoband", "band", "percentage", "pct", "size", "count"}
     | {"gene", "geneid", "transcript", "entrez", "entrezid", "entrezgene", "ncbi", "tax", "id"}
     | {"symbol", "name", "biotype", "type", "description", "taxonomy", "genelength"}
     | {"mz", "mass", "rt", "retention", "time", "charge", "row", "mol", "weight", "kda"}
@@ -30,19 +31,31 @@ _ANNOTATION_WORDS = frozenset(  # of columns that stand beside the samples and d
     | {"pvalue", "pval", "value", "padj", "fdr", "qvalue", "adj"}
 )
 # Alone, these could as well be a sample, or a line of ids.
-_WEAK_ANNOTATION_WORDS = frozenset({"pos", "base", "mean", "se", "value", "time", "weight", "log"})
+_WEAK_ANNOTATION_WORDS = frozenset(
+    {"pos", "base", "mean", "se", "value", "time", "weight", "log", "tx", "count", "size", "band"}
+)
 _OUTCOME_WORDS = frozenset(
     {"status", "event", "death", "dead", "censored", "survival", "os", "pfs", "dfs", "relapse"}
+    | {"rfs", "efs", "dss", "pfi", "dfi", "recurrence", "progression", "outcome", "response"}
+    | {"died", "deceased", "alive", "censor", "cens", "fustat", "surv"}
 )
-_TIME_WORDS = frozenset({"age", "time", "date", "days", "months", "years", "followup"})
+_TIME_WORDS = frozenset(
+    {"age", "time", "date", "days", "weeks", "months", "years", "followup", "futime", "duration"}
+)
 _FILLER_WORDS = frozenset({"vital", "overall", "free", "to", "at", "in", "diagnosis", "last"})
 _SAMPLE_TABLE_WORDS = frozenset(
     {"metadata", "meta", "pheno", "phenotype", "phenotypes", "phenodata", "pdata", "coldata"}
     | {"survival", "outcome", "outcomes", "clinical", "covariates", "demographics"}
+    | {"surv", "clin", "followup", "samplesheet"}
+)
+# Beside one of those, they say that the table is about something else.
+_MEASUREMENT_WORDS = frozenset(
+    {"feature", "features", "gene", "genes", "chemistry", "labs", "measurements"}
 )
 _SAMPLE_TABLE_NAME = re.compile(
     r"(sample|cell|patient|subject)s?(info|information|annotations?|sheet|table|data|attributes)"
     r"|samples|coldata|obs|(experiment(al)?|study)?design|batch(es)?|treatment|mapping(file)?"
+    r"|patients|subjects|participants|donors|cohort|pdata|followup|sraruntable"
 )
 _FEATURE_TABLE_WORDS = frozenset(
     {"feature", "features", "gene", "genes", "probe", "probes", "taxonomy", "rowdata", "var"}
@@ -56,6 +69,7 @@ _TELLING_NAMES = [
         r"ens[a-z]*[gtp]\d{6,}|[nx][mrp]_\d+|ilmn_\d+|cg\d{8}|rs\d{3,}|\d+(_[a-z])?_at$|a_\d+_p\d+",
     ),
     (2, r"fbgn\d|wbgene\d|at[1-5]g\d{5}|[a-z]{3}[-.](mir|let)|chr\w+[:_-]\d+|[dk]__"),
+    (2, r"[acgt]{50,}$"),  # Amplicons go by their sequence. The barcodes of cells are shorter.
     (2, r"(gene|otu|asv|probe|peak|transcript|metabolite|taxon|feature)[\W_]*\d+$"),
     (1, r"(g|f|x|v|pc|feat|dim|var|col|prot|protein|band)[\W_]*\d+$"),
     (-2, r"tcga[\W_]|gtex[\W_]|(gsm|[sed]r[rsx])\d{4,}|(.*[\W_])?[acgt]{12,}([\W_]|$)|.*\.[bs]am$"),
@@ -69,6 +83,8 @@ _GENE_FAMILY = re.compile(
 )
 _GENE_SYMBOL = re.compile(r"([A-Z][A-Za-z]{1,5})\d{1,3}[A-Za-z]?\d?")
 _NAMES_TO_JUDGE = 1000
+# How far `leaning` must go for the names alone to settle which way round a table lies.
+SURE = 2
 _SUBJECT_NAMES = frozenset(
     {"patient", "subject", "participant", "donor", "specimen", "individual", "person", "case"}
     | {"sample", "no", "nr", "pid", "uid", "barcode", "患者", "样本"}
@@ -111,6 +127,7 @@ def is_axis_name(name: str) -> bool:
 
 def is_annotation_name(name: str) -> bool:
     """Whether it heads a fact about each feature, as `Start`, `gene_length` or `padj` does."""
+    name = re.sub("(?i)m/z", "mz", name)
     words = [word for word in _words(name) if len(word) > 1 or word.isdigit()]
     if plain(name) in _ANNOTATION_WORDS:
         return plain(name) not in _WEAK_ANNOTATION_WORDS
@@ -131,7 +148,7 @@ def is_age_or_time(name: str) -> bool:
 def names_sample_table(stem: str) -> bool:
     words = set(_words(stem))
     if words & _SAMPLE_TABLE_WORDS:
-        return not words & {"feature", "features", "gene", "genes"}
+        return words.isdisjoint(_MEASUREMENT_WORDS)
     return bool(_SAMPLE_TABLE_NAME.fullmatch(plain(stem)))
 
 
@@ -152,6 +169,24 @@ def feature_likeness(names: Sequence[str]) -> int:
     # Numbered samples share a few stems. Cell lines do not, so this is only a hint.
     stems = {found[1] for found in map(_GENE_SYMBOL.fullmatch, names) if found}
     return int(len(stems) > 3 and 4 * len(stems) > len(names))
+
+
+def leaning(corner: str, header: Sequence[str], side: Sequence[str], axis_weight: int) -> int:
+    """Above 0 if a table's names suggest that its samples are columns, and below 0 if rows.
+
+    Args:
+        corner: What heads the names of its rows.
+        header: The names of its columns.
+        side: The names of its rows.
+        axis_weight: How much it counts if the corner speaks of features, from 0 to SURE.
+    """
+    header = [name for name in header if not is_annotation_name(name)]
+    if any(plain(name) in LABEL_NAMES - {"y"} | VIEW_NAMES for name in header):
+        return -SURE
+    by_names = feature_likeness(side) - feature_likeness(header)
+    if is_axis_name(corner):
+        return by_names + axis_weight
+    return by_names - (SURE if is_subject_name(corner) else is_id_name(corner))
 
 
 def name_pattern(name: str) -> str:
