@@ -9,16 +9,12 @@ parts:
     sweeps:
       - &cub
         dataset: cub
-        method: [dcp, divide, dvimc, vital, corregen, nemo, snf, ee_imvc, dss_msc,
+        method: [dcp, mflvc, divide, dvimc, vital, corregen, nemo, snf, ee_imvc, dss_msc,
                  first_view, concat_kmeans, concat_spectral, auto_cluster]
         mask: none
         pairing: none
       - { <<: *cub, mask: samples, mask.rate: 0.5 }
       - { <<: *cub, pairing: [unaligned, mismatched], pairing.rate: 0.5 }
-      # An epoch is only two steps here, so MFLVC gets the most epochs that its authors use.
-      - &cub_mflvc { <<: *cub, method: mflvc, method.epochs: 100 }
-      - { <<: *cub_mflvc, mask: samples, mask.rate: 0.5 }
-      - { <<: *cub_mflvc, pairing: [unaligned, mismatched], pairing.rate: 0.5 }
 
       # The first view keeps its labels. PHOG is first, as in CorreGen's published runs.
       - &scene15
@@ -49,3 +45,7 @@ parts:
       - { kind: table, name: deep, title: Deep and classical methods on two views,
           rows: [setting, method], columns: [dataset, metric], metrics: [accuracy, nmi], digits: 1 }
       - { kind: runtime, name: runtime, title: Time and memory }
+      - { kind: history, name: training, title: Accuracy during training, measure: accuracy,
+          where: { dataset: cub, method: "${lineups.deep}" } }
+      - { kind: tsne, name: epochs, steps: all,
+          where: { dataset: cub, method: vital, pairing: unaligned } }
