@@ -18,6 +18,9 @@ _MOST_FEATURES = 500
 # A sample is far if it passes all but this share of the fitted ones, by these factors.
 _TAIL = 0.01
 _FARTHER, _OTHER_LENGTH = 1.5, 3.0
+# The same share among fitted samples that are scored as if they were new, which scatter more.
+_UNSEEN_TAIL = 0.05
+_ROUNDING = 1e-12
 # A fit on so few samples has seen little of their spread, and the factors double.
 _FEW = 20
 # Real data has outliers, so a batch is far only if over this share of it is.
@@ -88,8 +91,22 @@ def _extent(X: Matrix, kind: Kind) -> Extent | None:
     if kind != "features":
         return Extent(lengths=lengths, mean=np.empty(0), factor=np.empty(0), radius=0.0)
     scaling = feature_scaling(X)
-    radius = float(_FARTHER * slack * np.quantile(row_norms(scaling.apply(X)), 1 - _TAIL))
+    scores = scaling.apply(X)
+    seen = np.quantile(row_norms(scores), 1 - _TAIL)
+    unseen = np.quantile(row_norms(_left_out(scores)), 1 - _UNSEEN_TAIL)
+    radius = float(_FARTHER * slack * max(seen, unseen))
     return Extent(lengths=lengths, mean=scaling.mean, factor=scaling.factor, radius=radius)
+
+
+def _left_out(scores: Array) -> Array:
+    """The z-scores that each sample would get as a new one, from the other samples' statistics.
+
+    A sample's own spike inflates its feature's deviation and so hides, but a new sample's does not.
+    """
+    n = len(scores)
+    variances = (n - scores**2 * n / (n - 1)) / (n - 1)
+    varies = variances > _ROUNDING
+    return np.where(varies, scores * n / (n - 1) / np.sqrt(np.where(varies, variances, 1)), 0)
 
 
 def _are_far(extent: Extent, X: Matrix) -> Mask:

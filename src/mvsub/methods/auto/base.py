@@ -25,7 +25,7 @@ from mvsub.views.views import Views
 
 # Beside 1 for all single views. It finds groups that only the views together tell apart.
 _JOINT_WEIGHT = 0.2
-_LEARNING, _LEARNING_PER_GROUP = 1000, 100
+_LEARNING, _LEARNING_PER_GROUP = 600, 60
 # Of an outlier's probabilities, so that its best group stays the best.
 _LEAST_KEPT = 1e-3
 

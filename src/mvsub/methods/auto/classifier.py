@@ -15,9 +15,10 @@ from mvsub.methods.auto.gaussians import fit_mixture
 from mvsub.methods.auto.metrics import refined
 from mvsub.methods.auto.reduction import Scores
 from mvsub.methods.auto.representation import Samples
+from mvsub.methods.auto.spectrum import leaving_shares
 from mvsub.methods.parameters import Count, CountOrZero, Seed, estimator
 from mvsub.methods.semi_supervised.base import UNLABELLED, SemiSupervisedClassifier
-from mvsub.numerics.arrays import EPS, Array, Indices, Sparse, one_hot
+from mvsub.numerics.arrays import Array, Indices, Sparse, one_hot
 from mvsub.numerics.graphs import laplacian, nearest_neighbours, neighbour_graph, symmetrise
 from mvsub.numerics.harmonic import harmonic
 from mvsub.views.views import Views
@@ -60,13 +61,6 @@ def balance(F: Array, labels: Indices) -> Array:
     """Class mass normalisation: weigh each class by its number of labels over its total mass."""
     gains = np.bincount(labels[labels != UNLABELLED]) / F.sum(axis=0)
     return normalize(F * gains, norm="l1")
-
-
-def normalised_cut(W: Sparse, F: Array) -> float:
-    """The mean share of a class's links that leave it, with each sample in its likeliest class."""
-    H = one_hot(F.argmax(axis=1), F.shape[1])
-    links = H.T @ (W @ H)
-    return float(1 - np.mean(np.diag(links) / (links.sum(axis=1) + EPS)))
 
 
 @estimator
@@ -161,5 +155,5 @@ class AutoClassifier(AutoPaired, SemiSupervisedClassifier):
             return F
         balanced = balance(F, labels)
         # Labels may have been chosen class by class. Their shares then force a cut through a class.
-        is_forced = normalised_cut(W, F) < _CHEAPER * normalised_cut(W, balanced)
-        return F if is_forced else balanced
+        free, forced = (leaving_shares(W, each.argmax(axis=1)).mean() for each in (F, balanced))
+        return F if free < _CHEAPER * forced else balanced

@@ -22,7 +22,7 @@ from mvsub.views.views import Views
 
 _MOST_NEIGHBOURS = 100
 _ANCHORS_PER_CLUSTER = 20
-_RESTARTS = 10
+_RESTARTS = 8
 # The Gaussians ignore the clusters' shapes, so the graph's votes count twice.
 _SHARPENING = 2
 # As much as a weak link, so that an anchor's own cluster stays open to it.

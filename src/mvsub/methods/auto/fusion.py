@@ -92,7 +92,8 @@ def rank_evidence(spaces: Sequence[Space], depth: int) -> Single:
             values = gains.take(ranks)
             if (trust != 1).any():
                 values *= trust[rows, None] * trust.take(neighbours)
-            cells = n * members[rows, None] + members.take(neighbours)
+            columns = neighbours if len(members) == n else members.take(neighbours)
+            cells = n * members[rows, None] + columns
             np.add.at(evidence, cells.ravel(), values.ravel())
     return evidence.reshape(n, n)
 

@@ -11,7 +11,7 @@ from sklearn.metrics.cluster import contingency_matrix
 from sklearn.preprocessing import normalize
 
 from mvsub.methods.auto.screening import N_WITNESSES
-from mvsub.methods.auto.spectrum import Spectrum, cloud_cost, cut_cost
+from mvsub.methods.auto.spectrum import Spectrum, cloud_cost, cut_cost, leaving_shares
 from mvsub.numerics.arrays import Array, Indices, Mask, Sparse, one_hot
 from mvsub.numerics.graphs import nearest_neighbours, neighbour_graph
 
@@ -21,6 +21,8 @@ _FEWEST_SAMPLES = 3 * _REACH
 _APART = 1.15
 # Of the mean size. A smaller part may be a clique.
 _SIZABLE = 0.25
+# Of a group's near pairs. The cut that was found must part several times as many.
+_NEXT_TO_NONE, _CHEAPER = 0.03, 4
 # A group has a seam if it is so many times cheaper to cut than a Gaussian cloud.
 _SEAM = 1.3
 # In nats per sample. Halving a Gaussian group along its longest axis loses 0.19 or more.
@@ -34,7 +36,7 @@ def cut_at_gaps(
 ) -> Indices | None:
     """A cut of the graph of near pairs, if it is plainly better than the cut `found`.
 
-    It is so if that graph falls into just so many parts, or if its groups are far likelier as
+    It is so if it parts next to no near pairs, or if its groups are far likelier as
     Gaussians. Samples that lack a view may lie apart for that reason alone, so they follow the
     nearest complete one.
     """
@@ -47,9 +49,9 @@ def cut_at_gaps(
         return None
     if n_parts < n_groups:
         vectors = normalize(Spectrum.of(G, n_groups).vectors)
-        groups = KMeans(n_groups, n_init=3, random_state=0).fit_predict(vectors)
-    is_plain = n_parts == n_groups and np.bincount(groups).min() >= _SIZABLE * len(X) / n_groups
-    if not (is_plain or _is_likelier(X, groups, found[is_complete])):
+        groups = KMeans(n_groups, n_init=2, random_state=0).fit_predict(vectors)
+    earlier = found[is_complete]
+    if not (_follows_gaps(G, groups, earlier) or _is_likelier(X, groups, earlier)):
         return None
     if not _is_apart(X, residuals[is_complete], spacing, groups == np.bincount(groups).argmin()):
         return None
@@ -78,6 +80,13 @@ def _is_apart(X: Array, residuals: Array, spacing: Array, members: Mask) -> bool
     squares = nearest_neighbours(X[~members], 1, X[members])[0][:, 0]
     across = np.median(squares + residuals[members]) + np.median(residuals)
     return bool(across > _APART * np.median(spacing + 2 * residuals))
+
+
+def _follows_gaps(G: Sparse, groups: Indices, found: Indices) -> bool:
+    """Whether the groups are sizable and part next to no near pairs, unlike those found."""
+    sizes, ours = np.bincount(groups), leaving_shares(G, groups).max()
+    is_cheaper = ours <= _NEXT_TO_NONE and _CHEAPER * ours < leaving_shares(G, found).max()
+    return bool(is_cheaper and sizes.min() >= _SIZABLE * sizes.mean())
 
 
 def _is_likelier(X: Array, groups: Indices, found: Indices) -> bool:

@@ -1,4 +1,4 @@
-"""A graph's lowest eigenvectors, and the diffusion map in which it is cut."""
+"""A graph's spectrum: the diffusion map in which it is cut, and how dear its cuts are."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,16 +10,16 @@ from scipy.sparse.linalg import ArpackError, eigsh
 from sklearn.preprocessing import normalize
 
 from mvsub.methods.auto.fusion import Space, evenly_spread, fuse
-from mvsub.numerics.arrays import Array, Sparse
+from mvsub.numerics.arrays import EPS, Array, Indices, Sparse, one_hot
 from mvsub.numerics.graphs import normalise_by_degree
 from mvsub.numerics.spectral import leading_graph_eigenpairs
 
 _DECAY = 1.5
-_FEWEST_PROBES, _PROBES, _PROBES_PER_GROUP = 30, (300, 1000), 20
+_FEWEST_PROBES, _PROBES, _PROBES_PER_GROUP = 30, (200, 1000), 20
 # Eigenvalues below this all mean that the groups are apart.
 _APART = 0.002
 _ROWS_PER_VECTOR = 20
-_TOLERANCE, _MOST_RESTARTS, _NEARLY_APART = 1e-5, 100, 1e-4
+_TOLERANCE, _MOST_RESTARTS, _NEARLY_APART = 1e-4, 100, 1e-4
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,13 @@ class Spectrum:
         return normalize((self.vectors * weights)[:, : 2 * n_clusters + 1])
 
 
+def leaving_shares(W: Sparse, groups: Indices) -> Array:
+    """The share of each group's links that leave it. Their mean is the normalised cut."""
+    H = one_hot(groups, groups.max() + 1)
+    links = H.T @ (W @ H)
+    return 1 - np.diag(links) / (links.sum(axis=1) + EPS)
+
+
 def cut_cost(Z: Array, n_groups: int) -> float:
     """How dear it is to cut the samples Z into groups; NaN if they are too few to tell.
 
@@ -68,7 +75,7 @@ def cut_cost(Z: Array, n_groups: int) -> float:
         return np.nan
     size = 3 * len(Z) // (4 * max(n_groups, 3))
     W = fuse([Space(Z, np.ones(len(Z)), 1)], size, deepest=2 * size).graph([size])
-    values = np.linalg.eigvalsh(normalise_by_degree(W).toarray())
+    values = np.linalg.eigvalsh(normalise_by_degree(W).astype(np.float32).toarray())
     return float(1 - values[-n_groups:-1].mean() + _APART)
 
 

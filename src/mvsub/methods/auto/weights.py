@@ -16,7 +16,7 @@ from mvsub.numerics.products import gram
 from mvsub.views.labels import UNLABELLED
 from mvsub.views.views import Views
 
-_PROBES = 600
+_PROBES = 400
 _NEIGHBOURS = 10
 _STANDARD_ERRORS = 3
 # Agreement within a view settles what the other views cannot: which of two is the noise.
@@ -35,6 +35,7 @@ _UNCLEAR_SHARE = 0.25
 # A view's groups are clear if they are so many times cheaper to cut than a Gaussian cloud.
 _CLEAR = 2.5
 _DEARER = 1.5
+_LEAST_SUPPORT = 0.25
 _MOST_GROUPS = 200
 
 
@@ -73,22 +74,25 @@ def view_weights(
     usable = np.flatnonzero(present.sum(axis=0) > 1)
     if len(usable) < 2:
         return np.ones(len(blocks))
-    merits, same = np.full(len(blocks), _DOUBT), copies(blocks, present)
-    whitened = {}
+    same, whitened = copies(blocks, present), {}
+    own, support = np.zeros((2, len(blocks)))
     for view in usable:
         rows = np.flatnonzero(present[:, view])
         T = blocks[view][rows]
         probes = reductions[view].scaled(views.matrices[view][rows[evenly_spread(T, _PROBES)]])
-        merits[view] += _OWN_SHARE * _own_agreement(probes)
-        merits[view] += _agreement_with_others(view, blocks, present, same[view])
+        own[view] = _own_agreement(probes)
+        support[view] = _agreement_with_others(view, blocks, present, same[view])
         whitened[view] = T @ whitening(T, n_groups)
+    merits = support + _OWN_SHARE * own + _DOUBT
     if labels is not None:
-        merits *= _UNLABELLED_SHARE / merits.max()
+        by_labels = np.zeros(len(blocks))
         for view, Z in whitened.items():
-            merits[view] += label_agreement(Z, labels[present[:, view]]) ** 2
+            by_labels[view] = label_agreement(Z, labels[present[:, view]]) ** 2
+        merits = by_labels + _UNLABELLED_SHARE * merits / merits.max()
+        support = by_labels if by_labels.any() else support
     weights = merits / same.sum(axis=1)
     if n_groups <= _MOST_GROUPS:
-        is_unclear = _outshone(list(whitened.values()), merits[usable], n_groups)
+        is_unclear = _outshone(list(whitened.values()), support[usable], n_groups)
         if is_unclear.any():
             unclear, clear = usable[is_unclear], usable[~is_unclear]
             allowed = weights[clear].sum() * _UNCLEAR_SHARE / (1 - _UNCLEAR_SHARE)
@@ -112,17 +116,17 @@ def label_agreement(Z: Array, labels: Indices) -> float:
     return float(max(hits - chance - 2 * error, 0) / (1 - chance))
 
 
-def _outshone(spaces: list[Array], merits: Array, n_groups: int) -> Mask:
+def _outshone(spaces: list[Array], support: Array, n_groups: int) -> Mask:
     """The views whose groups are far less clear than those of a view that shows them apart.
 
-    Weak views agree with each other, and would outvote the strong one. A view with little merit
-    sets no standard, as its groups may have nothing to do with the others'. Nor does one with fewer
-    axes than there are groups, which is easy to cut anywhere.
+    Weak views agree with each other, and would outvote the strong one. A view that neither the
+    others nor the labels support sets no standard: its groups may be beside the point. Nor does
+    one with fewer axes than there are groups, which is easy to cut anywhere.
     """
     costs = np.array([cut_cost(Z, n_groups) for Z in spaces])
     for view in np.argsort(costs):
         Z, is_unclear = spaces[view], costs > _DEARER * costs[view]
-        may_lead = merits[view] >= merits.max() / 2 and Z.shape[1] >= n_groups
+        may_lead = support[view] > _LEAST_SUPPORT * support.max() and Z.shape[1] >= n_groups
         if may_lead and is_unclear.any() and cloud_cost(Z, n_groups) > _CLEAR * costs[view]:
             return is_unclear
     return np.zeros(len(spaces), dtype=bool)
