@@ -161,6 +161,12 @@ def test_clean_data_is_trusted(fit):
     assert model.distrusted_samples_.sum() <= 1
 
 
+def test_samples_that_lack_a_view_are_no_outliers(fit):
+    Xs, labels = groups([50] * 4, widths=(5, 60))
+    Xs[1][:110] = np.nan
+    assert fit(Xs, labels)[0].distrusted_samples_.sum() <= 4
+
+
 def test_weak_views_that_agree_do_not_outvote_a_clear_one():
     (strong,), labels = groups([40] * 5, widths=(30,))
     rng = np.random.default_rng(1)

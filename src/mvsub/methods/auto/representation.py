@@ -81,7 +81,7 @@ def represent(
     unscreened = Representation(maps, samples, originals, everyone[:0], everyone[:0])
     if not recipe.distrust:
         return unscreened
-    is_outlier, is_copy = screen(samples.joint, samples.residuals)
+    is_outlier, is_copy = screen(samples.joint, samples.residuals, samples.scores.present)
     is_out, rows = is_outlier | is_copy, samples.rows
     if (~is_out).sum() < fewest:
         return unscreened

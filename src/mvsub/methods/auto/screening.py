@@ -101,12 +101,18 @@ def _deviation(logs: Array) -> float:
     return max(float(stats.median_abs_deviation(logs, scale="normal")), _LEAST_DEVIATION)
 
 
+def _is_noise(points: Array, residuals: Array) -> Mask:
+    """Samples of noise vouch for each other at the centre, but the axes explain little of them."""
+    unexplained = residuals / (np.vecdot(points, points) + _ROUNDING)
+    return _is_high(residuals) & _is_high(unexplained) & (unexplained > 1)
+
+
 def _is_high(values: Array) -> Mask:
     logs = np.log(values + _ROUNDING)
     return logs > np.median(logs) + _UNFAMILIAR * _deviation(logs)
 
 
-def screen(points: Array, residuals: Array) -> tuple[Mask, Mask]:
+def screen(points: Array, residuals: Array, present: Mask) -> tuple[Mask, Mask]:
     """Which samples are outliers, and which are the surplus of a crowd of near copies."""
     if len(points) <= 2 * _CROWD:
         return np.zeros(len(points), dtype=bool), np.zeros(len(points), dtype=bool)
@@ -114,9 +120,11 @@ def screen(points: Array, residuals: Array) -> tuple[Mask, Mask]:
     witnesses = neighbours[:, :N_WITNESSES]
     spacing = Spacing.fit(points, residuals, witnesses)
     is_outlier = spacing.excess(points, residuals, witnesses) > OUTLYING
-    # Samples of noise vouch for each other at the centre, but the axes explain nothing of them.
-    unexplained = residuals / (np.vecdot(points, points) + _ROUNDING)
-    is_outlier |= _is_high(residuals) & _is_high(unexplained)
+    patterns = np.unique(present, axis=0, return_inverse=True)[1].ravel()
+    for pattern in np.flatnonzero(np.bincount(patterns) > 2 * _CROWD):
+        # Residuals compare only among samples that have the same views.
+        rows = patterns == pattern
+        is_outlier[rows] |= _is_noise(points[rows], residuals[rows])
 
     is_touching = squares < _TOUCHING * np.median(squares[:, -1])
     links = neighbour_graph(is_touching & is_touching[:, -1:], neighbours)

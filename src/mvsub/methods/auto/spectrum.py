@@ -15,7 +15,7 @@ from mvsub.numerics.graphs import normalise_by_degree
 from mvsub.numerics.spectral import leading_graph_eigenpairs
 
 _DECAY = 1.5
-_FEWEST_PROBES, _PROBES, _PROBES_PER_GROUP = 30, (200, 1000), 20
+_FEWEST_PROBES, _PROBES, _PROBES_PER_GROUP = 30, (300, 1000), 20
 # Eigenvalues below this all mean that the groups are apart.
 _APART = 0.002
 _ROWS_PER_VECTOR = 20
