@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.base import clone
 from sklearn.cluster import KMeans
+from sklearn.metrics import adjusted_rand_score
 
 from mvsub.methods.auto.clusterer import AutoClusterer
 from mvsub.methods.auto.spectrum import Spectrum
@@ -20,6 +21,8 @@ _BANDS = {15: 9, 50: 27, 200: 27}
 _PROMISING = 0.8
 _FEWEST_PER_CLUSTER = 5
 _ANCHORS, _MOST_VECTORS = 2000, 250
+_NEAR_TIE, _MOST_TIED = 0.9, 5
+_DRAWS, _DRAWN_SHARE = 4, 0.7
 _STEP = 1.2
 _MANY_CLUSTERS = 20
 # A cut gains from the finer eigenvectors, but they would blur a verdict on it.
@@ -27,12 +30,30 @@ _JUDGING_DECAY = 3.0
 _MODULARITY_POWER = 0.75
 
 
-def weigh_counts(clusterer: Any, views: Views) -> dict[str, Any]:
-    """The columns of a table with a row for each candidate, ascending."""
-    is_auto = isinstance(clusterer, AutoClusterer)
-    found = Search(clusterer if is_auto else AutoClusterer(), views).qualities()
-    columns = np.transpose(list(found.values()))
-    return {"n_clusters": np.array([*found]), **dict(zip(Quality._fields, columns, strict=True))}
+class CountChoice(NamedTuple):
+    """The chosen number of clusters, the one that nearly tied with it, and the evidence.
+
+    Attributes:
+        evidence: The columns of a table with a row for each candidate, ascending.
+    """
+
+    chosen: int
+    runner_up: int | None
+    evidence: dict[str, Array]
+
+
+def choose_count(clusterer: Any, views: Views) -> CountChoice:
+    """The number with the best score, or of several that nearly tie, the one that is stable."""
+    search = Search(clusterer if isinstance(clusterer, AutoClusterer) else AutoClusterer(), views)
+    found = search.qualities()
+    best = sorted(found, key=lambda count: -found[count].score)[:_MOST_TIED]
+    tied = [count for count in best if found[count].score >= _NEAR_TIE * found[best[0]].score]
+    stability = {count: search.stability(count) for count in tied} if len(tied) > 1 else {}
+    tied.sort(key=lambda count: -found[count].score * stability.get(count, 1))
+    evidence = dict(zip(Quality._fields, np.transpose(list(found.values())), strict=True))
+    evidence["stability"] = np.array([stability.get(count, np.nan) for count in found])
+    runner_up = tied[1] if len(tied) > 1 else None
+    return CountChoice(tied[0], runner_up, {"n_clusters": np.array([*found]), **evidence})
 
 
 class Quality(NamedTuple):
@@ -104,6 +125,16 @@ class Search:
                 W, min(2 * min(band, self._most(W.shape[0])) + 1, _MOST_VECTORS)
             )
         return self._spectra[band]
+
+    def stability(self, count: int) -> float:
+        """The mean ARI between the cut and those of the graphs of random parts of the samples."""
+        whole, agreements = self.spectrum(count), []
+        labels, n = quick_cut(whole, count), whole.W.shape[0]
+        for seed in range(_DRAWS):
+            rows = np.random.default_rng(seed).permutation(n)[: round(_DRAWN_SHARE * n)]
+            part = Spectrum.of(whole.W[rows][:, rows], min(2 * count + 1, _MOST_VECTORS))
+            agreements.append(adjusted_rand_score(labels[rows], quick_cut(part, count)))
+        return float(np.mean(agreements))
 
     def _graph(self, count: int) -> Sparse:
         made_for = min(_BANDS[_band(count)], self._most(self.views.n_samples))

@@ -16,7 +16,7 @@ from mvsub.numerics.arrays import Indices
 from mvsub.views.views import Views
 
 # Named and not imported: it builds on this module, and only runs that use it depend on its code.
-COUNT_CHOOSER = "mvsub.methods.auto.cluster_count:weigh_counts"
+COUNT_CHOOSER = "mvsub.methods.auto.cluster_count:choose_count"
 
 
 class Clusterer(ClusterMixin, PairedMethod):
@@ -30,8 +30,9 @@ class Clusterer(ClusterMixin, PairedMethod):
     Attributes:
         labels_: The cluster of every sample given to `fit`, numbered from 0.
         n_clusters_: The number of clusters that was given or chosen.
+        n_clusters_runner_up_: If it was chosen, the number that nearly tied with it, if any did.
         n_clusters_evidence_: If it was chosen, the columns of a table with a row per candidate:
-            "n_clusters", its "score", and the parts of that score.
+            "n_clusters", its "score", the parts of that score, and the "stability" of the best few.
 
     Examples:
         A subclass that clusters the views side by side:
@@ -60,6 +61,7 @@ class Clusterer(ClusterMixin, PairedMethod):
     n_clusters: int
 
     n_clusters_: int | None = None
+    n_clusters_runner_up_: int | None = None
     n_clusters_evidence_: dict[str, Any] | None = None
 
     def fit(self, Xs: Any, y: Any = None, present: Any = None, aligned: Any = None) -> Self:
@@ -73,8 +75,9 @@ class Clusterer(ClusterMixin, PairedMethod):
 
     def _cluster(self, views: Views) -> None:
         asked = self.n_clusters
-        evidence = pkgutil.resolve_name(COUNT_CHOOSER)(self, views) if is_auto(asked) else None
-        count = int(evidence["n_clusters"][evidence["score"].argmax()]) if evidence else asked
+        count, runner_up, evidence = asked, None, None
+        if is_auto(asked):
+            count, runner_up, evidence = pkgutil.resolve_name(COUNT_CHOOSER)(self, views)
         if isinstance(count, str) or not 2 <= count < views.n_samples:
             raise ValueError(
                 f"n_clusters must be at least 2 and below the number of samples "
@@ -87,6 +90,7 @@ class Clusterer(ClusterMixin, PairedMethod):
         finally:
             self.n_clusters = asked
         self.n_clusters_, self.n_clusters_evidence_ = count, evidence
+        self.n_clusters_runner_up_ = runner_up
 
     def _fit(self, views: Views, rng: np.random.RandomState) -> Indices:
         """Return the cluster of each sample."""
