@@ -31,7 +31,87 @@ plugins:
             filters: ["!^_"]
 
 validation:
-  omitted_files: info
+  omitted_files: warn
   absolute_links: warn
   unrecognized_links: warn
   anchors: warn
+
+nav:
+  - index.md
+  - Guides:
+      - tutorial.md
+      - walkthrough.md
+      - glossary.md
+  - Experiments:
+      - configuration.md
+      - protocols.md
+      - api.md
+      - extending.md
+      - deep.md
+      - reports.md
+      - paper.md
+      - records.md
+      - launchers.md
+  - Data:
+      - data.md
+      - files.md
+      - formats/tables.md
+      - formats/arrays.md
+      - formats/omics.md
+      - formats/images.md
+      - python_data.md
+      - batches.md
+  - Your own study:
+      - applying.md
+      - trust.md
+  - Results:
+      - results/imsl.md
+      - results/imsl_raw.md
+      - results/smcc.md
+      - results/clustering.md
+      - results/benchmark.md
+      - results/more.md
+      - results/dirty.md
+      - results/deep.md
+      - results/missing_views.md
+      - results/auto.md
+      - benchmarks.md
+      - peers.md
+  - Methods:
+      - methods/README.md
+      - methods/auto_paired.md
+      - methods/auto_recognize.md
+      - methods/by_kind.md
+      - methods/imsl.md
+      - methods/recognition_baselines.md
+      - methods/smcc.md
+      - methods/semi_supervised_baselines.md
+      - methods/dss_msc.md
+      - methods/clustering_baselines.md
+      - methods/concat_kmeans.md
+      - methods/coreg.md
+      - methods/daimc.md
+      - methods/ee_imvc.md
+      - methods/fpmvs.md
+      - methods/gmc.md
+      - methods/imvc_cbg.md
+      - methods/lmvsc.md
+      - methods/nemo.md
+      - methods/pimvc.md
+      - methods/snf.md
+      - methods/tsvd_msc.md
+      - methods/ueaf.md
+      - methods/corregen.md
+      - methods/dcp.md
+      - methods/divide.md
+      - methods/dvimc.md
+      - methods/mflvc.md
+      - methods/vital.md
+  - API reference:
+      - reference/experiments.md
+      - reference/data.md
+      - reference/methods.md
+      - reference/extending.md
+  - The project:
+      - architecture.md
+      - CHANGELOG.md
