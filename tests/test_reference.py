@@ -19,6 +19,7 @@ def test_every_public_name_is_on_one_page():
     assert sorted(re.findall(r"^::: mvsub\.(\w+)$", pages, re.MULTILINE)) == sorted(exported)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", mvsub.__all__)
 def test_the_examples_of_a_public_name_run(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -87,6 +87,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::mvsub.EstimatorCheckWarning")
 @pytest.mark.parametrize("message", FAULTS)
 def test_a_fault_is_named(message):
@@ -110,6 +111,7 @@ FLAWS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("message", "method"), FLAWS)
 def test_a_flaw_gets_a_warning(message, method):
     with pytest.warns(EstimatorCheckWarning) as caught:

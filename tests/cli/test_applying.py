@@ -11,6 +11,8 @@ from scipy.io import savemat
 from mvsub import KNN, save_model
 from synthetic import few_labels, paired, unpaired
 
+pytestmark = pytest.mark.slow
+
 NAMES = np.array(["猫", "-2", "=1+1", ""])
 SHOWN = np.array(["猫", "-2", "'=1+1"])
 

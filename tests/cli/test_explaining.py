@@ -13,6 +13,8 @@ from mvsub import load_model, save_model
 from mvsub.model.applying import for_saving
 from synthetic import few_labels, paired, unpaired
 
+pytestmark = pytest.mark.slow
+
 XS, LABELS = paired(per_class=25, noise=0.6)
 VIEWS = ("rna", "a&b", "protein")
 

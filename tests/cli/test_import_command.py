@@ -9,6 +9,8 @@ from scipy.io import loadmat, savemat
 import mvsub as package
 from datasets import paired_data
 
+pytestmark = pytest.mark.slow
+
 CLUSTER = ["method=concat_spectral", "mask=samples", "repeats=2", "export_splits=true"]
 
 

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 QUICK = ["method=concat_spectral", "repeats=1", "output_dir=out"]
 
 

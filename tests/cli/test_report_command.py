@@ -12,6 +12,8 @@ from mvsub.records.store import RecordStore
 from mvsub.report import overview
 from mvsub.report.cells import gather
 
+pytestmark = pytest.mark.slow
+
 NAME = "<i>a&b</i> 中文"
 
 
@@ -37,7 +39,6 @@ def comparison():
     ]
 
 
-@pytest.mark.slow
 def test_the_page_holds_everything_and_needs_no_other_file(tmp_path):
     failed = cell("c", [None], titles={"method": NAME, "dataset": "HW"}, command=f"run {NAME}")
     assert report(store(tmp_path, comparison() + failed), "--against", "a") == 0
@@ -100,7 +101,6 @@ def test_a_report_on_a_budget_says_what_it_did_not_draw():
     assert [it.picture.output.formats for it in found.outputs if it.picture] == [["png"]] * 2
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_one_command_quotes_sizes_and_compiles(tmp_path, capsys):
     (tmp_path / "q.csv").write_text(

@@ -10,6 +10,8 @@ from scipy.io import loadmat, savemat
 
 from synthetic import paired
 
+pytestmark = pytest.mark.slow
+
 DESIGN_COLUMNS = (
     "dataset split mask noise method views params repeat metric value "
     "fit_seconds preprocess_seconds"
@@ -37,7 +39,6 @@ def test_a_bare_run_fits_imsl_on_the_embedded_digits(mvsub_run, results):
     assert table.value.min() > 0.5
 
 
-@pytest.mark.slow
 def test_help_and_version_are_our_own_and_import_no_numerical_library():
     program = (
         "import sys; from mvsub.cli import run, main; run.main(['--help']);"

@@ -12,6 +12,8 @@ import pytest
 from mvsub import DataError, load, load_model
 from synthetic import paired
 
+pytestmark = pytest.mark.slow
+
 XS, GROUPS = paired(per_class=40, widths=(10, 8), noise=0.5)
 IDS = pd.Index([f"s{row:03}" for row in range(120)], name="id")
 SAMPLES = pd.DataFrame(

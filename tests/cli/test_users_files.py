@@ -9,6 +9,8 @@ from PIL import Image
 
 from mvsub import load, load_model
 
+pytestmark = pytest.mark.slow
+
 GROUP = np.arange(24) % 2
 IDS = pd.Index([f"p{row}" for row in range(24)], name="id")
 CLINIC = pd.DataFrame(

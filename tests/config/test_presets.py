@@ -13,6 +13,8 @@ from mvsub.config.resolving import Resolver
 from mvsub.config.sweeps import compose_base, expand
 from mvsub.report.specs import parse_output
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def options():
@@ -76,14 +78,12 @@ def test_an_added_method_joins_the_comparisons_only(options):
     assert [{"mine", "smcc"} <= names for names in methods] == [True, True, False, False]
 
 
-@pytest.mark.slow
 def test_a_preset_runs_on_other_data_and_writes_its_table(mvsub_run):
     words = ["dataset=digit_poses", "split=per_class", "method=knn,lpp", "repeats=2"]
     assert mvsub_run("experiment=table1", *words).code == 0
     assert "LPP" in Path("outputs/table1/table1.tex").read_text()
 
 
-@pytest.mark.slow
 def test_the_sensitivity_preset_draws_its_curves_on_other_data(mvsub_run):
     words = ["dataset=digit_poses", "split=per_class", "method.max_iter=2", "repeats=1"]
     assert mvsub_run("experiment=figure4", *words).code == 0

@@ -33,6 +33,7 @@ def terms(config):
     return config["preprocess"]["name"], config["impute"]["name"]
 
 
+@pytest.mark.slow
 def test_equal_terms_are_the_default_and_the_authors_input_is_one_key_away(configs, own_method):
     words = [*own_method("entrant"), "method=amgl_clustering,smcc,nemo,entrant"]
     assert {name: terms(config) for name, config in configs(*words).items()} == {
@@ -78,6 +79,7 @@ def test_an_estimator_that_asks_for_auto_keeps_it():
     assert [it.config["method"]["n_clusters"] for it in records] == [3, "auto"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("group", "text", "method", "message"),
     [

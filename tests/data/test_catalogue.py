@@ -49,6 +49,7 @@ KINDS_AGAINST_THE_RULE = {"bdgp", "hdigit"}
 each_entry = pytest.mark.parametrize("entry", named_sets(), ids=lambda entry: entry.name)
 
 
+@pytest.mark.slow
 @each_entry
 def test_a_set_is_what_its_entry_says(entry, data_dir_with):
     data = entry.verify(data_dir_with(entry.name) if entry.source else None)

@@ -34,6 +34,7 @@ def test_a_decision_against_the_odds_becomes_a_tie_that_it_wins():
     np.testing.assert_allclose(found[[0, 2]], [[0.5, 0.5, 0], [0.2, 0.8, 0]], atol=1e-5)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("n_anchors", [300, 5000])
 def test_probabilities_are_right_as_often_as_they_say(n_anchors):
     Xs, labels = paired(per_class=600, widths=(30, 30), noise=4)

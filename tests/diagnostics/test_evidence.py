@@ -13,6 +13,7 @@ def noise(n_samples, widths):
     return [rng.normal(size=(n_samples, width)) for width in widths]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("gaps", [False, True])
 @pytest.mark.parametrize(
     ("n_samples", "widths"), [(20, (5, 30, 8)), (60, (1, 2, 3)), (150, (200, 900, 40))]
@@ -52,6 +53,7 @@ def test_groups_in_one_feature_are_found():
     assert not lacks_groups(check_views([X]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["yale", "three_sources", "cora"])
 def test_hard_benchmark_sets_have_groups(data_dir_with, name):
     data = mvsub.load_dataset(name, data_dir=data_dir_with(name))

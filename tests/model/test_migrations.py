@@ -16,6 +16,7 @@ FITS = sorted(model_fixtures.FORMATS.glob("fits-v*/*.mvsub"))
 FIXTURES = sorted(model_fixtures.FORMATS.glob("models-v*/*.mvsub"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", FIXTURES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_saved_model_gives_the_answers_that_it_gave_also_when_saved_again(path, tmp_path):
     if path.name.partition(".")[0] not in dir(mvsub):
@@ -42,6 +43,7 @@ def test_a_fit_of_format_1_still_finds_the_classes(name):
     assert len(pairs) == len(set(found)) == len(data.class_names)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("path", FITS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_model_from_the_command_line_reads_a_new_file_as_it_did(path, tmp_path):

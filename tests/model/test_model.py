@@ -31,6 +31,7 @@ def row_of(data, row):
     return replace(data, X=data.X[[row]])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cls", PREDICTORS, ids=lambda cls: cls.__name__)
 def test_each_row_gets_the_means_of_the_fit_and_the_same_label_alone_as_in_a_batch(cls):
     model = model_fixtures.fitted(cls)

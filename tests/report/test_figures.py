@@ -143,6 +143,7 @@ def test_a_method_looks_the_same_in_every_figure_and_the_users_own_stands_out():
     assert own.get_linewidth() > max(line.get_linewidth() for line in rivals)
 
 
+@pytest.mark.slow
 def test_notes_are_in_the_caption_and_not_in_the_image(tmp_path):
     figure = drawn("curve", sweep("method.lam", [1, 2], "smcc"), x="method.lam", caption="Mine")
     assert not any("Reconstructed" in text.get_text() for text in figure.figure.findobj(Text))
@@ -166,6 +167,7 @@ def test_a_figure_has_the_size_and_font_asked_for_and_is_saved_as_python_left_it
     assert {text.get_size() for text in axes.get_yticklabels()} == {11}
 
 
+@pytest.mark.slow
 def test_any_name_can_be_drawn_and_only_a_formula_in_a_title_is_mathematics():
     names = ["中文 ไทย", r"$\nonsense{$", "_hidden", "$5 or $6", "No $L_{con}$"]
     records = [r for i, n in enumerate(names) for r in cell(f"m{i}", [0.5], titles={"method": n})]

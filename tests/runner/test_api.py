@@ -14,6 +14,8 @@ from sklearn.cluster import KMeans
 import mvsub
 from datasets import paired_data
 
+pytestmark = pytest.mark.slow
+
 HERE = {"hydra/launcher": "basic"}
 
 
@@ -105,7 +107,6 @@ def test_an_edited_module_is_noticed_within_one_process(own_method):
     assert computed == [1, 0, 1]
 
 
-@pytest.mark.slow
 def test_the_manuals_script_prints_latex_and_resumes(write_mat, monkeypatch):
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # Each worker takes seconds to start.
     write_mat("a.mat"), write_mat("b.mat", seed=1)

@@ -102,6 +102,7 @@ def test_changed_data_is_recomputed_and_replaces_the_old_rows(mvsub_run, mvsub, 
     assert results("outputs/runs/report").value.tolist() == seen[0]
 
 
+@pytest.mark.slow
 def test_a_failure_stops_nothing_else_and_is_retried(mvsub_run, write_mat, own_method, results):
     folder = own_method("flaky", "os.path.exists('mended') or sys.exit('no luck')")
     words = ["-m", *folder, *write_mat(), "method=flaky,concat_spectral", "repeats=2"]

@@ -80,6 +80,7 @@ def test_a_method_that_is_named_gets_its_new_defaults():
     assert n_clusters_found("edited", config_dirs=".") == 5
 
 
+@pytest.mark.slow
 def test_two_config_folders_may_each_have_a_module_of_one_name():
     for count in (2, 4):
         Path(f"version{count}/method").mkdir(parents=True)

@@ -48,6 +48,7 @@ def test_another_kind_of_feature_file_is_refused(tmp_path, views, labels, messag
         load_dataset("yale", tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("cache_folder")
 def test_extracted_views_are_the_same_from_the_cache_and_say_whose_they_are(data_dir_with):
     folder = data_dir_with("yale")

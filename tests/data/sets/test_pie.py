@@ -113,6 +113,7 @@ def test_a_pose_file_that_is_something_else_is_refused(pose_folder, variables, m
         load_dataset("cmu_pie", pose_folder.parent)
 
 
+@pytest.mark.slow
 def test_the_real_jpegs_are_the_lossless_crops_in_the_same_order(data_dir_with, sample_file):
     images, subjects = pie.read_pose_file(sample_file("PIE_32x32_first10subjects.mat"))
     data = load_dataset("cmu_pie", data_dir_with("cmu_pie"))

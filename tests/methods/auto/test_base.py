@@ -109,6 +109,7 @@ def test_classes_of_identical_samples(fit):
     assert ari(labels, fit(Xs, labels)[1]) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "switch",
     ["detect_text", "root_skewed", "denoise", "weigh_views", "fill_views", "whiten", "fuse_ranks"],

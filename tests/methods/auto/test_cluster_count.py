@@ -6,6 +6,7 @@ import mvsub
 from synthetic import paired
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("n_classes", "per_class"), [(2, 40), (3, 10), (7, 20), (41, 8)])
 def test_the_number_of_separate_groups_is_found(n_classes, per_class):
     Xs, labels = paired(n_classes, per_class)

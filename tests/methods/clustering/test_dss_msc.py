@@ -29,6 +29,7 @@ def assert_matches_literal(widths, sizes, per_class=16, **weights):
     np.testing.assert_allclose(trace.history["residual"], residuals, rtol=0, atol=1e-7)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("widths", "sizes"),
     [((70, 12), (3, 5)), ((20, 4), (30, 80)), ((30, 6), (8, 0)), ((30, 6), (0, 8))],
@@ -73,6 +74,7 @@ def test_iterations_in_the_span_match_the_literal_program(sizes, weights, monkey
     assert left_at[0] > 1e-4 * 1.5**3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("iteratively", [False, True])
 @pytest.mark.parametrize("seed", [2, 3])  # data with no sample on the border of two clusters
 def test_the_default_shortcuts_leave_the_clusters(seed, iteratively, monkeypatch):
@@ -161,6 +163,7 @@ def test_too_many_samples_are_refused_at_once():
         DSSMSC().fit([np.ones((500_000, 1))] * 2)
 
 
+@pytest.mark.slow
 def test_bbcsport_from_one_start(data_dir_with):
     data = load_dataset("bbcsport", data_dir_with("bbcsport"))
     found = DSSMSC(n_clusters=5, random_state=100).fit_predict(data.views)

@@ -39,6 +39,7 @@ def test_the_first_iterates_are_the_literal_ones(widths, K, exact_h_step):
     np.testing.assert_allclose(state.Z.dense(), expected, atol=1e-8)
 
 
+@pytest.mark.slow
 @both_signs
 @both_forms
 def test_every_step_is_the_literal_one(widths, K, exact_h_step):

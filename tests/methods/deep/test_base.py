@@ -65,6 +65,7 @@ def test_it_takes_any_number_of_views(cls, widths):
     assert tiny(cls).fit(Xs).predict(Xs).shape == (60,)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cls", METHODS)
 def test_stages_and_pytorchs_own_seed_have_no_effect_on_the_result(cls):
     Xs, _ = paired()

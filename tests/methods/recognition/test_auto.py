@@ -88,6 +88,7 @@ def test_repair_restores_accuracy_on_corrupted_images(model):
     assert model.score(noisy, labels) > without.score(noisy, labels) + 0.03
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "switch", ["repair", "intensities", "profile", "discriminant", "synthesis", "discount"]
 )
@@ -141,6 +142,7 @@ def test_sparse_binary_features_are_not_repaired_away():
     assert fitted(X[:150], y[:150]).score(X[150:], y[150:]) > 0.8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("as_images", [False, True])
 @pytest.mark.parametrize(
     "flaw", ["duplicates", "constants", "zero rows", "two samples", "own views", "huge", "narrow"]

@@ -50,6 +50,7 @@ def test_the_order_of_the_samples_does_not_matter(method):
     np.testing.assert_allclose(ordered.components_, shuffled.components_, atol=1e-7)
 
 
+@pytest.mark.slow
 @every_method
 @pytest.mark.parametrize("case", AWKWARD)
 def test_awkward_input_gives_finite_features(method, case):

@@ -29,6 +29,7 @@ def assert_same_path(model, run, atol):
     np.testing.assert_allclose(model.path_, [P.T for P in run.path], rtol=0, atol=atol)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mu", [0.1, 1e-3])
 def test_stable_variant_equals_the_literal_one_with_every_threshold_active(mu):
     model, run = both_solvers(StableIMSL, incomplete(), mu=mu, max_iter=100)
@@ -39,6 +40,7 @@ def test_stable_variant_equals_the_literal_one_with_every_threshold_active(mu):
     assert np.all(model.history_["residual"] <= np.multiply(run.residuals, 1 + 1e-6))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "params",
     [
@@ -84,6 +86,7 @@ def test_sample_order_does_not_even_change_the_rounding():
     np.testing.assert_array_equal(first.components_, second.components_)
 
 
+@pytest.mark.slow
 def test_accuracy_on_faces_beats_knn_in_any_basis(data_dir_with):
     faces = load_dataset("cmu_pie", data_dir_with("cmu_pie"))
     rng = np.random.default_rng(100)

@@ -81,6 +81,7 @@ def test_another_object_matters_only_if_it_is_asked_for(mat):
         load(path, labels="net")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", ["v7", "v73"])
 @pytest.mark.parametrize(
     ("file", "variable", "expected"),

@@ -23,6 +23,7 @@ def entries(truth, kind):
     return found
 
 
+@pytest.mark.slow
 def test_every_data_set_loads_as_recorded(truth, sample_file):
     label_files = {entry["belongs_to"]: name for name, entry in entries(truth, "labels").items()}
     for name, entry in entries(truth, "dataset").items():

@@ -95,6 +95,7 @@ def summary(data):
     return X.tolist(), data.ids, data.feature_names, data.class_names, labels, data.view_names
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("content", CONTENTS, ids=lambda content: content.__name__)
 def test_every_form_loads_in_rows_and_turned_with_true_lines(tmp_path, form, content):
