@@ -16,8 +16,10 @@ from benchmarks import (
     scale,
     solvers,
     sparsity,
+    spectral,
 )
 from benchmarks.measuring import isolated
+from benchmarks.revisions import WORKING_TREE, source_at
 from mvsub.cli.exits import exit_code
 
 Row = dict[str, str]
@@ -57,10 +59,13 @@ def bench_scale(args: argparse.Namespace) -> None:
 
 
 def bench_million(args: argparse.Namespace) -> None:
-    runs = [case for case in million.CASES if args.only in case[0]]
-    print_table(
-        "A million samples", (isolated(args.threads, million.measure, *run) for run in runs)
-    )
+    with source_at(args.revision) as source:
+        sources = {"working tree": WORKING_TREE, args.revision: source}
+        print_table("A million samples", million.compare(sources, args.only))
+
+
+def bench_spectral(args: argparse.Namespace) -> None:
+    print_table("Beside spectral clustering on HW", isolated(args.threads, spectral.measure))
 
 
 def bench_sparsity(args: argparse.Namespace) -> None:
@@ -113,6 +118,7 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "clustering": bench_clustering,
     "scale": bench_scale,
     "million": bench_million,
+    "spectral": bench_spectral,
     "sparsity": bench_sparsity,
     "loading": bench_loading,
     "records": bench_records,
@@ -126,7 +132,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--only", default="", help="only the methods whose name contains this")
-    parser.add_argument("--revision", default="d77ed2b", help="the git revision to compare with")
+    parser.add_argument("--revision", default="832f848", help="the git revision to compare with")
     parser.add_argument("--raw", action="store_true", help="recognition on all 1,024 pixels")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--table1", type=Path, default=Path("outputs/table1"), help="its folder")

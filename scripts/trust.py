@@ -18,7 +18,7 @@ import mvsub
 from mvsub.data.containers import UNLABELLED, PairedData
 from mvsub.data.locations import CONF_DIR
 from mvsub.evaluation.splits import LabelRatio
-from mvsub.methods.auto.cluster_count import Search, quick_cut
+from mvsub.methods.auto.cluster_count import Search, choose_count, quick_cut
 from mvsub.numerics.arrays import Array, Indices, Mask
 from mvsub.views.checking import check_views
 
@@ -43,13 +43,14 @@ def number(name: str) -> dict[str, float]:
         model = mvsub.AutoClusterer(n_clusters=count, random_state=0)
         return 100 * adjusted_rand_score(truth, model.fit_predict(data.views))
 
-    search, start = Search(mvsub.AutoClusterer(), check_views(data.views)), time.process_time()
-    ours = search.qualities()
-    seconds, candidates = time.process_time() - start, list(search.candidates())
+    views, start = check_views(data.views), time.process_time()
+    ours = choose_count(mvsub.AutoClusterer(), views).chosen
+    seconds, search = time.process_time() - start, Search(mvsub.AutoClusterer(), views)
+    candidates = list(search.candidates())
     every = range(2, candidates[-1] + 1)
     counts = {
         "true": len(set(truth)),
-        "auto": max(ours, key=lambda count: ours[count].score),
+        "auto": ours,
         "eigengap": max(every, key=lambda k: np.diff(search.spectrum(k).values)[k - 1]),
         "silhouette": max(candidates, key=lambda count: _silhouette(search, count)),
     }

@@ -1,8 +1,11 @@
+import warnings
+
 import numpy as np
 import pytest
 from scipy import sparse
 
 import mvsub
+from mvsub.diagnostics.drift import extents, warn_if_far
 from synthetic import few_labels, paired, unpaired
 
 XS, LABELS = paired(per_class=40)
@@ -50,3 +53,11 @@ def test_a_recogniser_warns_too():
     X, labels, _ = unpaired()
     with pytest.warns(mvsub.DriftWarning, match="in X"):
         mvsub.KNN().fit(X, labels).predict(255 * X)
+
+
+def test_new_samples_of_spiky_features_are_not_far():
+    """As in counts of rare species, where a new sample's spike is many fitted deviations high."""
+    X = np.random.default_rng(0).lognormal(sigma=4, size=(90, 300))
+    present = np.ones((90, 1), dtype=bool)
+    with warnings.catch_warnings(action="error"):
+        warn_if_far(extents([X[:60]], present[:60], ["features"]), [X[60:]], present[60:], ["it"])

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score as ari
 
@@ -15,14 +16,25 @@ def test_the_number_of_separate_groups_is_found(n_classes, per_class):
     assert ari(labels, model.labels_) > 0.95
 
 
-def test_the_result_is_that_for_the_best_candidate():
+def test_the_result_is_that_for_the_chosen_number():
     Xs, _ = paired(n_classes=4, noise=1.5)
     Xs[0][::5] = np.nan
     model = mvsub.AutoClusterer(n_clusters="auto", random_state=0).fit(Xs)
-    labels, evidence = model.labels_, model.n_clusters_evidence_
-    best = evidence["n_clusters"][evidence["score"].argmax()]
+    labels, best = model.labels_, model.n_clusters_
     np.testing.assert_array_equal(model.set_params(n_clusters=best).fit_predict(Xs), labels)
     assert model.n_clusters_evidence_ is None
+
+
+def test_of_numbers_that_nearly_tie_the_stable_one_is_chosen_and_the_other_reported():
+    n_ties = 0
+    for seed in range(6):
+        Xs, _ = paired(n_classes=6, per_class=12, noise=1.3, seed=seed)
+        model = mvsub.AutoClusterer(random_state=0).fit(Xs)
+        table = pd.DataFrame(model.n_clusters_evidence_).set_index("n_clusters")
+        tied = table.stability[table.score >= 0.95 * table.score.max()].nlargest(2).index
+        assert [model.n_clusters_, model.n_clusters_runner_up_] == [*tied, None][:2]
+        n_ties += len(tied) > 1
+    assert n_ties
 
 
 def test_any_clusterer_can_have_its_number_chosen_and_be_saved(tmp_path):

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.base import clone
 from sklearn.cluster import KMeans
-from sklearn.metrics import adjusted_rand_score
 
 from mvsub.methods.auto.clusterer import AutoClusterer
 from mvsub.methods.auto.spectrum import Spectrum
@@ -21,8 +20,8 @@ _BANDS = {15: 9, 50: 27, 200: 27}
 _PROMISING = 0.8
 _FEWEST_PER_CLUSTER = 5
 _ANCHORS, _MOST_VECTORS = 2000, 250
-_NEAR_TIE, _MOST_TIED = 0.9, 5
-_DRAWS, _DRAWN_SHARE = 4, 0.7
+# Scores above this share of the best nearly tie with it.
+_NEAR_TIE = 0.95
 _STEP = 1.2
 _MANY_CLUSTERS = 20
 # A cut gains from the finer eigenvectors, but they would blur a verdict on it.
@@ -44,15 +43,13 @@ class CountChoice(NamedTuple):
 
 def choose_count(clusterer: Any, views: Views) -> CountChoice:
     """The number with the best score, or of several that nearly tie, the one that is stable."""
-    search = Search(clusterer if isinstance(clusterer, AutoClusterer) else AutoClusterer(), views)
-    found = search.qualities()
-    best = sorted(found, key=lambda count: -found[count].score)[:_MOST_TIED]
-    tied = [count for count in best if found[count].score >= _NEAR_TIE * found[best[0]].score]
-    stability = {count: search.stability(count) for count in tied} if len(tied) > 1 else {}
-    tied.sort(key=lambda count: -found[count].score * stability.get(count, 1))
-    evidence = dict(zip(Quality._fields, np.transpose(list(found.values())), strict=True))
-    evidence["stability"] = np.array([stability.get(count, np.nan) for count in found])
+    settings = clusterer if isinstance(clusterer, AutoClusterer) else AutoClusterer()
+    found = Search(settings, views).qualities()
+    least = _NEAR_TIE * max(each.score for each in found.values())
+    tied = [count for count, each in found.items() if each.score >= least]
+    tied.sort(key=lambda count: -found[count].stability)
     runner_up = tied[1] if len(tied) > 1 else None
+    evidence = dict(zip(Quality._fields, np.transpose(list(found.values())), strict=True))
     return CountChoice(tied[0], runner_up, {"n_clusters": np.array([*found]), **evidence})
 
 
@@ -64,15 +61,19 @@ class Quality(NamedTuple):
         separation: The clusters' silhouette in the diffusion map.
         cohesion: The share of the graph's links that stay within clusters.
         modularity: That share, less what it would be by chance.
+        stability: The gap after so many eigenvalues, over their mean spacing. The wider it is, the
+            less a change of the graph can move the eigenvectors that are cut.
     """
 
     score: float
     separation: float
     cohesion: float
     modularity: float
+    stability: float
 
 
 def quick_cut(spectrum: Spectrum, count: int) -> Indices:
+    """k-means in the diffusion map, with few restarts."""
     kmeans = KMeans(count, n_init=3 if count < _MANY_CLUSTERS else 1, random_state=0)
     with warnings.catch_warnings(action="ignore"):  # Equal samples leave clusters empty.
         return kmeans.fit_predict(spectrum.diffusion_map(count).astype(np.float32))
@@ -86,7 +87,9 @@ def quality(spectrum: Spectrum, count: int) -> Quality:
     modularity = max(cohesion - (links.sum(axis=0) ** 2).sum(), 0)
     separation = max(_silhouette(spectrum.diffusion_map(count, _JUDGING_DECAY), H), 0)
     score = separation * cohesion * modularity**_MODULARITY_POWER
-    return Quality(score, separation, cohesion, modularity)
+    last, following = spectrum.values[count - 1 : count + 1]
+    stability = count * (following - last) / max(following, 1e-9)
+    return Quality(score, separation, cohesion, modularity, stability)
 
 
 @dataclass
@@ -121,20 +124,9 @@ class Search:
         """That of the graph in which this number is tried."""
         if (band := _band(count)) not in self._spectra:
             W = self._graph(count)
-            self._spectra[band] = Spectrum.of(
-                W, min(2 * min(band, self._most(W.shape[0])) + 1, _MOST_VECTORS)
-            )
+            most = min(band, self._most(W.shape[0]))
+            self._spectra[band] = Spectrum.of(W, min(2 * most + 1, _MOST_VECTORS))
         return self._spectra[band]
-
-    def stability(self, count: int) -> float:
-        """The mean ARI between the cut and those of the graphs of random parts of the samples."""
-        whole, agreements = self.spectrum(count), []
-        labels, n = quick_cut(whole, count), whole.W.shape[0]
-        for seed in range(_DRAWS):
-            rows = np.random.default_rng(seed).permutation(n)[: round(_DRAWN_SHARE * n)]
-            part = Spectrum.of(whole.W[rows][:, rows], min(2 * count + 1, _MOST_VECTORS))
-            agreements.append(adjusted_rand_score(labels[rows], quick_cut(part, count)))
-        return float(np.mean(agreements))
 
     def _graph(self, count: int) -> Sparse:
         made_for = min(_BANDS[_band(count)], self._most(self.views.n_samples))
