@@ -37,14 +37,20 @@ parts:
   paired:
     sweeps:
       - &paired
-        dataset: [orl, yale, msrcv1, leaves100, cub, bbcsport, three_sources, webkb, cora]
+        dataset: [yale, msrcv1, cub, prokaryotic, bbcsport, three_sources, webkb, ngs, eyaleb10,
+                  image_segmentation, sensit300, dermatology, cesc, webkb_cornell]
         mask: samples
         mask.rate: [0.0, 0.5]
         method: [auto_cluster, auto_classify]
         repeats: 1
-      - { <<: *paired, method.detect_text: false, dataset: [bbcsport, three_sources] }
-      - { <<: *paired, method.root_skewed: false, dataset: [orl, yale, msrcv1, leaves100, cub] }
+      - { <<: *paired, dataset: cora }
       - { <<: *paired, method.smooth_graphs: false, dataset: cora }
+      - { <<: *paired, method.distrust: false }
+      - { <<: *paired, method.detect_text: false, dataset: [bbcsport, three_sources, ngs, webkb_cornell] }
+      - { <<: *paired, method.scale_depth: false, dataset: [eyaleb10, cesc] }
+      - <<: *paired
+        method.root_skewed: false
+        dataset: [yale, msrcv1, cub, eyaleb10, image_segmentation, sensit300, dermatology, cesc]
       - { <<: *paired, method.denoise: false }
       - { <<: *paired, method.weigh_views: false }
       - { <<: *paired, method.fill_views: false, mask.rate: 0.5 }
@@ -53,6 +59,7 @@ parts:
       - { <<: *paired, method.n_refinements: 0 }
       - { <<: *paired, method.reassign: false }
       - { <<: *paired, method: auto_cluster, method.diffuse: false }
+      - { <<: *paired, method: auto_cluster, method.keep_gaps: false }
       - { <<: *paired, method: auto_classify, method.balance_classes: false }
     outputs:
       - { kind: table, name: paired, title: Ablation, rows: [method], columns: [mask.rate, dataset],
