@@ -12,7 +12,7 @@ parts:
         method: ${lineups.clustering}
     outputs:
       - { kind: leaderboard, name: leaderboard, title: Complete views, metrics: [accuracy, nmi] }
-      - { kind: ranks, name: ranks, title: Mean ranks with complete views, single_view: best }
-      - { kind: time, name: time, title: Accuracy against time, pooled: true, single_view: best }
+      - { kind: ranks, name: ranks, caption: Mean ranks with complete views, single_view: best }
+      - { kind: time, name: time, caption: Accuracy against time, pooled: true, single_view: best }
       - { kind: runtime, name: runtime, title: Time and memory }
       - { kind: datasets, name: datasets, title: Data sets }

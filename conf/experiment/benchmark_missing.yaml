@@ -19,5 +19,5 @@ parts:
                  metrics: [accuracy, nmi], where: { mask.rate: 0.3 } }
       - { <<: *board, name: leaderboard_50, title: 50% incomplete, where: { mask.rate: 0.5 } }
       - { <<: *board, name: leaderboard_70, title: 70% incomplete, where: { mask.rate: 0.7 } }
-      - { kind: ranks, name: ranks, title: Mean ranks with missing views }
-      - { kind: time, name: time, title: Accuracy against time, pooled: true }
+      - { kind: ranks, name: ranks, caption: Mean ranks with missing views }
+      - { kind: time, name: time, caption: Accuracy against time, pooled: true }

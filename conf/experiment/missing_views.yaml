@@ -15,12 +15,12 @@ parts:
         impute: &fills [mean, regression]
       - { mask.rate: *rates, method: auto_cluster }
     outputs:
-      - { kind: curve, name: clustering, title: Clustering, x: mask.rate }
+      - { kind: curve, name: clustering, caption: Clustering, x: mask.rate }
       - { kind: table, name: clustering_table, title: Clustering, rows: [method], columns: [mask.rate], metrics: [accuracy], digits: 1 }
   semi_supervised:
     sweeps:
       - { mask.rate: *rates, method: [smcc, concat_lp], impute: *fills }
       - { mask.rate: *rates, method: auto_classify }
     outputs:
-      - { kind: curve, name: semi_supervised, title: 10% labels, x: mask.rate }
+      - { kind: curve, name: semi_supervised, caption: 10% labels, x: mask.rate }
       - { kind: table, name: semi_supervised_table, title: Classification, rows: [method], columns: [mask.rate], digits: 1 }

@@ -20,11 +20,14 @@ from mvsub.views.cells import LARGEST, SMALLEST
 from synthetic import corrupt, few_labels, incomplete_images, paired, unpaired
 from tiny_networks import tiny
 
-pytestmark = pytest.mark.filterwarnings(
-    "ignore:No label reaches",
-    "ignore:.* clusters have far more scatter",
-    "ignore::sklearn.exceptions.ConvergenceWarning",
-)
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings(
+        "ignore:No label reaches",
+        "ignore:.* clusters have far more scatter",
+        "ignore::sklearn.exceptions.ConvergenceWarning",
+    ),
+]
 
 
 def discover():
@@ -271,7 +274,6 @@ def idle_parameters(cls):
 
 
 # The deep methods have a quicker form of this test in deep/test_base.py.
-@pytest.mark.slow
 @each([cls for cls in ESTIMATORS if not hasattr(cls, "epochs")])
 def test_every_parameter_has_an_effect(cls):
     assert idle_parameters(cls) == []

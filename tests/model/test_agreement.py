@@ -12,7 +12,7 @@ from mvsub.cli.main import main
 from synthetic import few_labels, paired
 
 # Most of these inputs are answered with a warning.
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::UserWarning")]
 
 # So noisy that a column out of place changes some answers.
 XS, LABELS = paired(per_class=30, widths=(24, 6), noise=2.0)
