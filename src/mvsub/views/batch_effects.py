@@ -45,8 +45,18 @@ class BatchEffects:
     def no_effect(self) -> Array:
         return np.full(len(self.axes), float(self.is_scaled))
 
-    def coordinates(self, X: Matrix) -> Array:
-        return _comparable(X, self.is_scaled, self.is_counts) @ self.axes - self.origin
+    def coordinates(self, X: Matrix, batches: Indices) -> Array:
+        """The samples on the axes, where a batch adds the same to each of its groups.
+
+        A factor also stretches the differences between a batch's groups. So in a scaled view, only
+        the batch's mean is placed as it is, and the samples about it as they are once levelled.
+        """
+        Z = _comparable(X, self.is_scaled, self.is_counts) @ self.axes - self.origin
+        if not self.is_scaled:
+            return Z
+        levelled = _levelled(X, batches, self.centres.mean(axis=0))
+        within = _comparable(levelled, self.is_scaled, self.is_counts) @ self.axes
+        return Z + _centred_by_batch(within - Z, batches)
 
     def fitted(self, X: Matrix, members: Array, R: Array) -> Self:
         """With the centres and effects that best explain X. Both weights are 0 for absent rows.
@@ -74,15 +84,7 @@ class BatchEffects:
 
     def removed(self, X: Matrix, effects: Array, batches: Indices) -> Matrix:
         """X without the effects, which have a row for each of the `batches`' numbers."""
-        X = X.copy()
-        if not isinstance(X, np.ndarray):
-            by_cell = effects[np.repeat(batches, np.diff(X.indptr)), X.indices]
-            X.data = X.data / by_cell if self.is_scaled else X.data - by_cell
-            return X
-        for batch, effect in enumerate(effects):
-            rows = batches == batch
-            X[rows] = X[rows] / effect if self.is_scaled else X[rows] - effect
-        return X
+        return _by_batch(np.divide if self.is_scaled else np.subtract, X, effects, batches)
 
     def restored(self, X: Matrix, batches: Indices) -> Matrix:
         """X as it was before the fitted effects were removed."""
@@ -100,6 +102,12 @@ def unfitted_effects(X: Matrix, present: Mask, kind: Kind, batches: Indices) -> 
     # A shift would fill in the zeros of a sparse view.
     has_gaps = sparse.issparse(X) and stored(sample).size < _FULL * len(rows) * X.shape[1]
     is_scaled = is_counts or has_gaps or _is_skewed_amount(X, sample, batches[rows])
+    centres = np.empty(0)
+    if is_scaled:
+        members, amounts = one_hot(batches[rows], batches.max() + 1), abs(sample)
+        sums = members.T @ amounts, amounts.sum(axis=0)[None], members.sum(axis=0)[:, None]
+        centres, _ = _fit_factors(*sums, prior=_typical_value(amounts))
+        sample = _levelled(sample, batches[rows], centres[0])
     sample = _comparable(sample, is_scaled, is_counts)
     means = sample.mean(axis=0)
     columns = np.argsort(means**2 - (sample * sample).mean(axis=0))[:_MOST_COLUMNS]
@@ -119,7 +127,8 @@ def unfitted_effects(X: Matrix, present: Mask, kind: Kind, batches: Indices) -> 
     axes = np.zeros((X.shape[1], n_axes))
     scale = np.sqrt(len(within)) / (float(np.sqrt(np.mean(sigma[:n_axes] ** 2))) or 1)
     axes[columns] = scale * weights[:, None] * Vt[:n_axes].T
-    return BatchEffects(is_scaled, is_counts, axes, means @ axes, np.empty(0), np.empty(0))
+    origin = _comparable(X[rows], is_scaled, is_counts).mean(axis=0) @ axes
+    return BatchEffects(is_scaled, is_counts, axes, origin, centres, np.empty(0))
 
 
 def even_sample(rows: Indices, batches: Indices) -> Indices:
@@ -148,6 +157,26 @@ def _comparable(X: Matrix, is_scaled: bool, is_counts: bool) -> Matrix:
         return X
     roots = abs(X) ** 0.5
     return normalize(roots) if is_counts else roots
+
+
+def _levelled(X: Matrix, batches: Indices, means: Array) -> Matrix:
+    """X with each batch scaled to about these means, whatever groups it holds."""
+    members, amounts = one_hot(batches, batches.max() + 1), abs(X)
+    prior = _typical_value(amounts)
+    factors = (members.T @ amounts + prior) / (np.outer(members.sum(axis=0), means) + prior)
+    return _by_batch(np.divide, X, factors, batches)
+
+
+def _by_batch(operation: np.ufunc, X: Matrix, effects: Array, batches: Indices) -> Matrix:
+    """The operation on each stored value, and its batch's effect on its feature."""
+    X = X.copy()
+    if not isinstance(X, np.ndarray):
+        X.data = operation(X.data, effects[np.repeat(batches, np.diff(X.indptr)), X.indices])
+        return X
+    for batch, effect in enumerate(effects):
+        rows = batches == batch
+        X[rows] = operation(X[rows], effect)
+    return X
 
 
 def _centred_by_batch(X: Array, batches: Indices) -> Array:

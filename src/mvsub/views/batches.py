@@ -160,6 +160,8 @@ def _coordinates(
     blocks, known = [], []
     for fitted, X, rows in zip(effects, matrices, present.T, strict=True):
         if fitted is not None:
-            blocks.append(fitted.coordinates(X) * rows[:, None])
+            blocks.append(np.zeros((len(rows), len(fitted.origin))))
+            if rows.any():
+                blocks[-1][rows] = fitted.coordinates(X if rows.all() else X[rows], batches[rows])
             known.append(np.broadcast_to(rows[:, None], blocks[-1].shape))
     return Coordinates(np.hstack(blocks), np.hstack(known), batches)
