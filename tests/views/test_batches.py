@@ -66,6 +66,24 @@ def test_sparse_counts_keep_their_zeros_and_lose_their_batches():
     assert accuracy(groups, [normalize(X.sqrt()).toarray() for X in seen]) < 0.5
 
 
+def test_factors_on_counts_are_found_in_unequal_shares():
+    groups, _, seen = study("80/10/10", counted)
+    data = paired_data(seen, batch=BATCHES)
+    assert len(data.correction.mixture.centres) == 3
+    assert accuracy(groups, [normalize(X.sqrt()).toarray() for X in data.views]) > 0.9
+
+
+def test_groups_that_are_rare_within_every_batch_are_kept_apart():
+    rng, batches = np.random.default_rng([0, 2, 4]), np.arange(300) % 2
+    shares = [[0.7, 0.2, 0.05, 0.05], [0.05, 0.05, 0.2, 0.7]]
+    groups = np.array([rng.choice(4, p=shares[batch]) for batch in batches])
+    clean = [0.5 * rng.normal(size=(4, d))[groups] + rng.normal(size=(300, d)) for d in (20, 30)]
+    seen = [X + rng.normal(size=(2, X.shape[1]))[batches] for X in clean]
+    left = np.hstack(paired_data(seen, batch=batches).views) - np.hstack(clean)
+    # The first two rows are of different batches. Knowing the groups would leave about 0.2.
+    assert np.sqrt(np.mean((left[0] - left[1]) ** 2)) < 0.3
+
+
 def test_it_does_not_matter_how_a_full_view_is_stored():
     stored = paired_data([sparse.csr_array(X) for X in SEEN], batch=BATCHES).views
     assert_allclose(stored[0].toarray(), paired_data(SEEN, batch=BATCHES).views[0], atol=1e-3)

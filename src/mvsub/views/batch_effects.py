@@ -12,7 +12,7 @@ from mvsub.numerics.arrays import Array, Indices, Mask, Matrix, dense, one_hot
 from mvsub.views.cells import stored
 from mvsub.views.kinds import Kind
 
-_MOST_ROWS, _MOST_COLUMNS, _MOST_AXES = 3000, 2000, 15
+_MOST_ROWS, _MOST_COLUMNS, _MOST_AXES, _MOST_LEADING = 3000, 2000, 30, 15
 # Groups that lie mostly in different batches show only faintly within them.
 _SPARE_AXES = 2
 _SKEWED, _FULL = 1.0, 0.9
@@ -93,10 +93,15 @@ class BatchEffects:
         return self.removed(X, inverse, batches % len(effects))
 
 
-def unfitted_effects(X: Matrix, present: Mask, kind: Kind, batches: Indices) -> BatchEffects | None:
-    """A view's effects before they are fitted: only the axes on which it varies within batches."""
+def unfitted_effects(
+    X: Matrix, present: Mask, kind: Kind, batches: Indices
+) -> tuple[BatchEffects | None, Mask]:
+    """A view's effects before they are fitted, and which of their axes stand out from the noise.
+
+    The axes are those on which the view varies within batches.
+    """
     if kind == "graph" or not present.any():
-        return None
+        return None, np.zeros(0, dtype=bool)
     rows = even_sample(np.flatnonzero(present), batches)
     sample, is_counts = X[rows], kind == "counts"
     # A shift would fill in the zeros of a sparse view.
@@ -122,13 +127,13 @@ def unfitted_effects(X: Matrix, present: Mask, kind: Kind, batches: Indices) -> 
     _, sigma, Vt = randomized_svd(within, min(_MOST_AXES, *within.shape), random_state=0)
     # Noise alone would reach about this far (Marchenko and Pastur).
     noise = np.sqrt(np.mean(within**2)) * np.sqrt(within.shape).sum()
-    n_axes = min(int((sigma > noise).sum()) + _SPARE_AXES, len(sigma))
+    is_leading = np.arange(len(sigma)) < min((sigma > noise).sum() + _SPARE_AXES, _MOST_LEADING)
 
-    axes = np.zeros((X.shape[1], n_axes))
-    scale = np.sqrt(len(within)) / (float(np.sqrt(np.mean(sigma[:n_axes] ** 2))) or 1)
-    axes[columns] = scale * weights[:, None] * Vt[:n_axes].T
+    axes = np.zeros((X.shape[1], len(sigma)))
+    scale = np.sqrt(len(within)) / (float(np.sqrt(np.mean(sigma[is_leading] ** 2))) or 1)
+    axes[columns] = scale * weights[:, None] * Vt.T
     origin = _comparable(X[rows], is_scaled, is_counts).mean(axis=0) @ axes
-    return BatchEffects(is_scaled, is_counts, axes, origin, centres, np.empty(0))
+    return BatchEffects(is_scaled, is_counts, axes, origin, centres, np.empty(0)), is_leading
 
 
 def even_sample(rows: Indices, batches: Indices) -> Indices:

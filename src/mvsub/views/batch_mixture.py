@@ -18,6 +18,8 @@ from mvsub.numerics.arrays import Array, Indices, Mask, one_hot
 _GROUP_COUNTS = (2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32)
 _PATIENCE = 3
 _SAMPLES_PER_GROUP = 20
+# Between centres and offsets, for given memberships.
+_ALTERNATIONS = 30
 _MAX_STEPS, _TOLERANCE = 100, 1e-4
 # Coordinates have a variance of about 1, and a group of identical samples must not end the fit.
 _LEAST_VARIANCE = 1e-3
@@ -137,8 +139,21 @@ class BatchMixture:
         return replace(self, offsets=offsets, shares=counts / counts.sum(axis=1, keepdims=True))
 
 
-def fit_mixture(points: Coordinates, n_batches: int) -> BatchMixture:
-    """The mixture with as many groups as the batches agree on. With one, it centres each batch."""
+def fit_batch_mixture(points: Coordinates, n_batches: int, is_leading: Mask) -> BatchMixture:
+    """The mixture with as many groups as the batches agree on. With one, it centres each batch.
+
+    The groups are sought in the leading dimensions, where noise cannot pass for them. They are
+    then refined in all, since a group that is rare within each batch shapes no leading axis.
+    """
+    leading = Coordinates(points.Z[:, is_leading], points.known[:, is_leading], points.batches)
+    R, _ = _chosen_mixture(leading, n_batches).memberships(leading)
+    mixture = _without_groups(points.batch_means(points.Z, n_batches))
+    for _ in range(_ALTERNATIONS):
+        mixture = mixture.with_groups(points, R).with_batches(points, R)
+    return mixture.refined(points)
+
+
+def _chosen_mixture(points: Coordinates, n_batches: int) -> BatchMixture:
     means = points.batch_means(points.Z, n_batches)
     best, n_worse = _started(points, means, 1), 0
     for n_groups in _GROUP_COUNTS:
@@ -182,5 +197,8 @@ def _started(points: Coordinates, offsets: Array, n_groups: int) -> BatchMixture
     # It warns if there are fewer distinct samples than groups, a fit that is then rejected.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         R = one_hot(KMeans(n_groups, n_init=2, random_state=0).fit_predict(Y), n_groups)
-    empty = BatchMixture(np.empty(0), np.empty(0), offsets, np.empty(0))
-    return empty.with_groups(points, R).with_batches(points, R)
+    return _without_groups(offsets).with_groups(points, R).with_batches(points, R)
+
+
+def _without_groups(offsets: Array) -> BatchMixture:
+    return BatchMixture(np.empty(0), np.empty(0), offsets, np.empty(0))

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from mvsub.numerics.arrays import Array, Indices, Mask, Matrix, one_hot
 from mvsub.views.batch_effects import BatchEffects, even_sample, unfitted_effects
-from mvsub.views.batch_mixture import BatchMixture, Coordinates, fit_mixture
+from mvsub.views.batch_mixture import BatchMixture, Coordinates, fit_batch_mixture
 from mvsub.views.cells import column_means, filled, stored
 from mvsub.views.kinds import erase
 from mvsub.views.names import NOWHERE, listing
@@ -121,11 +121,13 @@ def correct_batches(views: Views) -> Views:
 
     matrices, usable = _finite_matrices(views), views.present & (batches != NOWHERE)[:, None]
     parts = zip(matrices, usable.T, views.kinds, strict=True)
-    effects = [unfitted_effects(X, rows, kind, batches) for X, rows, kind in parts]
+    unfitted = [unfitted_effects(X, rows, kind, batches) for X, rows, kind in parts]
+    effects = [each for each, _ in unfitted]
+    is_leading = np.concatenate([axes for _, axes in unfitted])
     points = _coordinates(effects, matrices, usable, np.maximum(batches, 0))
     rows = even_sample(np.flatnonzero(usable.any(axis=1)), batches)
-    mixture = fit_mixture(
-        Coordinates(points.Z[rows], points.known[rows], batches[rows]), len(names)
+    mixture = fit_batch_mixture(
+        Coordinates(points.Z[rows], points.known[rows], batches[rows]), len(names), is_leading
     )
     R, _ = mixture.memberships(points)
 
