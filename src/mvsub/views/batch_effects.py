@@ -107,7 +107,7 @@ def unfitted_effects(
     # A shift would fill in the zeros of a sparse view.
     has_gaps = sparse.issparse(X) and stored(sample).size < _FULL * len(rows) * X.shape[1]
     is_scaled = is_counts or has_gaps or _is_skewed_amount(X, sample, batches[rows])
-    centres = np.empty(0)
+    centres: Array = np.empty(0)
     if is_scaled:
         members, amounts = one_hot(batches[rows], batches.max() + 1), abs(sample)
         sums = members.T @ amounts, amounts.sum(axis=0)[None], members.sum(axis=0)[:, None]
