@@ -201,8 +201,8 @@ def _words(name: str) -> list[str]:
 
 
 def tidy(text: str) -> str:
-    """Text without padding or spaces of no width, and with accents composed, which macOS stores apart."""
-    return unicodedata.normalize("NFC", text.replace("\0", "").replace("\u200b", "").strip())
+    """Text without padding, and with accents composed, which macOS stores apart."""
+    return unicodedata.normalize("NFC", text.replace("\0", "").strip())
 
 
 def natural_key(name: str) -> tuple[int, float, list[str | tuple[int, str]], str]:
