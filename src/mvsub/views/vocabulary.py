@@ -90,6 +90,8 @@ _SUBJECT_NAMES = frozenset(
     | {"sample", "no", "nr", "pid", "uid", "barcode", "患者", "样本"}
 )
 _MARKS = re.compile(r"[\W_]+")
+# NUL, and what pasting from a web page leaves: a soft hyphen and the spaces of no width.
+_UNSEEN = re.compile("[\0\u00ad\u200b\u2060\ufeff]")
 
 
 def plain(name: str) -> str:
@@ -200,9 +202,13 @@ def _words(name: str) -> list[str]:
     return _MARKS.sub(" ", spaced).casefold().split()
 
 
+def as_seen(text: str) -> str:
+    """Text without unseen characters, and with accents composed, which macOS stores apart."""
+    return unicodedata.normalize("NFC", _UNSEEN.sub("", text))
+
+
 def tidy(text: str) -> str:
-    """Text without padding, and with accents composed, which macOS stores apart."""
-    return unicodedata.normalize("NFC", text.replace("\0", "").strip())
+    return as_seen(text).strip()
 
 
 def natural_key(name: str) -> tuple[int, float, list[str | tuple[int, str]], str]:

@@ -136,3 +136,10 @@ def test_samples_take_their_ids_from_the_labels_if_only_those_have_any(folder):
 def test_a_remark_beside_the_labels_is_no_id(folder):
     data = load(folder(PLAIN | {"labels.csv": "label,remark\n1,ok\n2,ok\n1,ok\n"}))
     assert (data.ids, names(data)) == (("1", "2", "3"), ["1", "2", "1"])
+
+
+@pytest.mark.parametrize("unseen", ["\u200b", "\u00ad", "\u2060", "\ufeff"])
+def test_characters_that_nobody_can_see_make_no_new_class_or_sample(folder, unseen):
+    labels = f"id,label\ns1,cat\ns2{unseen},cat{unseen}\ns3,dog\n"
+    data = load(folder({"a.csv": A, "labels.csv": labels}))
+    assert names(data) == ["cat", "cat", "dog"]

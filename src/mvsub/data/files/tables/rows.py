@@ -4,7 +4,6 @@ import csv
 import gzip
 import io
 import re
-import unicodedata
 import zlib
 from collections.abc import Iterator
 from itertools import islice
@@ -16,6 +15,7 @@ from mvsub.data.files.contents import BYTES_PER_CELL, Sheet
 from mvsub.data.files.request import Delimiter, LoadRequest
 from mvsub.data.files.tables.numbers import is_text, looks_like_number
 from mvsub.data.files.tables.sources import TableSource, is_gzipped, is_workbook, sheets_of
+from mvsub.views.vocabulary import as_seen
 
 _CHARACTERS: dict[Delimiter, str] = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}
 _SAMPLE_ROWS = 60
@@ -45,8 +45,7 @@ def read_rows(
             f"{path.name} is not {request.encoding} text. Save it as CSV UTF-8, or name its "
             "encoding, such as dataset.encoding=gbk, cp1252 or utf-16."
         ) from None
-    text = unicodedata.normalize("NFC", text.removeprefix("\ufeff").replace("\0", ""))
-    text, delimiter = _with_r_missing_marked(text), request.delimiter
+    text, delimiter = _with_r_missing_marked(as_seen(text)), request.delimiter
     if declared := re.match(r'"?sep=(.)"?\n', text, flags=re.IGNORECASE):  # Excel's convention
         by_character = {character: name for name, character in _CHARACTERS.items()}
         delimiter, skip_rows = delimiter or by_character.get(declared[1]), max(skip_rows, 1)
