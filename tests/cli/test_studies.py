@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 from mvsub import DataError, load, load_model
+from mvsub.methods.auto import cluster_count
 from synthetic import paired
 
 pytestmark = pytest.mark.slow
@@ -138,3 +139,16 @@ def test_what_an_auto_method_distrusted_is_named(mvsub):
     (listed,) = re.findall(r'"distrusted.csv" href="[^"]*base64,([^"]*)', page())
     table = pd.read_csv(io.BytesIO(base64.b64decode(listed)))
     assert table.iloc[0].tolist() == ["cell", "s007", "protein", "protein2"]
+
+
+def test_both_numbers_of_a_near_tie_are_printed_and_head_the_page(mvsub, monkeypatch):
+    evidence = {
+        "n_clusters": np.array([2, 3, 4]),
+        "score": np.array([0.51, 0.5, 0.2]),
+        "stability": np.array([0.6, 0.9, 0.1]),
+    }
+    monkeypatch.setattr(cluster_count, "choose_count", lambda *_: (3, 2, evidence))
+    write("study", OLD)
+    outcome = mvsub("fit", "study", "method=auto_cluster", "--refits=0", "--report=page.html")
+    assert re.search(r" 2 +0.510 +0.600  nearly tied\n +3 .* chosen\n +4 .*0.100\n", outcome.out)
+    assert "chose 3 clusters, and 2 nearly tied" in page().partition("</header>")[0]
