@@ -37,8 +37,8 @@ parts:
   paired:
     sweeps:
       - &paired
-        dataset: [yale, msrcv1, cub, prokaryotic, bbcsport, three_sources, webkb, ngs, eyaleb10,
-                  image_segmentation, sensit300, dermatology, cesc, webkb_cornell]
+        dataset: [msrcv1, cub, prokaryotic, three_sources, eyaleb10, sensit300, dermatology, cesc,
+                  webkb_cornell]
         mask: samples
         mask.rate: [0.0, 0.5]
         method: [auto_cluster, auto_classify]
@@ -46,11 +46,11 @@ parts:
       - { <<: *paired, dataset: cora }
       - { <<: *paired, method.smooth_graphs: false, dataset: cora }
       - { <<: *paired, method.distrust: false }
-      - { <<: *paired, method.detect_text: false, dataset: [bbcsport, three_sources, ngs, webkb_cornell] }
+      - { <<: *paired, method.detect_text: false, dataset: [three_sources, webkb_cornell] }
       - { <<: *paired, method.scale_depth: false, dataset: [eyaleb10, cesc] }
       - <<: *paired
         method.root_skewed: false
-        dataset: [yale, msrcv1, cub, eyaleb10, image_segmentation, sensit300, dermatology, cesc]
+        dataset: [msrcv1, cub, eyaleb10, sensit300, dermatology, cesc]
       - { <<: *paired, method.denoise: false }
       - { <<: *paired, method.weigh_views: false }
       - { <<: *paired, method.fill_views: false, mask.rate: 0.5 }

@@ -31,7 +31,8 @@ def test_of_numbers_that_nearly_tie_the_stable_one_is_chosen_and_the_other_repor
         Xs, _ = paired(n_classes=6, per_class=12, noise=1.3, seed=seed)
         model = mvsub.AutoClusterer(random_state=0).fit(Xs)
         table = pd.DataFrame(model.n_clusters_evidence_).set_index("n_clusters")
-        tied = table.stability[table.score >= 0.95 * table.score.max()].nlargest(2).index
+        stability = table.stability[table.score >= table.score.max() - 0.03]
+        tied = stability.clip(lower=2).nlargest(2).index
         assert [model.n_clusters_, model.n_clusters_runner_up_] == [*tied, None][:2]
         n_ties += len(tied) > 1
     assert n_ties

@@ -8,7 +8,7 @@ from rich.progress import track
 from sklearn.utils import gen_batches
 from threadpoolctl import threadpool_info, threadpool_limits
 
-_BATCH = 8192
+_BATCH = 4096
 # Fewer samples are done within seconds.
 _SHOWN_FROM = 50_000
 # Each thread holds a batch.
@@ -29,7 +29,9 @@ def for_each_batch(work: Callable[[slice], None], n_samples: int) -> None:
     n_threads, console = min([*allowed, _MOST_THREADS]), Console(stderr=True)
     is_shown = n_samples >= _SHOWN_FROM and (console.is_terminal or console.is_jupyter)
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(n_threads) as pool:
-        done, title = pool.map(work, runs), f"Placing {n_samples:,} samples"
+        # A thread has a heap of its own, and could not reuse the memory that the fit has freed.
+        done = map(work, runs) if n_threads == 1 else pool.map(work, runs)
         if is_shown:
+            title = f"Placing {n_samples:,} samples"
             done = track(done, title, len(runs), console=console, transient=True)
         list(done)

@@ -20,8 +20,9 @@ _BANDS = {15: 9, 50: 27, 200: 27}
 _PROMISING = 0.8
 _FEWEST_PER_CLUSTER = 5
 _ANCHORS, _MOST_VECTORS = 2000, 250
-# Scores above this share of the best nearly tie with it.
-_NEAR_TIE = 0.95
+# Scores this close to the best nearly tie with it.
+_NEAR_TIE = 0.03
+_CHANCE_GAP = 2
 _STEP = 1.2
 _MANY_CLUSTERS = 20
 # A cut gains from the finer eigenvectors, but they would blur a verdict on it.
@@ -45,9 +46,10 @@ def choose_count(clusterer: Any, views: Views) -> CountChoice:
     """The number with the best score, or of several that nearly tie, the one that is stable."""
     settings = clusterer if isinstance(clusterer, AutoClusterer) else AutoClusterer()
     found = Search(settings, views).qualities()
-    least = _NEAR_TIE * max(each.score for each in found.values())
+    least = max(each.score for each in found.values()) - _NEAR_TIE
     tied = [count for count, each in found.items() if each.score >= least]
-    tied.sort(key=lambda count: -found[count].stability)
+    # Where no gap is wider than chance makes it, the fewest clusters come first.
+    tied.sort(key=lambda count: -max(found[count].stability, _CHANCE_GAP))
     runner_up = tied[1] if len(tied) > 1 else None
     evidence = dict(zip(Quality._fields, np.transpose(list(found.values())), strict=True))
     return CountChoice(tied[0], runner_up, {"n_clusters": np.array([*found]), **evidence})

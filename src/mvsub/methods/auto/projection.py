@@ -59,7 +59,9 @@ class Projection:
             rows = columns = np.empty(0, dtype=int)
             if reduction.fences is not None:
                 rows, columns = reduction.fences.wild(X)
-            cells = rows[present[rows]], columns[present[rows]]
+            cells = rows[present[rows]].astype(np.int32), columns[present[rows]]
+            if X.shape[1] <= np.iinfo(np.int32).max:  # Row pointers are most of a mask's memory.
+                cells = cells[0], cells[1].astype(np.int32)
             masks.append(sparse.csr_array((np.ones(len(cells[0]), bool), cells), shape=X.shape))
         return masks
 
