@@ -35,7 +35,8 @@ _UNCLEAR_SHARE = 0.25
 # A view's groups are clear if they are so many times cheaper to cut than a Gaussian cloud.
 _CLEAR = 2.5
 _DEARER = 1.5
-_LEAST_SUPPORT = 0.25
+# A clear view needs this share of the best view's support. A fainter agreement is no support.
+_LEAST_SUPPORT, _FAINT = 0.25, 0.15
 _MOST_GROUPS = 200
 
 
@@ -84,6 +85,7 @@ def view_weights(
         support[view] = _agreement_with_others(view, blocks, present, same[view])
         whitened[view] = T @ whitening(T, n_groups)
     merits = support + _OWN_SHARE * own + _DOUBT
+    support[support < _FAINT] = 0
     if labels is not None:
         by_labels = np.zeros(len(blocks))
         for view, Z in whitened.items():
