@@ -65,7 +65,7 @@ def _chances(views: Views, n_samples: int, n_features: int) -> Iterator[float]:
         if _features_depend(X, views.kinds[view]):
             yield _p_gaussian(scores[view]) * n_views
     # A shape such as a ring shows only in all its coordinates, which may be in different views.
-    is_whole = present[:, list(scores)].all(axis=1)
+    is_whole = present[:, list(scores)].sum(axis=1) == len(scores)
     if len(scores) > 1 and sum(views.widths) <= _NARROW and is_whole.sum() >= _FEWEST_SAMPLES:
         yield _p_gaussian(np.hstack([T[is_whole[present[:, view]]] for view, T in scores.items()]))
 

@@ -237,7 +237,7 @@ class AutoPaired(PairedMethod):
         scores = samples.scores
         weights, neighbours = self.gallery_.search(scores)
         links = neighbour_graph(weights, neighbours, len(self.anchor_scores_))
-        is_blank = ~scores.present.any(axis=1)
+        is_blank = scores.present.sum(axis=1) == 0
         shares, probabilities = (
             np.where(is_blank[:, None], values.mean(axis=0), links @ values)
             for values in (self.anchor_scores_, self.anchor_probabilities_)

@@ -1,6 +1,6 @@
 """Passes over all samples in runs of rows, so that memory does not grow with their number."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 
 from rich.console import Console
@@ -30,7 +30,7 @@ def for_each_batch(work: Callable[[slice], None], n_samples: int) -> None:
     is_shown = n_samples >= _SHOWN_FROM and (console.is_terminal or console.is_jupyter)
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(n_threads) as pool:
         # A thread has a heap of its own, and could not reuse the memory that the fit has freed.
-        done = map(work, runs) if n_threads == 1 else pool.map(work, runs)
+        done: Iterable[None] = map(work, runs) if n_threads == 1 else pool.map(work, runs)
         if is_shown:
             title = f"Placing {n_samples:,} samples"
             done = track(done, title, len(runs), console=console, transient=True)

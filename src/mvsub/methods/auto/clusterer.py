@@ -31,7 +31,7 @@ _OWN_VOTE = 0.01
 
 def _at_gaps(anchors: Samples, found: Indices, n_clusters: int) -> Indices | None:
     present = anchors.scores.present
-    is_complete = present[:, present.any(axis=0)].all(axis=1)
+    is_complete = present.sum(axis=1) == present.any(axis=0).sum()
     return cut_at_gaps(anchors.joint, anchors.residuals, is_complete, found, n_clusters)
 
 

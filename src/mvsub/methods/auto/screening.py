@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 from pandas.util import hash_array
 from scipy import sparse, special, stats
 from scipy.sparse.csgraph import connected_components
@@ -38,7 +39,7 @@ def first_occurrences(views: Views, labels: Indices | None = None) -> Indices:
     return first[kind] if np.mean(counts == 1) >= _SINGLE_SHARE else np.arange(n)
 
 
-def _row_digests(X: Matrix) -> Array:
+def _row_digests(X: Matrix) -> NDArray[np.uint64]:
     """Sums of the cells' bits times an odd number for each column, modulo 2⁶⁴."""
     if not isinstance(X, np.ndarray):
         X = sparse.csr_array(X)
@@ -49,7 +50,7 @@ def _row_digests(X: Matrix) -> Array:
     return np.concatenate([_bits(X[rows]) @ factors for rows in runs])
 
 
-def _bits(values: Array) -> Array:
+def _bits(values: Array) -> NDArray[np.uint64]:
     """Byte-swapped, since whole numbers end in zero bits, which a product would keep."""
     return np.add(values, 0.0, dtype=np.float64).view(np.uint64).byteswap(inplace=True)
 
@@ -127,7 +128,7 @@ def screen(points: Array, residuals: Array, present: Mask) -> tuple[Mask, Mask]:
         is_outlier[rows] |= _is_noise(points[rows], residuals[rows])
 
     is_touching = squares < _TOUCHING * np.median(squares[:, -1])
-    links = neighbour_graph(is_touching & is_touching[:, -1:], neighbours)
+    links = neighbour_graph(1.0 * (is_touching & is_touching[:, -1:]), neighbours)
     links.eliminate_zeros()
     crowds = connected_components(links, directed=False)[1]
     order = np.lexsort((points[:, 0], crowds))

@@ -10,7 +10,7 @@ from scipy.sparse.linalg import ArpackError, eigsh
 from sklearn.preprocessing import normalize
 
 from mvsub.methods.auto.fusion import Space, evenly_spread, fuse
-from mvsub.numerics.arrays import EPS, Array, Indices, Sparse, one_hot
+from mvsub.numerics.arrays import EPS, Array, Indices, Sparse, dense, one_hot
 from mvsub.numerics.graphs import normalise_by_degree
 from mvsub.numerics.spectral import leading_graph_eigenpairs
 
@@ -75,7 +75,7 @@ def cut_cost(Z: Array, n_groups: int) -> float:
         return np.nan
     size = 3 * len(Z) // (4 * max(n_groups, 3))
     W = fuse([Space(Z, np.ones(len(Z)), 1)], size, deepest=2 * size).graph([size])
-    values = np.linalg.eigvalsh(normalise_by_degree(W).astype(np.float32).toarray())
+    values = np.linalg.eigvalsh(dense(normalise_by_degree(W)).astype(np.float32))
     return float(1 - values[-n_groups:-1].mean() + _APART)
 
 

@@ -77,7 +77,7 @@ def view_weights(
         return np.ones(len(blocks))
     same, whitened = copies(blocks, present), {}
     own, support = np.zeros((2, len(blocks)))
-    for view in usable:
+    for view in usable.tolist():
         rows = np.flatnonzero(present[:, view])
         T = blocks[view][rows]
         probes = reductions[view].scaled(views.matrices[view][rows[evenly_spread(T, _PROBES)]])
