@@ -12,8 +12,16 @@ from mvsub.config.overrides import parse_overrides
 from mvsub.config.resolving import Resolver
 from mvsub.config.sweeps import compose_base, expand
 from mvsub.report.specs import parse_output
+from tiny_networks import needs_torch
 
 pytestmark = pytest.mark.slow
+
+DEEP = {"benchmark_deep", "corregen", "dcp", "divide", "dvimc", "mflvc", "vital"}
+
+
+def names_in(group):
+    names = ConfigOptions().names(group)
+    return [pytest.param(name, marks=[needs_torch] if name in DEEP else []) for name in names]
 
 
 @pytest.fixture
@@ -27,7 +35,7 @@ def parts(options, *words):
     return expand(options, compose_base(options, overrides, True), overrides, multirun=True)
 
 
-@pytest.mark.parametrize("name", ConfigOptions().names("experiment"))
+@pytest.mark.parametrize("name", names_in("experiment"))
 def test_every_preset_names_real_options_settings_and_outputs(options, name):
     resolver = Resolver(options, {}, Inputs(Path()))
     defaults = {"split": "label_ratio"}
@@ -40,7 +48,7 @@ def test_every_preset_names_real_options_settings_and_outputs(options, name):
     assert resolver.passed_over.keys() <= resolver.taken
 
 
-@pytest.mark.parametrize("name", ConfigOptions().names("method"))
+@pytest.mark.parametrize("name", names_in("method"))
 def test_every_method_config_and_grid_point_is_valid(options, name):
     choice = Resolver(options, {}, Inputs(Path())).choose("method", {"method": name})
     spec = choice.spec | ({"n_clusters": 2} if "n_clusters" in choice.spec else {})

@@ -123,7 +123,6 @@ def test_a_mark_beside_named_classes_is_unlabelled(read, mark):
         ([-2, -1, 1], {"-2", "-1", "1"}),
         ([-1, 1, 2], {"1", "2"}),
     ],
-    ids=str,
 )
 def test_the_other_labels_tell_a_mark_from_a_class(read, labels, classes):
     assert set(read([A, B], np.array(labels)[LABELS]).class_names) == classes

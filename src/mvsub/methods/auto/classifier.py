@@ -79,6 +79,16 @@ class AutoClassifier(AutoPaired, SemiSupervisedClassifier):
 
     Attributes:
         label_distributions_: (n_samples, n_classes) calibrated probabilities of the fitted samples.
+
+    Examples:
+        >>> rng = np.random.default_rng(0)
+        >>> y = np.repeat([0, 1, 2], 30)
+        >>> Xs = [rng.normal(6 * y[:, None], size=(90, width)) for width in (5, 8)]
+        >>> Xs[1][::9] = np.nan  # These samples lack the second view.
+        >>> few_labels = np.where(np.arange(90) % 10 == 1, y, -1)
+        >>> model = AutoClassifier().fit(Xs, few_labels)
+        >>> float(np.mean(model.transduction_ == y))
+        1.0
     """
 
     n_neighbors: Count = 10

@@ -59,6 +59,17 @@ class AutoClusterer(AutoPaired, Clusterer):
 
     Attributes:
         affinity_: The sparse (n, n) graph that was cut. Only anchors have edges.
+
+    Examples:
+        >>> rng = np.random.default_rng(0)
+        >>> y = np.repeat([0, 1, 2], 30)
+        >>> Xs = [rng.normal(6 * y[:, None], size=(90, width)) for width in (5, 8)]
+        >>> Xs[1][::9] = np.nan  # These samples lack the second view.
+        >>> model = AutoClusterer(n_clusters=3, random_state=0).fit(Xs)
+        >>> np.bincount(model.labels_).tolist()
+        [30, 30, 30]
+        >>> model.predict_proba([X[:4] for X in Xs]).shape
+        (4, 3)
     """
 
     warns_of_noise: ClassVar[bool] = True
