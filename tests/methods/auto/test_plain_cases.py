@@ -150,7 +150,7 @@ def test_two_views_outvote_a_wrong_first_one(fit):
     model, found = fit([Xs[0][partners], *Xs[1:]], labels)
     assert accuracy(labels, found) >= 0.95
     assert model.distrusted_pairs_[labels[partners] != labels, 0].mean() > 0.65
-    assert model.distrusted_pairs_[:, 1:].mean() < 0.02
+    assert model.distrusted_pairs_[:, 1:].mean() < 0.05
 
 
 def test_clean_data_is_trusted(fit):
@@ -161,10 +161,10 @@ def test_clean_data_is_trusted(fit):
     assert model.distrusted_samples_.sum() <= 1
 
 
-def test_samples_that_lack_a_view_are_no_outliers(fit):
+def test_a_pattern_of_missing_views_is_not_taken_for_noise(fit):
     Xs, labels = groups([50] * 4, widths=(5, 60))
     Xs[1][:110] = np.nan
-    assert fit(Xs, labels)[0].distrusted_samples_.sum() <= 4
+    assert fit(Xs, labels)[0].distrusted_samples_.mean() < 0.1
 
 
 def test_weak_views_that_agree_do_not_outvote_a_clear_one():

@@ -26,7 +26,7 @@ _RIVALS = 400
 _DENSITY = 1.5
 # Fewer wrong pairs than this share cannot be told from odd samples.
 _LEAST_SHARE = 0.06
-# Views that are far weaker than one cannot contradict it.
+# Weak views that agree with each other cannot outvote one with more weight than this.
 _DOMINANT = 0.7
 _FLAT, _LEAST_PEAK = 0.6, 0.2
 
@@ -91,8 +91,9 @@ def fit_pair_checks(
     views = np.flatnonzero(scores.present.any(axis=0)).tolist()
     parts = zip(scores.blocks, scores.present.T, strict=True)
     metrics = [whitening(T[present], n_groups) for T, present in parts]
-    suspects = views[1:] if len(views) <= 2 else views
-    suspects = [view for view in suspects if weights[view] <= _DOMINANT]
+    suspects = views[1:]
+    if len(views) > 2:
+        suspects = [view for view in views if weights[view] <= _DOMINANT]
     checks = [PairCheck.fit(view, scores, rows, metrics, weights) for view in suspects]
     return [check for check in checks if check is not None]
 
