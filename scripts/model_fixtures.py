@@ -134,7 +134,7 @@ def _fixture_paths(cls: Any) -> Iterator[Path]:
 
 def _small(cls: Any) -> Any:
     wanted = {"random_state": 0, "n_clusters": 3, "n_components": 3, "n_axes": 5, "max_iter": 3}
-    settings = wanted | {"negatives": "signed"}
+    settings: dict[str, Any] = wanted | {"negatives": "signed"}
     if hasattr(cls, "epochs"):
         settings |= TINY_NETWORKS
     if cls.__name__ == "MFLVC":  # Until it has learned something, it gives a single cluster.
