@@ -132,7 +132,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--only", default="", help="only the methods whose name contains this")
-    parser.add_argument("--revision", default="832f848", help="the git revision to compare with")
+    parser.add_argument("--revision", default="HEAD", help="the git revision to compare with")
     parser.add_argument("--raw", action="store_true", help="recognition on all 1,024 pixels")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--table1", type=Path, default=Path("outputs/table1"), help="its folder")
