@@ -56,7 +56,7 @@ def test_a_file_without_labels_gets_a_number_stability_and_a_page(mvsub):
     assert shown == [(name.replace("&", "&amp;"), f"{weight:.0%}") for name, weight in weights]
     assert page().count("<circle") == 75
     assert not re.search(r"<s\d|a&b|<script|src=|http", page().replace("data:text/csv", ""))
-    (embedded,) = re.findall(r'base64,([^"]*)', page())
+    (embedded,) = re.findall(r'markers.csv" href="[^,]*,([^"]*)', page())
     assert base64.b64decode(embedded) == Path("page_markers.csv").read_bytes()
 
 
