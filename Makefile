@@ -18,7 +18,7 @@ help:
 	@echo "make demo                IMSL beside k-NN on embedded data; needs no download"
 	@echo "make install             set up .venv, with mvsub and mvsub-run in .venv/bin"
 	@echo "make test | lint         the tests | ruff, mypy and the layers' import rules"
-	@echo "make test-quick          the tests that are not marked slow, in under a minute"
+	@echo "make test-quick          the tests that are not marked slow"
 	@echo "make test-lowest         the tests, on the lowest declared version of each dependency"
 	@echo "make docs                the manual and the API reference as a site, in outputs/site"
 	@echo "make bench               speed and memory, beside literal solvers and other libraries"
